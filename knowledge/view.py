@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from knowledge.evidence.found import Evidence, Turn
+from knowledge.evidence.sections import section_of
 from knowledge.folder import Listing, folders_of
 from knowledge.index.catalog import Skipped
 from knowledge.index.scoped import ScopedReader
@@ -45,6 +46,10 @@ class View:
     def read(self, source: str) -> list[Passage]:
         """Empty if the document is unknown, forbidden or out of force, alike."""
         return self._passages(lambda: self._reader.document(_text(source)))
+
+    def section(self, passage: Passage) -> list[Passage]:
+        """The whole section that holds a passage, in order. Empty if it may no longer be read."""
+        return self._passages(lambda: section_of(self._reader, passage))
 
     def original(self, source: str) -> Path | None:
         found = self._fresh(lambda: [source] if self._reader.entry(source) else [], iter)

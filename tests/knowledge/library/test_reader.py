@@ -102,3 +102,12 @@ def test_an_unknown_name_finds_nothing(shelf, name):
     shelf.write({"a.md": "A."})
     view = shelf.view()
     assert (view.read(name), view.original(name), view.passage(name)) == ([], None, None)
+
+
+def test_a_section_comes_whole_and_in_order(shelf):
+    long = "\n\n".join(f"Paragraph {n} says something of some length." for n in range(90))
+    shelf.write({"a.md": f"# Before\n\nOne.\n\n# Long\n\n{long}\n\n# After\n\nTwo."})
+    view = shelf.view()
+    before, *middle, after = view.read("a.md")
+    assert len(middle) > 3 and view.section(middle[2]) == middle
+    assert (view.section(before), view.section(after)) == ([before], [after])
