@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from knowledge.faults import Fault
 
-Value = str | int | float | None
+Value = str | bytes | int | float | None
 Row = tuple[Any, ...]
 
 BUSY_SECONDS = 5.0

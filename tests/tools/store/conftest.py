@@ -2,10 +2,13 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from tools.store import Store, StoreSettings
+from tools.store import Store, StoreSettings, sqlite
 from tools.store.store import tables
 
-_NUMBERS = {"number", "done", "created", "expires", "decided", "revoked", "resolved"}
+
+def _value(column, kind, user, n):
+    text = user if column == "user_name" else f"{user}\0据{n}"
+    return {"TEXT": text, "BYTEA": text.encode()}.get(kind, n)
 
 
 @pytest.fixture
@@ -22,15 +25,10 @@ def fill():
     """Gives a user rows in every table, those of later migrations too."""
 
     def add(store, user, count=1):
-        with store.transaction() as db:
-            for table, columns in tables().items():
-                rows = [
-                    [
-                        user if name == "user_name" else n if name in _NUMBERS else f"{user}\0据{n}"
-                        for name in columns
-                    ]
-                    for n in range(count)
-                ]
+        with closing(sqlite.blank()) as schema, store.transaction() as db:
+            for table in tables():
+                columns = schema.rows("SELECT name, type FROM pragma_table_info(?)", [table])
+                rows = [[_value(*column, user, n) for column in columns] for n in range(count)]
                 marks = ", ".join("?" * len(columns))
                 db.execute_many(f"INSERT INTO {table} VALUES ({marks})", rows)
 

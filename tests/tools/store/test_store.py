@@ -120,7 +120,9 @@ def test_forget_erases_one_user_everywhere_but_their_tokens(store, fill, content
     fill(store, "ann2")
     others = contents(store)
     fill(store, "ann")
-    tokens = contents(store)["tokens"]
+    personal = {name for name, columns in tables().items() if "user_name" in columns} - {"tokens"}
+    kept = {name: rows for name, rows in contents(store).items() if name not in personal}
     store.forget("ann")
-    assert contents(store) == others | {"tokens": tokens}
+    assert {"tasks", "preferences", "approvals", "recordings", "feedback", "gaps"} <= personal
+    assert contents(store) == others | kept
     assert all("user_name" in columns for columns in tables().values())

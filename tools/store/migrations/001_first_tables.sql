@@ -1,13 +1,3 @@
-"""The schema, as numbered steps that run on both engines. To change it, append a step.
-
-Use TEXT, BIGINT, INTEGER (0 or 1 for a flag) and DOUBLE PRECISION (a time, in Unix seconds).
-JSON is TEXT. A column named `user_name` marks the rows that `Store.forget` erases.
-"""
-
-from knowledge.faults import Fault
-from tools.store.connection import Connection
-
-_1_FIRST_TABLES = """
 CREATE TABLE youju_schema (version INTEGER NOT NULL);
 INSERT INTO youju_schema VALUES (0);
 
@@ -97,32 +87,4 @@ CREATE TABLE gaps (
     question TEXT NOT NULL,
     resolved DOUBLE PRECISION
 );
-CREATE INDEX gaps_user ON gaps (user_name, created)
-"""
-
-MIGRATIONS = [_1_FIRST_TABLES]
-
-
-def migrate(db: Connection) -> None:
-    """Bring the store up to date, wholly or not at all, whoever else is doing the same."""
-    if not _missing_steps(db):
-        return
-    db.verify()
-    with db.atomic(write=True):
-        for step in _missing_steps(db):  # Another process may have had its turn first.
-            for statement in step.split(";"):
-                db.execute(statement)
-        db.execute("UPDATE youju_schema SET version = ?", (len(MIGRATIONS),))
-
-
-def _missing_steps(db: Connection) -> list[str]:
-    version, known = db.version(), len(MIGRATIONS)
-    if version > known:
-        raise Fault(
-            "STORE_NEWER",
-            f"The store was written by a newer youju (schema {version}; this one knows {known}). "
-            "It was left untouched. Upgrade youju.",
-            f"存储由更新版本的 youju 写入（结构版本 {version}，当前只支持 {known}），"
-            "未作任何改动。请升级 youju。",
-        )
-    return MIGRATIONS[version:]
+CREATE INDEX gaps_user ON gaps (user_name, created);
