@@ -21,7 +21,7 @@ from tools.search_docs import search_docs
 from tools.tool import Rejected, ToolError, envelope
 from youju.app import App
 from youju.refresh import Refresher
-from youju.server.shapes import Question, public
+from youju.server.schemas import Question, for_clients
 
 MANY_PASSAGES = 20_000
 SECONDS_BETWEEN_SYNCS = 5.0
@@ -91,7 +91,7 @@ class Offer:
         request = replace(
             self._terms, question=asked.question, history=asked.turns, request_id=new_id()
         )
-        result = public(await self._app.runner.ask(request))
+        result = for_clients(await self._app.runner.ask(request))
         return _reply(result, failed=result["error"] is not None)
 
     async def _through_gate(self, name: str, arguments: str) -> types.CallToolResult:

@@ -11,8 +11,8 @@ from starlette.requests import ClientDisconnect
 from agent.request import Request
 from agent.result import Result
 from agent.run import Event, Listener
+from youju.server.schemas import for_clients
 from youju.server.service import Service
-from youju.server.shapes import public
 from youju.server.telemetry import observed
 
 KEEPALIVE_SECONDS = 10
@@ -28,7 +28,7 @@ async def answer(
         await asyncio.wait([run, gone], return_when=asyncio.FIRST_COMPLETED)
         if not run.done():
             raise ClientDisconnect
-        return public(run.result())
+        return for_clients(run.result())
     finally:
         run.cancel()
         gone.cancel()

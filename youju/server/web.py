@@ -1,4 +1,4 @@
-"""Puts the door, the routes and the page together."""
+"""Puts admission, the routes and the page together."""
 
 import mimetypes
 from collections.abc import AsyncIterator
@@ -13,8 +13,8 @@ from starlette.middleware import Middleware
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from youju.server import errors, telemetry
+from youju.server.admission import PRIVATE, Admission
 from youju.server.api import approvals, ask, chat, documents, feedback, personal, public
-from youju.server.door import PRIVATE, Door
 from youju.server.limits import MAX_BODY_BYTES
 from youju.server.service import Service
 
@@ -33,7 +33,7 @@ def create_api(service: Service) -> FastAPI:
         version=version("youju"),
         lifespan=lifespan,
         middleware=[
-            Middleware(Door, service),
+            Middleware(Admission, service),
             Middleware(RequestBodyLimitMiddleware, MAX_BODY_BYTES),  # for a body of no stated size
         ],
         telemetry=telemetry.CONFIG,

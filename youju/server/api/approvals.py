@@ -12,8 +12,8 @@ from agent.result import Result
 from agent.run import Source
 from youju.server.api.shared import Calling, Limit, Served
 from youju.server.caller import Caller
+from youju.server.schemas import for_clients
 from youju.server.service import Service
-from youju.server.shapes import public
 from youju.server.telemetry import observed
 
 router = APIRouter(prefix="/approvals", tags=["Approvals"])
@@ -58,7 +58,7 @@ async def approve(id: str, service: Served, caller: Calling) -> Result:
     result = await observed(service.runner.approve(id, caller.user, caller.vouched_for))
     for step in result["trace"]:
         step.pop("sources", None)  # the approval has them, as far as this caller may see them
-    return public(result)
+    return for_clients(result)
 
 
 @router.post("/{id}/deny")

@@ -12,7 +12,7 @@ from agent.run import Event
 from youju.server.answering import answer, stream
 from youju.server.api.shared import Calling, Served
 from youju.server.errors import PASSING
-from youju.server.shapes import Question, RequestId
+from youju.server.schemas import Question, RequestId
 
 router = APIRouter(tags=["Asking"])
 

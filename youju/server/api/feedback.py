@@ -12,7 +12,7 @@ from knowledge.faults import Fault
 from youju.server import labels
 from youju.server.api.shared import Calling, Limit, Offset, Served
 from youju.server.errors import not_found
-from youju.server.shapes import Body, Question
+from youju.server.schemas import Body, Question
 
 JSON_LINES = "application/x-ndjson"
 

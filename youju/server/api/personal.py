@@ -16,8 +16,8 @@ from tools import task_tools, tasks
 from tools.tool import Data
 from youju.server.api.shared import Calling, Limit, Offset, Served
 from youju.server.errors import not_found
+from youju.server.schemas import Body, RequestId
 from youju.server.service import Service
-from youju.server.shapes import Body, RequestId
 
 router = APIRouter(tags=["Personal"])
 

@@ -14,7 +14,7 @@ async def _service(request: Request) -> Service:
     return service
 
 
-# The door has checked the token. The scheme is named here only so that OpenAPI shows it.
+# Admission has checked the token. The scheme is named here only so that OpenAPI shows it.
 async def _caller(request: Request, _: Annotated[object, Depends(HTTPBearer())]) -> Caller:
     caller: Caller = request.state.caller
     return caller

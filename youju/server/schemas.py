@@ -41,7 +41,7 @@ class Question(Body):
         return [Turn(said.role, said.content) for said in self.history or ()]
 
 
-def public(result: Result) -> Result:
+def for_clients(result: Result) -> Result:
     for candidate in result["candidates"]:
         candidate.pop("score", None)  # term statistics can tell of passages that were not shown
     for notice in result["notices"]:

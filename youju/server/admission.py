@@ -23,7 +23,7 @@ POLICY = (
 )
 
 
-class Door:
+class Admission:
     def __init__(self, app: ASGIApp, service: Service) -> None:
         self._app, self._service, self._allowance = app, service, Allowance()
         oidc = service.settings.oidc
