@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from agent.answer import from_documents
-from agent.outcome import Outcome, Status, status_of
+from agent.outcome import Outcome
+from agent.result import Status, status_of
 from agent.run import Call, Run
 from knowledge.faults import Fault
 from knowledge.language import Message

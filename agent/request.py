@@ -1,21 +1,23 @@
 """What every way in asks of the runner."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from agent.models import MODELS
 from knowledge.evidence.found import Turn
 from tools.search_docs import MAX_QUERY_CHARACTERS
 from tools.tool import Rejected
 
+MODES = ("simulated", "foundry", "openai")
+PROFILES = ("default", "briefing", "ops", "quote", "tickets")
+
 if TYPE_CHECKING:
     Mode = str
-else:  # so that settings and the HTTP API know the names, and a new model needs no entry here
-    Mode = Literal[*MODELS]
+else:  # so that settings and the HTTP API know the names
+    Mode = Literal[*MODES]
 
 TASKS_STAGE, DOCUMENTS_STAGE, MEMORY_STAGE, LAST_STAGE = 2, 3, 4, 5
 DEFAULT_CALLS = 3
@@ -34,6 +36,7 @@ class Request:
     history: Sequence[Turn] = ()
     user: str = "local"
     groups: frozenset[str] = frozenset()  # vouched for by the way in, beside those in the settings
+    attributes: Mapping[str, str] = field(default_factory=dict)  # likewise, such as claims
     stage: int = LAST_STAGE
     profile: str = "default"
     model: Mode | None = None  # None leaves it to the settings

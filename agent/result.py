@@ -1,16 +1,29 @@
 """What every way in gets back. It is plain JSON as it stands."""
 
+from enum import StrEnum
 from typing import Any, NotRequired
 
 # Pydantic, which describes these for the HTTP API, needs this TypedDict before Python 3.12.
 from typing_extensions import TypedDict
 
-from agent.outcome import Outcome, Status, status_of
 from agent.request import Mode, Request, new_id
-from agent.run import Call, Run, Source
 from knowledge.faults import Fault
 from knowledge.language import language_of
 from knowledge.passage import Passage, Place
+from tools.tool import Rejected
+
+# Where an argument came from, such as {"from": "document", "source": ..., "passage_id": ...}.
+Source = dict[str, str]
+
+
+class Status(StrEnum):
+    ANSWERED = "ANSWERED"
+    NO_EVIDENCE = "NO_EVIDENCE"
+    DONE = "DONE"
+    APPROVAL_REQUIRED = "APPROVAL_REQUIRED"
+    LIMIT_REACHED = "LIMIT_REACHED"
+    REJECTED = "REJECTED"
+    FAILED = "FAILED"
 
 
 class Located(TypedDict):
@@ -23,6 +36,7 @@ class Located(TypedDict):
     version: str | None
     effective: str | None
     expires: str | None
+    recognised: bool  # read from a picture, so it may hold misread characters
 
 
 class Citation(Located):
@@ -56,6 +70,8 @@ class Result(TypedDict):
     answer: str
     citations: list[Citation]
     candidates: list[Candidate]
+    closest: list[Candidate]  # where no answer was found: sections that are none, but may help
+    checked: dict[str, int] | None  # how many of the claims shown were checked in each way
     context_ids: list[str]
     tool_calls: int
     trace: list[Step]
@@ -67,32 +83,12 @@ class Result(TypedDict):
     error: Notice | None
 
 
-def result_of(run: Run, outcome: Outcome) -> Result:
-    error, language = outcome.error, run.language
-    return {
-        "id": run.id,
-        "mode": run.mode,
-        "stage": run.request.stage,
-        "status": outcome.status,
-        "answer": outcome.answer,
-        "citations": [
-            {"passage_id": q.passage.id, "quote": q.text, **located(q.passage, q.place)}
-            for q in outcome.quotes
-        ],
-        "candidates": _candidates(run),
-        "context_ids": list(run.context.shown),
-        "tool_calls": run.calls_made,
-        "trace": [_step(call) for call in run.calls],
-        "memory": run.memory,
-        "data": outcome.data,
-        "notices": [
-            {"code": code, "message": message.say(language)}
-            for code, message in outcome.notices.items()
-        ],
-        "usage": run.usage or None,
-        "fallback": run.fallback,
-        "error": {"code": error.code, "message": error.message.say(language)} if error else None,
-    }
+def status_of(fault: Fault) -> Status:
+    if fault.code == "APPROVAL_REQUIRED":
+        return Status.APPROVAL_REQUIRED
+    if fault.code in ("LIMIT_REACHED", "DEADLINE"):
+        return Status.LIMIT_REACHED
+    return Status.REJECTED if isinstance(fault, Rejected) else Status.FAILED
 
 
 def failure(request: Request, fault: Fault) -> Result:
@@ -106,6 +102,8 @@ def failure(request: Request, fault: Fault) -> Result:
         "answer": message,
         "citations": [],
         "candidates": [],
+        "closest": [],
+        "checked": None,
         "context_ids": [],
         "tool_calls": 0,
         "trace": [],
@@ -129,29 +127,10 @@ def located(passage: Passage, place: Place) -> Located:
         "version": passage.version,
         "effective": passage.effective,
         "expires": passage.expires,
+        "recognised": getattr(passage, "recognised", False),
     }
 
 
 def candidate(passage: Passage, score: float) -> Candidate:
     where = located(passage, passage.place)
     return {"id": passage.id, **where, "text": passage.text, "score": round(score, 3)}
-
-
-def _candidates(run: Run) -> list[Candidate]:
-    """The hits of all searches, best first, then what was read without a search."""
-    hits = [hit for found in run.context.searches for hit in found.candidates]
-    hits.sort(key=lambda hit: -hit.score)
-    best: dict[str, Candidate] = {}
-    for passage, score in [*hits, *((passage, 0.0) for passage in run.context.shown.values())]:
-        if passage.id not in best:
-            best[passage.id] = candidate(passage, score)
-    return list(best.values())
-
-
-def _step(call: Call) -> Step:
-    step: Step = {"tool": call.name, "outcome": call.outcome}
-    if call.sources:
-        step["sources"] = call.sources
-    if call.approval and call.fault:
-        step["approval_id"] = call.approval
-    return step

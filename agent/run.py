@@ -1,5 +1,6 @@
 """The record of one run as it goes: its request, its calls and what they gave."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,14 +10,12 @@ from pydantic import BaseModel
 
 from agent.outcome import Outcome
 from agent.request import Mode, Request
+from agent.result import Source as Source
 from agent.settings import AgentSettings
 from knowledge.faults import Fault
 from knowledge.language import Language, Message
 from tools.context import Context
 from tools.tool import Data, Rejected, Tool, Unconfirmed, Write
-
-# Where an argument came from, such as {"from": "document", "source": ..., "passage_id": ...}.
-Source = dict[str, str]
 
 TIME_SPENT = Rejected("DEADLINE", "The time allowed has run out.", "已超过时间限制。")
 
@@ -63,6 +62,19 @@ Listener = Callable[[Event], None]
 
 
 @dataclass
+class Meter:
+    """The time that a model's requests may take, and what they have used."""
+
+    deadline: float  # on the monotonic clock
+    usage: dict[str, int] = field(default_factory=dict)
+    notices: dict[str, Message] = field(default_factory=dict)  # by code
+
+    @property
+    def seconds_left(self) -> float:
+        return self.deadline - time.monotonic()
+
+
+@dataclass
 class Run:
     id: str
     request: Request
@@ -77,7 +89,12 @@ class Run:
     calls: list[Call] = field(default_factory=list)
     usage: dict[str, int] = field(default_factory=dict)
     notices: dict[str, Message] = field(default_factory=dict)  # by code, whatever the outcome
+    propose: Callable[[], Any] = str
     settle: Callable[[Outcome], Outcome] | None = None  # a profile's last step, however it ended
+
+    @property
+    def meter(self) -> Meter:
+        return Meter(self.context.deadline, self.usage, self.notices)
 
     @property
     def calls_made(self) -> int:

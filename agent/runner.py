@@ -9,22 +9,23 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from agent import approvals
 from agent.conclusion import conclude, stopped
-from agent.consent import request_behind
-from agent.gate import CALLS_SPENT, Gate
+from agent.gate import CALLS_SPENT, Gate, approvals
+from agent.gate.consent import request_behind
 from agent.loop import NoReply, converse
-from agent.memory import recall
-from agent.models import model_named
 from agent.models.model import Model, Outage
+from agent.models.services import model_named
 from agent.notices import standing_notices
 from agent.outcome import Outcome
 from agent.profiles import profile_named
+from agent.records.memory import recall
+from agent.records.run_log import log_run
 from agent.request import MEMORY_STAGE, Mode, Request, new_id
-from agent.result import Result, result_of
+from agent.result import Result
+from agent.results import result_of
 from agent.run import TIME_SPENT, Call, Listener, Run
-from agent.run_log import log_run
 from agent.settings import AgentSettings
+from agent.simulator.client import Simulator
 from agent.threads import in_thread
 from knowledge.faults import Fault
 from knowledge.language import Message, language_of
@@ -93,7 +94,8 @@ class Runner:
         given = {key: value for key, value in [("base_url", base_url), ("name", name)] if value}
         key = " ".join([mode, *given.values()])
         if key not in self.models:
-            self.models[key] = model_named(mode)(self.settings.models.model_copy(update=given))
+            kind = Simulator if mode == "simulated" else model_named(mode)
+            self.models[key] = kind(self.settings.models.model_copy(update=given))
         return self.models[key]
 
     async def aclose(self) -> None:
@@ -190,7 +192,7 @@ class Runner:
         try:
             log_run(run, result, time.perf_counter() - started)
             if run.request.record:
-                from agent.recordings import keep
+                from agent.records.recordings import keep
 
                 keep(run, result)
         except (OSError, Fault) as error:  # a write may have happened, so the result must get out
@@ -201,7 +203,9 @@ class Runner:
 
 
 def _gate(run: Run) -> Gate:
-    return Gate(profile_named(run.request.profile)(run))
+    profile = profile_named(run.request.profile)(run)
+    run.propose = profile.propose
+    return Gate(profile)
 
 
 def _as_fault(run: Run, error: Exception) -> Fault:

@@ -4,8 +4,7 @@ from collections.abc import Collection
 
 from pydantic import Field, field_validator
 
-from agent.profiles import PROFILES
-from agent.request import Mode, Request
+from agent.request import PROFILES, Mode, Request
 from knowledge.strict import Strict
 from tools.operations import Operation
 
@@ -21,13 +20,19 @@ class ModelSettings(Strict):
     @field_validator("profiles")
     @classmethod
     def _known(cls, routes: dict[str, Mode]) -> dict[str, Mode]:
-        if not routes.keys() <= PROFILES.keys():
+        if not routes.keys() <= set(PROFILES):
             raise ValueError(f"the profiles are {', '.join(PROFILES)}")
         return routes
 
 
+class CheckSettings(Strict):
+    second_opinion: bool = True
+
+
 class AgentSettings(Strict):
     users: dict[str, list[str]] = {}
+    attributes: dict[str, dict[str, str | int]] = {}  # of each user, for `from_user`
+    check: CheckSettings = Field(default_factory=CheckSettings)
     models: ModelSettings = Field(default_factory=ModelSettings)
     operations: list[Operation] = []
 
@@ -41,6 +46,11 @@ class AgentSettings(Strict):
     def mode_of(self, request: Request) -> Mode:
         routed = self.models.profiles.get(request.profile, self.models.default)
         return request.model or ("openai" if request.base_url else routed)
+
+    def attributes_of(self, request: Request) -> dict[str, str]:
+        """What the settings say of a user goes before what the way in vouches for."""
+        known = {**request.attributes, **self.attributes.get(request.user, {})}
+        return {name: str(value) for name, value in known.items()}
 
     def groups_of(self, user: str, vouched_for: Collection[str] = ()) -> frozenset[str]:
         return frozenset((*self.users.get(user, ()), *vouched_for))

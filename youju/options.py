@@ -6,9 +6,7 @@ from dataclasses import fields
 from datetime import date
 from pathlib import Path
 
-from agent.models import MODELS
-from agent.profiles import PROFILES
-from agent.request import DEFAULT_CALLS, DEFAULT_SECONDS, LAST_STAGE, Request
+from agent.request import DEFAULT_CALLS, DEFAULT_SECONDS, LAST_STAGE, MODES, PROFILES, Request
 from knowledge.dates import parse_date
 from knowledge.faults import Fault
 
@@ -62,7 +60,7 @@ def add_limits(parser: ArgumentParser) -> None:
 
 def add_model(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("model").add_argument
-    add("--model", choices=MODELS, help="what answers (default: the settings', else simulated)")
+    add("--model", choices=MODES, help="what answers (default: the settings', else simulated)")
     add("--base-url", metavar="URL", help="for --model openai, such as http://localhost:11434/v1")
     add("--model-name", metavar="NAME", help="for --model openai, such as qwen3:8b")
 

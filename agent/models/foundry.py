@@ -11,8 +11,7 @@ from openai import APIStatusError, BadRequestError
 from agent.models.model import LOOP
 from agent.models.remote import Remote, endpoint, setting
 from agent.models.sign_in import SignIn, find_cli
-from agent.profiles.profile import Profile
-from agent.run import Run
+from agent.run import Meter, Run
 from agent.settings import ModelSettings
 from knowledge.faults import Fault
 
@@ -59,27 +58,27 @@ class Foundry(Remote):
         self._client.client.max_retries = 0  # its own retries would sleep past our deadline
         self._may_reason = True
 
-    def client(self, profile: Profile) -> FoundryChatClient[Any]:
+    def client(self, run: Run) -> FoundryChatClient[Any]:
         return self._client
 
     async def send(
-        self, context: ChatContext, send: Callable[[], Awaitable[None]], run: Run
+        self, context: ChatContext, send: Callable[[], Awaitable[None]], meter: Meter
     ) -> ChatResponse:
-        await self.sign_in.refresh(run.context.seconds_left)
+        await self.sign_in.refresh(meter.seconds_left)
         # With nothing stored by the service, a reasoning model needs its reasoning sent back.
         # Other models refuse the option, and a deployment's name does not say which it is.
         if self._may_reason:
             plain = dict(context.options or {})
             context.options = {**plain, "include": ["reasoning.encrypted_content"]}
             try:
-                return await super().send(context, send, run)
+                return await super().send(context, send, meter)
             except Exception as error:
                 if not _refuses_reasoning(error.__cause__):
                     raise
                 self._may_reason = False
             finally:
                 context.options = plain
-        return await super().send(context, send, run)
+        return await super().send(context, send, meter)
 
     def diagnose(self, cause: BaseException) -> Fault:
         if isinstance(cause, APIStatusError) and cause.code == "PermissionDenied":

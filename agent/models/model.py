@@ -11,8 +11,7 @@ from agent_framework import (
     FunctionInvocationConfiguration,
 )
 
-from agent.profiles.profile import Profile
-from agent.run import Run
+from agent.run import Meter, Run
 from agent.settings import ModelSettings
 from knowledge.faults import Fault
 
@@ -40,11 +39,11 @@ class Model(ABC):
         self.settings = settings
 
     @abstractmethod
-    def client(self, profile: Profile) -> BaseChatClient[Any]:
+    def client(self, run: Run) -> BaseChatClient[Any]:
         """The chat client for one run."""
 
     async def exchange(
-        self, context: ChatContext, send: Callable[[], Awaitable[None]], run: Run
+        self, context: ChatContext, send: Callable[[], Awaitable[None]], meter: Meter
     ) -> ChatResponse:
         """One round: send the context, and give back a whole reply."""
         await send()

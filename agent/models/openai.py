@@ -10,7 +10,7 @@ from openai import AsyncOpenAI
 
 from agent.models.model import LOOP
 from agent.models.remote import Remote, endpoint, setting
-from agent.profiles.profile import Profile
+from agent.run import Run
 from agent.settings import ModelSettings
 from knowledge.faults import Fault
 
@@ -50,7 +50,7 @@ class OpenAICompatible(Remote):
             message_preparer=_send_reasoning_back,
         )
 
-    def client(self, profile: Profile) -> OpenAIChatCompletionClient[Any]:
+    def client(self, run: Run) -> OpenAIChatCompletionClient[Any]:
         return self._client
 
     async def close(self) -> None:

@@ -11,7 +11,7 @@ from agent_framework import ChatContext, ChatResponse
 from openai import APIConnectionError, APIStatusError
 
 from agent.models.model import Model, Outage
-from agent.run import Run
+from agent.run import Meter
 from knowledge.faults import Fault
 from knowledge.language import Message
 from tools.urls import is_https_or_loopback
@@ -33,29 +33,29 @@ class Remote(Model):
     fixes: ClassVar[dict[int, Fault]]  # for each HTTP status that means a set-up fault
 
     async def exchange(
-        self, context: ChatContext, send: Callable[[], Awaitable[None]], run: Run
+        self, context: ChatContext, send: Callable[[], Awaitable[None]], meter: Meter
     ) -> ChatResponse:
         if self.settings.temperature is not None:
             context.options = {**(context.options or {}), "temperature": self.settings.temperature}
         pauses = list(RETRY_PAUSES)
         while True:
             try:
-                return _whole(await self.send(context, send, run), run)
+                return _whole(await self.send(context, send, meter), meter)
             except Fault:
                 raise
             except Exception as error:
                 cause = error.__cause__ or error
                 fault = self.diagnose(cause)
                 pause = max(pauses.pop(0), _retry_after(cause)) if pauses else LONGEST_PAUSE
-                too_long = pause >= min(LONGEST_PAUSE, run.context.seconds_left / 2)
+                too_long = pause >= min(LONGEST_PAUSE, meter.seconds_left / 2)
                 if fault.code not in ("NO_CONNECTION", "UNAVAILABLE") or too_long:
                     raise fault from None
             await asyncio.sleep(pause)
 
     async def send(
-        self, context: ChatContext, send: Callable[[], Awaitable[None]], run: Run
+        self, context: ChatContext, send: Callable[[], Awaitable[None]], meter: Meter
     ) -> ChatResponse:
-        return await super().exchange(context, send, run)
+        return await super().exchange(context, send, meter)
 
     def diagnose(self, cause: BaseException) -> Fault:
         """Never repeats the service's own words, which can echo a token or a document."""
@@ -108,12 +108,12 @@ def endpoint(variable: str, given: str | None = None) -> str:
     return url.rstrip("/")
 
 
-def _whole(response: ChatResponse, run: Run) -> ChatResponse:
+def _whole(response: ChatResponse, meter: Meter) -> ChatResponse:
     """The client raises nothing for a failed or cut reply, and would run the calls in it."""
     for name in ("input", "output", "total"):
         count = (response.usage_details or {}).get(f"{name}_token_count")
         if isinstance(count, int):
-            run.usage[f"{name}_tokens"] = run.usage.get(f"{name}_tokens", 0) + count
+            meter.usage[f"{name}_tokens"] = meter.usage.get(f"{name}_tokens", 0) + count
     if response.finish_reason == "content_filter":
         raise Fault("CONTENT_FILTERED", *FILTERED)
     contents = (content for message in response.messages for content in message.contents)

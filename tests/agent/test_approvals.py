@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from agent import approvals
-from agent.approvals import claim, deny, find, finish, visible
+from agent.gate import approvals
+from agent.gate.approvals import claim, deny, find, finish, visible
 from knowledge.faults import Fault
 
 ACTION = {

@@ -144,5 +144,11 @@ def test_a_failed_step_gives_marked_excerpts(foundry, script, note):
 def test_a_plain_question_loads_no_action(simulator):
     ran = python("local.py", "退款", *simulator.places, env={**os.environ, "PYTHONVERBOSE": "1"})
     loaded = set(re.findall(r"^import '([\w.]+)'", ran.stderr, re.MULTILINE))
-    actions = {"httpx", "agent.tracing", "agent.reduction", "agent.recordings", "tools.call_api"}
+    actions = {
+        "httpx",
+        "agent.tracing",
+        "agent.loop.reduction",
+        "agent.records.recordings",
+        "tools.call_api",
+    }
     assert "agent.gate" in loaded and not actions & loaded

@@ -2,8 +2,8 @@ from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 
-from agent import memory
-from agent.memory import drop, recall, remember
+from agent.records import memory
+from agent.records.memory import drop, recall, remember
 from knowledge.faults import Fault
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 
-from agent import approvals
+from agent.gate import approvals
 from agent.profiles import default
 from knowledge.faults import Fault
 from tests.harness import outcomes

@@ -5,8 +5,8 @@ import json
 from argparse import ArgumentError, ArgumentParser, Namespace
 from dataclasses import asdict
 
-from agent import approvals
-from agent.approvals import Approval
+from agent.gate import approvals
+from agent.gate.approvals import Approval
 from knowledge.faults import Fault
 from knowledge.language import language_of
 from tools.tickets import handed_off

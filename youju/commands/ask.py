@@ -5,10 +5,9 @@ from argparse import ArgumentError, ArgumentParser, Namespace
 from contextlib import aclosing, closing
 from datetime import datetime, time
 
-from agent.memory import remember
-from agent.outcome import Status
+from agent.records.memory import remember
 from agent.request import DOCUMENTS_STAGE, MEMORY_STAGE, Request
-from agent.result import Notice, Result, failure
+from agent.result import Notice, Result, Status, failure
 from knowledge.faults import Fault
 from knowledge.language import Message, language_of
 from youju import options as shared

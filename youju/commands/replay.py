@@ -8,9 +8,8 @@ from argparse import ArgumentParser, Namespace
 from contextlib import aclosing
 from dataclasses import replace
 
-from agent.profiles import PROFILES
-from agent.recordings import COMPARED, CUT, Recording, recorded, request_in, summary
-from agent.request import Request
+from agent.records.recordings import COMPARED, CUT, Recording, recorded, request_in, summary
+from agent.request import PROFILES, Request
 from tools.tool import Data, Rejected
 from youju import options as shared
 from youju.app import App

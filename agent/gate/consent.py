@@ -10,8 +10,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
 
-from agent import approvals
-from agent.approvals import Action, Approval
+from agent.gate import approvals
+from agent.gate.approvals import Action, Approval
 from agent.request import Request
 from agent.run import TIME_SPENT, Call, Run
 from agent.threads import in_thread

@@ -19,11 +19,11 @@ from agent_framework import (
 )
 
 from agent.gate import CALLS_SPENT, NOT_ALLOWED, Gate
+from agent.loop.prompt import instructions
 from agent.models.model import Model, Outage
 from agent.profiles.profile import Profile
-from agent.prompt import instructions
+from agent.records.telemetry import instrument_framework
 from agent.run import Call
-from agent.telemetry import instrument_framework
 from tools.search_docs import search_docs
 from tools.tool import Tool, envelope
 
@@ -43,7 +43,7 @@ async def converse(model: Model, gate: Gate) -> str:
     instrument_framework()
     request = gate.run.request
     rounds = _Rounds(model, gate)
-    agent = model.client(gate.profile).as_agent(
+    agent = model.client(gate.run).as_agent(
         name="youju",
         instructions=instructions(gate.profile.rules, gate.run.memory),
         tools=[_declare(tool, model.reads_tools) for tool in gate.tools()],
@@ -61,10 +61,10 @@ async def ask_plainly(model: Model, profile: Profile, prompt: str, text: str) ->
 
     @chat_middleware
     async def once(context: ChatContext, call_next: Next) -> None:
-        if _calls_in(await model.exchange(context, call_next, profile.run)):
+        if _calls_in(await model.exchange(context, call_next, profile.run.meter)):
             raise Outage("BAD_REPLY", "The model asked for a tool where it was offered none.")
 
-    agent = model.client(profile).as_agent(instructions=prompt, default_options=model.options)
+    agent = model.client(profile.run).as_agent(instructions=prompt, default_options=model.options)
     return (await agent.run(text, middleware=[once])).text
 
 
@@ -106,7 +106,7 @@ class _Rounds(ChatMiddleware):
         context.options = options
         _envelop_unknown_calls(context)
 
-        response = await self.model.exchange(context, call_next, gate.run)
+        response = await self.model.exchange(context, call_next, gate.run.meter)
         self.reply = response.text
         for position, content in enumerate(_calls_in(response)):
             raw = content.arguments
@@ -139,7 +139,7 @@ class _Calls(FunctionMiddleware):
             call = await self.rounds.carry_out_through(key)
             assert call
             if call.data and call.data.get("passages") and call.name != search_docs.name:
-                from agent.reduction import reduce_if_long
+                from agent.loop.reduction import reduce_if_long
 
                 await reduce_if_long(call, self.rounds.model, self.rounds.gate.profile)
             context.result = envelope(call.data, call.fault)

@@ -12,8 +12,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from agent.approvals import Approval
-from agent.consent import Consent
+from agent.gate.approvals import Approval
+from agent.gate.consent import Consent
 from agent.profiles.profile import Profile
 from agent.run import TIME_SPENT, Call, Event
 from agent.threads import in_thread

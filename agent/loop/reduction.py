@@ -15,8 +15,8 @@ from contextlib import suppress
 from agent.loop import ask_plainly
 from agent.models.model import Model
 from agent.profiles.profile import Profile
+from agent.records.run_log import append
 from agent.run import Call, Run
-from agent.run_log import append
 from agent.threads import in_thread
 from knowledge.faults import Fault
 from knowledge.language import Message

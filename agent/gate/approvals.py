@@ -1,0 +1,226 @@
+"""Writes that wait for a person. Each covers one exact action, expires, and is used once.
+
+    pending -> running -> done | failed, or unknown if it was cut off or never reported
+            -> denied | expired
+
+Nothing leads back to pending: after a crash the action may have happened, so it is never rerun.
+"""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Literal, NamedTuple
+
+from knowledge.faults import Fault
+from knowledge.language import Message
+from tools.store import Connection, Store, digest
+from tools.tool import Rejected
+
+State = Literal["pending", "running", "done", "failed", "unknown", "denied", "expired"]
+
+LIFETIME_SECONDS = 24 * 60 * 60
+RUNNING_SECONDS = 5 * 60
+
+_SPENT: dict[State, Message] = {
+    "running": Message("was approved, and its outcome is still unknown", "已批准，结果尚未知"),
+    "unknown": Message("was approved, but its outcome is unknown", "已批准，但结果未知"),
+    "done": Message("was approved and carried out", "已批准并执行"),
+    "failed": Message("was approved, and the action failed", "已批准，但执行失败"),
+    "denied": Message("was denied", "已被拒绝"),
+    "expired": Message("has expired", "已过期"),
+}
+
+
+class Action(NamedTuple):
+    """What one approval covers."""
+
+    user: str
+    request_id: str
+    tool: str
+    arguments: dict[str, Any]
+    target: str  # the URL or path
+
+
+@dataclass(frozen=True)
+class Approval:
+    id: str
+    user: str
+    request_id: str
+    profile: str
+    tool: str
+    arguments: dict[str, Any]
+    sources: dict[str, Any]
+    """Where each argument came from."""
+    context: dict[str, Any]
+    """What the runner needs to carry it out later, such as the output folder."""
+    approvers: tuple[str, ...]
+    """The groups that decide. With none, the requesting user alone does."""
+    state: State
+    created: datetime
+    expires: datetime
+    decided_by: str | None
+    outcome: dict[str, Any] | None
+
+    def may_approve(self, user: str, groups: Collection[str]) -> bool:
+        return not set(self.approvers).isdisjoint(groups) if self.approvers else user == self.user
+
+    def may_see(self, user: str, groups: Collection[str]) -> bool:
+        return user == self.user or self.may_approve(user, groups)
+
+    def sources_for(self, user: str) -> dict[str, Any]:
+        """Who may approve a write may not always read its documents, so gets no quote."""
+        hidden = "" if user == self.user else "quote"
+        return {
+            name: {key: value for key, value in source.items() if key != hidden}
+            for name, source in self.sources.items()
+        }
+
+    def require_pending(self) -> None:
+        if spent := _SPENT.get(self.state):
+            raise Rejected(
+                "EXPIRED" if self.state == "expired" else "ALREADY_DECIDED",
+                f"{self.id} {spent.en}. If the action is still needed, make a new request.",
+                f"{self.id} {spent.zh}。如仍需要此操作，请重新发起请求。",
+            )
+
+    def require_approvable(self, user: str, groups: Collection[str]) -> None:
+        if not self.may_approve(user, groups):
+            names = ", ".join(self.approvers)
+            raise Rejected(
+                "FORBIDDEN",
+                f"Only a member of {names} may approve {self.id}.",
+                f"只有 {names} 的成员可以批准 {self.id}。",
+            )
+        self.require_pending()
+
+
+def request(
+    store: Store,
+    *,
+    user: str,
+    request_id: str,
+    profile: str,
+    tool: str,
+    arguments: Mapping[str, Any],
+    sources: Mapping[str, Any],
+    context: Mapping[str, Any],
+    approvers: Collection[str],
+) -> Approval:
+    """The same action gives one approval, in any state."""
+    key = digest(*Action(user, request_id, tool, dict(arguments), context.get("target", "")))
+    details = map(_json, (dict(arguments), dict(sources), dict(context), sorted(approvers)))
+    id, now = f"A{os.urandom(6).hex().upper()}", time.time()
+    with store.transaction() as db:
+        db.execute(
+            "INSERT INTO approvals (id, user_name, request_key, request_id, profile, tool, "
+            "arguments, sources, context, approvers, created, expires, state) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending') "
+            "ON CONFLICT (request_key) DO NOTHING",
+            (id, user, key, request_id, profile, tool, *details, now, now + LIFETIME_SECONDS),
+        )
+        return _select(db, "request_key = ?", key)[0]
+
+
+def filed(store: Store, action: Action) -> Approval | None:
+    return next(iter(_select(store, "request_key = ?", digest(*action))), None)
+
+
+def visible(
+    store: Store,
+    user: str,
+    groups: Collection[str],
+    pending_only: bool = True,
+    limit: int = sys.maxsize,
+) -> list[Approval]:
+    """One's own, and those that one may decide: pending first, then newest first."""
+    now, pending = time.time(), "(state = 'pending' AND expires > ?)"
+    scope, when = (pending, [now]) if pending_only else ("1 = 1", [])
+    lists = store.rows(f"SELECT DISTINCT approvers FROM approvals WHERE {scope}", when)
+    mine = [text for (text,) in lists if not set(json.loads(text)).isdisjoint(groups)]
+    near = " OR ".join(["user_name = ?", *["approvers = ?"] * len(mine)])
+    clause = f"({near}) AND {scope} ORDER BY {pending} DESC, created DESC, id LIMIT ?"
+    return _select(store, clause, user, *mine, *when, now, limit)
+
+
+def find(store: Store | Connection, id: str, user: str, groups: Collection[str]) -> Approval:
+    """Someone else's approval is NOT_FOUND, like one that never was."""
+    for approval in _select(store, "id = ?", id.strip().upper()):
+        if approval.may_see(user, groups):
+            return approval
+    raise Fault("NOT_FOUND", "You have no approval with this id.", "你没有这个编号的审批。")
+
+
+def claim(store: Store, id: str, user: str, groups: Collection[str]) -> Approval:
+    """Approve. The one caller to whom this returns carries the action out, then calls `finish`."""
+    return _decide(store, id, user, groups, "running")
+
+
+def deny(store: Store, id: str, user: str, groups: Collection[str]) -> Approval:
+    """Refuse. Whoever asked may also withdraw the request this way."""
+    return _decide(store, id, user, groups, "denied")
+
+
+def finish(store: Store, id: str, outcome: Mapping[str, Any], ok: bool | None) -> None:
+    """Record how a claimed action ended; `ok` is None if nobody knows. The first report stands."""
+    state = {True: "done", False: "failed", None: "unknown"}[ok]
+    with store.transaction() as db:
+        db.execute(
+            "UPDATE approvals SET state = ?, outcome = ? WHERE id = ? AND state = 'running'",
+            (state, _json(dict(outcome)), id.strip().upper()),
+        )
+
+
+def _decide(store: Store, id: str, user: str, groups: Collection[str], state: State) -> Approval:
+    with store.transaction() as db:
+        approval = find(db, id, user, groups)
+        if state == "running":
+            approval.require_approvable(user, groups)
+        approval.require_pending()
+        db.execute(
+            "UPDATE approvals SET state = ?, decided = ?, decided_by = ? WHERE id = ?",
+            (state, time.time(), user, approval.id),
+        )
+        return find(db, id, user, groups)
+
+
+def _select(source: Store | Connection, where: str, *params: str | float) -> list[Approval]:
+    rows = source.rows(
+        "SELECT id, user_name, request_id, profile, tool, arguments, sources, context, approvers, "
+        "state, created, expires, decided, decided_by, outcome "
+        f"FROM approvals WHERE {where}",
+        params,
+    )
+    return [_approval(*row) for row in rows]
+
+
+def _approval(*row: Any) -> Approval:
+    id, user, request_id, profile, tool, arguments, sources, context, approvers = row[:9]
+    state, created, expires, decided, decided_by, outcome = row[9:]
+    if state == "pending" and time.time() >= expires:
+        state = "expired"
+    elif state == "running" and time.time() >= decided + RUNNING_SECONDS:
+        state = "unknown"
+    return Approval(
+        id=id,
+        user=user,
+        request_id=request_id,
+        profile=profile,
+        tool=tool,
+        arguments=json.loads(arguments),
+        sources=json.loads(sources),
+        context=json.loads(context),
+        approvers=tuple(json.loads(approvers)),
+        state=state,
+        created=datetime.fromtimestamp(created, UTC),
+        expires=datetime.fromtimestamp(expires, UTC),
+        decided_by=decided_by,
+        outcome=json.loads(outcome) if outcome else None,
+    )
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
