@@ -6,6 +6,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from knowledge import sentences
+from knowledge.passage import code_spans
 from knowledge.readers.blocks import unwrap
 
 SIZE = 700  # bytes of UTF-8, which hold about as much in Chinese as in English
@@ -44,17 +45,16 @@ class Splitter:
     def _pieces(self, text: str, rows: set[int]) -> list[_Piece]:
         pieces: list[_Piece] = []
         size = done = 0
-        for start, end in sentences.spans(text):
+        for start, end, code in _sentences(text):
             gap = text[done:start]
             ease = 3 if gap.count("\n") > 1 else 2 if "\n" in gap or "\t" in gap else 1
             if ease > 1 or not pieces:
-                ease = self._new_line(
-                    ease, start in rows, sentences.marker_end(text, start) > start
-                )
-            limiting = start not in rows and sentences.is_exception(text, start, end)
+                item = sentences.marker_end(text, start) > start
+                ease = self._new_line(ease, code or start in rows, item)
+            limiting = not code and start not in rows and sentences.is_exception(text, start, end)
             if limiting or text[done - 1 : done] in (":", "："):
                 ease = 0
-            for part, stop in _fit(text, start, end):
+            for part, stop in [(start, end)] if code else _fit(text, start, end):
                 size += len(text[done:stop].encode())
                 pieces.append(_Piece(part, stop, size, ease, self.last if self.listing else ""))
                 done, ease = stop, 1
@@ -69,6 +69,16 @@ class Splitter:
         introduces = not row or sentences.introduces_table(self.last)
         self.last = clip(unwrap(self.last)) if introduces else ""
         return 0 if introduces else ease
+
+
+def _sentences(text: str) -> Iterator[tuple[int, int, bool]]:
+    """Each sentence or whole code block, and whether it is code."""
+    done = 0
+    for start, end in [*code_spans(text), (len(text), len(text))]:
+        yield from ((done + a, done + b, False) for a, b in sentences.spans(text[done:start]))
+        if end > start:
+            yield start, end, True
+        done = end
 
 
 def _fit(text: str, start: int, end: int) -> Iterator[sentences.Span]:

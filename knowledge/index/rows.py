@@ -28,15 +28,22 @@ def prepare(document: Document) -> Prepared:
 
 
 def _row(passage: Passage) -> Row:
-    rest = (passage.heading, passage.text, tuple(passage.place))
+    rest = (
+        passage.heading,
+        passage.text,
+        tuple(passage.place),
+        passage.recognised,
+        passage.section,
+    )
     return passage.id, passage.source, passage.position, index_terms(*rest[:2]).encode(), rest
 
 
 def stored(row: Row, limits: Limits) -> tuple[Any, ...]:
     id, source, position, _, rest = row
-    return id, source, *rest, position, limits.version, limits.effective, limits.expires
+    dated = (limits.version, limits.effective, limits.expires)
+    return id, source, *rest[:3], position, *dated, *rest[3:]
 
 
 def restored(values: list[Any]) -> Passage:
-    values[4] = Place(*values[4])
+    values[4], values[10] = Place(*values[4]), tuple(values[10])
     return Passage(*values)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from knowledge.faults import Fault
 from knowledge.passage import Passage
 from knowledge.readers import limits
-from knowledge.readers.blocks import Block, FrontMatter, Heading, Omission, Prose, Table, Text
+from knowledge.readers.blocks import Block, Code, FrontMatter, Heading, Omission, Prose, Table, Text
 
-VERSION = 2  # raise it when the same file would give other passages
+VERSION = 3  # raise it when the same file would give other passages
 
 # Each module has `read(path, encodings) -> Iterator[Block]`; tables also have `sheets`.
 FORMATS = {
@@ -49,7 +49,7 @@ def read_document(path: Path, source: str, encodings: Sequence[str] = ()) -> Doc
     def prose(blocks: Iterator[Block]) -> Iterator[Prose]:
         nonlocal matter
         for block in blocks:
-            if isinstance(block, Heading) or (isinstance(block, Text) and block.text):
+            if isinstance(block, Heading) or (isinstance(block, Text | Code) and block.text):
                 yield block
             elif isinstance(block, Table):
                 from knowledge.readers.tables import flatten

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from knowledge.passage import Place
 
+UNREAD = "[…]"  # stands for what could not be read, so that its neighbours cannot fuse
+
 
 class Heading(NamedTuple):
     level: int  # the lower, the further out
@@ -20,6 +22,14 @@ class Text(NamedTuple):
     bold: bool = False  # all of it, so it may be a heading made by hand
     literal: bool = False  # never a heading, whatever it looks like
     row: bool = False  # of a table
+    recognised: bool = False  # by OCR
+
+
+class Code(NamedTuple):
+    text: str
+    place: Place  # of its first line, below any fence
+    language: str = ""
+    fenced: bool = False  # whether fences take lines of the file
 
 
 class Row(NamedTuple):
@@ -44,7 +54,7 @@ class Omission(NamedTuple):
     chinese: str
 
 
-Prose = Heading | Text
+Prose = Heading | Text | Code
 Block = Prose | Table | FrontMatter | Omission
 
 

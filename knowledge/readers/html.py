@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from knowledge.passage import Place
 from knowledge.readers import limits
-from knowledge.readers.blocks import Block, Heading, Prose, Row, Table, Text, unwrap
+from knowledge.readers.blocks import Block, Code, Heading, Prose, Row, Table, Text, unwrap
 from knowledge.readers.decoding import read_text
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -61,7 +61,10 @@ def _parse(markup: str, line: int) -> LexborHTMLParser:
         nonlocal line, counted
         line += markup.count("\n", counted, tag.start())
         counted = tag.start()
-        return f"{tag[0]} data-line={line} " if tag[1].lower() in _BLOCKS else tag[0]
+        name = tag[1].lower()
+        # The parser drops a line feed that comes straight after <pre>.
+        below = name == "pre" and re.compile(r"[^<>]*>\n").match(markup, tag.end())
+        return f"{tag[0]} data-line={line + bool(below)} " if name in _BLOCKS else tag[0]
 
     tree = LexborHTMLParser(re.sub(r"<(\w+)(?=[\s/>])", with_line, markup))
     hidden = [it for it in tree.css(_HIDDEN) if not _FOLDED.search(str(it.attributes))]
@@ -87,7 +90,7 @@ class _Walk:
     def __init__(self, line: int) -> None:
         self.line = self.start = line
         self.parts: list[str] = []
-        self.marker = ""
+        self.marker = self.language = ""
         self.numbers: list[int | None] = []  # the next number of each open list
         self.inside = {"b": 0, "a": 0, "pre": 0, "h": 0}
         self.letters = self.bold = self.linked = self.links = 0  # of the block being read
@@ -110,7 +113,10 @@ class _Walk:
 
     def _tag(self, tag: str, step: int) -> Iterator[Prose]:
         """At an element's start (1) or end (-1)."""
-        if tag in _HEADINGS or (tag in _BLOCKS and not self.inside["h"]):
+        if self.inside["pre"] and tag != "pre":
+            if (tag, step) in (("br", 1), ("div", -1)):
+                self.parts.append("\n")
+        elif tag in _HEADINGS or (tag in _BLOCKS and not self.inside["h"]):
             yield from self._flush(int(tag[1]) if tag in _HEADINGS and step < 0 else 0)
         elif tag == "br":
             self._text(" ")
@@ -131,6 +137,8 @@ class _Walk:
             self.marker = "- " if number is None else f"{number}. "
             if number is not None:
                 self.numbers[-1] = number + 1
+        elif tag == "pre":
+            self.language = _language(node)
         elif tag == "a":
             self.links += 1
         elif tag == "sup" and self.parts and self.parts[-1][-1:].isdigit():
@@ -149,15 +157,24 @@ class _Walk:
     def _flush(self, level: int) -> Iterator[Prose]:
         if self.letters and (self.links < 3 or self.linked < 0.9 * self.letters):
             text, place = "".join(self.parts), Place(self.start)
-            text = text.strip().replace("\t", " ") if self.inside["pre"] else unwrap(text)
-            if level:
-                yield Heading(level, text, place)
+            if self.inside["pre"]:
+                yield Code(re.sub(r"^\s*\n", "", text).rstrip(), place, self.language)
+            elif level:
+                yield Heading(level, unwrap(text), place)
             else:
-                literal = bool(self.marker or self.inside["pre"])
-                yield Text(self.marker + text, place, self.bold == self.letters, literal)
+                bold = self.bold == self.letters
+                yield Text(self.marker + unwrap(text), place, bold, bool(self.marker))
             self.marker = ""
         self.parts = []
         self.letters = self.bold = self.linked = self.links = 0
+
+
+def _language(pre: LexborNode) -> str:
+    """Highlighters name it in a class of the block, of its <code> or of a wrapper."""
+    nodes = [pre.css_first("code"), pre, pre.parent, pre.parent and pre.parent.parent]
+    classes = " ".join(node.attrs.get("class") or "" for node in nodes if node)
+    named = re.search(r"\b(?:lang|language|highlight)-(?:source-)?([\w+#]+)", classes)
+    return named[1] if named else ""
 
 
 def _number(node: LexborNode, attribute: str, default: int) -> int:

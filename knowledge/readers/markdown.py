@@ -8,8 +8,8 @@ from typing import Any
 from pyromark import Markdown, Options
 
 from knowledge.passage import Place
-from knowledge.readers import front_matter
-from knowledge.readers.blocks import Block, FrontMatter, Heading, Row, Table, Text
+from knowledge.readers import front_matter, site_tags
+from knowledge.readers.blocks import Block, Code, FrontMatter, Heading, Row, Table, Text
 from knowledge.readers.decoding import read_text
 from knowledge.sentences import numbered_lines
 
@@ -24,6 +24,8 @@ _TAG = re.compile(
 )
 # CommonMark does not see **注意：**内容 as bold, but its writer did.
 _MISSED_BOLD = re.compile(r"(?<![*0-9A-Za-z])\*\*([^*\s][^*\n]{0,200})\*\*")
+# Indented text is code to CommonMark, but many writers indent their paragraphs.
+_PROSE = re.compile(r"\A(?:\*\*|[^\n#/]*[。，]|[A-Z][a-z]* [^=;{}]*[a-z]\.\s*\Z)")
 
 
 def read(path: Path, encodings: Sequence[str]) -> Iterator[Block]:
@@ -33,7 +35,7 @@ def read(path: Path, encodings: Sequence[str]) -> Iterator[Block]:
 
 
 def blocks(text: str) -> Iterator[Block]:
-    return _Walk(text).blocks()
+    return _Walk(site_tags.strip(text)).blocks()
 
 
 class _Walk:
@@ -46,6 +48,7 @@ class _Walk:
         self.parts: list[str] = []  # of the block being read, which began at `start`
         self.start = 0
         self.marker = ""
+        self.fence: str | None = None  # what follows the open code block's fence, if it has one
         self.numbers: list[int | None] = []  # the next number of each open list
         self.spans: list[tuple[int, str]] = []  # open inline spans: first part, closing text
         self.bold = ""  # the last bold span
@@ -82,14 +85,18 @@ class _Walk:
             number = self.numbers[-1]
             self.marker = "- " if number is None else f"{number}. "
             self.numbers[-1] = None if number is None else number + 1
+        elif tag == "CodeBlock":
+            self.fence = None if isinstance(detail, str) else detail["Fenced"]
         elif tag == "FootnoteDefinition":
             self.marker = f"[^{detail}]: "
         elif tag in ("TableHead", "TableRow"):
             self.rows.append(Row([], Place(self._line(at))))
 
     def _close(self, tag: str, detail: Any, at: int) -> Iterable[Block]:
-        if tag in ("Paragraph", "Item", "CodeBlock"):
-            return self._paragraph(code=tag == "CodeBlock")
+        if tag in ("Paragraph", "Item"):
+            return self._paragraph()
+        if tag == "CodeBlock":
+            return self._code()
         if tag == "Heading":
             self.marker = ""
             return [Heading(int(detail[1]), self._take(), Place(self._line(at)))]
@@ -155,18 +162,26 @@ class _Walk:
 
             yield from fragment(markup, self._line(at))
 
-    def _take(self, code: bool = False) -> str:
-        text, self.parts, self.struck = "".join(self.parts), [], None
-        return _MISSED_BOLD.sub(r"\1", text) if "*" in text and not code else text
+    def _code(self) -> Iterable[Code | Text]:
+        if self.fence is None and _PROSE.search("".join(self.parts)):
+            return self._paragraph()
+        text, self.parts, self.marker = "".join(self.parts).removesuffix("\n"), [], ""
+        language = re.split(r"[^\w+#.-]", self.fence or "")[0]
+        place = Place(self._line(self.start))
+        return [Code(text, place, language, self.fence is not None)] if text.strip() else ()
 
-    def _paragraph(self, code: bool = False) -> Iterable[Text]:
-        text = self._take(code).replace("\t", " ")
+    def _take(self) -> str:
+        text, self.parts, self.struck = "".join(self.parts), [], None
+        return _MISSED_BOLD.sub(r"\1", text) if "*" in text else text
+
+    def _paragraph(self) -> Iterable[Text]:
+        text = self._take().replace("\t", " ")
         if not (body := text.strip()):
             return ()
         line = self._line(self.start) + text.count("\n", 0, text.find(body[0]))
         marker, self.marker = self.marker, ""
-        if code or marker or "\n" not in body:
-            return [Text(marker + body, Place(line), body == self.bold, code or bool(marker))]
+        if marker or "\n" not in body:
+            return [Text(marker + body, Place(line), body == self.bold, bool(marker))]
         # People put articles, or a bold line and its text, on lines with no blank one between.
         lines = ((at, body[start:stop]) for at, (start, stop) in numbered_lines(body, line))
         return (Text(part, Place(at), part == self.bold) for at, part in lines)

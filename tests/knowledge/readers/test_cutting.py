@@ -98,3 +98,10 @@ def test_cutting_loses_nothing_and_keeps_to_the_size(paragraphs):
     )
     assert all(0 < len(it.text.encode()) <= STRETCHED for it in passages)
     assert len({it.id for it in passages}) == len(passages)
+
+
+def test_a_passage_knows_the_extent_of_its_section(read):
+    first, *long, last = read("a.md", f"# A\n\n一。\n\n# B\n\n{filler(90)}\n\n# C\n\n三。").passages
+    assert len(long) > 1
+    assert (first.section, last.section) == ((0, 1), (last.position, last.position + 1))
+    assert {it.section for it in long} == {(1, last.position)}

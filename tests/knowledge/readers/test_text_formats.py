@@ -84,7 +84,7 @@ def test_a_rule_at_the_top_is_no_front_matter(read):
         ("<!--\n旧规定\n\n30天\n-->\n现行", "现行"),
         ("[门户](https://a.example)和[附录](b.md)", "门户 (https://a.example)和附录"),
         ("输入 <order number> 即可", None),
-        ("```\n# not a heading\n```", "# not a heading"),
+        ("    本规定，自发布之日起施行。", "本规定，自发布之日起施行。"),
         ("<table><tr><th>城市<th>运费<tr><td>北京<td>8</table>", "城市: 北京 | 运费: 8"),
     ],
 )
