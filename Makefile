@@ -6,7 +6,7 @@ PACKAGES = agent knowledge tools youju
 YOUJU_SERVICES ?= $(if $(filter 0,$(shell id -u)),/var/cache/youju-services,$(CURDIR)/.services)
 SERVICES = $(if $(YOUJU_TEST_POSTGRES_URL),,postgresql) $(if $(YOUJU_TEST_OPENSEARCH_URL),,opensearch)
 
-.PHONY: demo serve test test-services test-semantic lint bench
+.PHONY: demo serve test test-services test-semantic test-ocr lint bench
 .PRECIOUS: .venv/.with-%
 
 demo: .venv/.installed
@@ -23,6 +23,9 @@ test-services: .venv/.with-dev $(SERVICES:%=$(YOUJU_SERVICES)/%/.installed)
 
 test-semantic: .venv/.with-dev .venv/.with-semantic
 	$(BIN)/python -m pytest -m semantic
+
+test-ocr: .venv/.with-dev .venv/.with-ocr
+	$(BIN)/python -m pytest -m ocr
 
 lint: .venv/.with-dev .venv/.with-semantic
 	$(BIN)/ruff check
