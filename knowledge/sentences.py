@@ -7,6 +7,8 @@ there, such as the one between two paragraphs of a spreadsheet cell.
 import re
 from collections.abc import Iterator
 
+from knowledge.passage import code_spans
+
 Span = tuple[int, int]
 
 CELL_SEPARATOR = " | "
@@ -61,11 +63,11 @@ _SOMETIMES_LAST = {
 
 
 def spans(text: str) -> list[Span]:
-    """Each sentence, without the space around it. A table row is one sentence."""
+    """Each sentence, without the space around it. A table row is one, and so is a code block."""
     found: list[Span] = []
     ends = re.compile(_END)
     for start, stop in lines(text):
-        if not is_row(text, start, stop):
+        if not is_row(text, start, stop) and not is_code(text, start, stop):
             body = marker_end(text, start)
             for end in ends.finditer(text, body, stop):
                 following = end.end()
@@ -82,8 +84,7 @@ def lines(text: str) -> Iterator[Span]:
     """Each line as its writer meant it: lines that were only wrapped count as one."""
     start = 0
     last: Span | None = None
-    for match in re.finditer(_LINE, text):
-        line = match.span()
+    for line in _written_lines(text):
         if last is None:
             start = line[0]
         elif not _wraps(text, last, line):
@@ -110,7 +111,12 @@ def marker_end(text: str, start: int = 0) -> int:
 
 
 def is_row(text: str, start: int, stop: int) -> bool:
-    return text.find(CELL_SEPARATOR, start, stop) >= 0
+    return text.find(CELL_SEPARATOR, start, stop) >= 0 and not is_code(text, start, stop)
+
+
+def is_code(text: str, start: int, stop: int) -> bool:
+    """Whether it is a code block, with its fences."""
+    return text.startswith("```", start) and (start, stop) in code_spans(text)
 
 
 def is_exception(text: str, start: int, stop: int) -> bool:
@@ -133,12 +139,20 @@ def opens_line(text: str, above: str) -> bool:
     return bool(marker_end(text) or labelled)
 
 
+def _written_lines(text: str) -> Iterator[Span]:
+    done = 0
+    for start, stop in [*(code_spans(text) if "```" in text else ()), (len(text), 0)]:
+        yield from (line.span() for line in re.compile(_LINE).finditer(text, done, start))
+        if done := stop:
+            yield start, stop
+
+
 def _wraps(text: str, above: Span, below: Span) -> bool:
     gap = text[above[1] : below[0]]
     if gap.count("\n") != 1 or "\t" in gap or is_row(text, *above) or is_row(text, *below):
         return False
     first, second = text[above[0] : above[1]], text[below[0] : below[1]]
-    if first[-1] in ":：；" or opens_line(second, first):
+    if first[-1] in ":：；" or opens_line(second, first) or "```" in (first[-3:], second[:3]):
         return False
     if first[-1] in ",，、" or second[0] in "，。、；）":
         return True

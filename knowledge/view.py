@@ -37,7 +37,10 @@ class View:
     ) -> Evidence:
         return self._fresh(
             lambda: self._find(self._reader, question, history, budget=budget, top_k=top_k),
-            lambda evidence: (hit.passage.source for hit in evidence.candidates),
+            lambda evidence: [
+                *(hit.passage.source for hit in evidence.candidates),
+                *evidence.older,
+            ],
         )
 
     def passage(self, id: str) -> Passage | None:
@@ -49,7 +52,12 @@ class View:
 
     def section(self, passage: Passage) -> list[Passage]:
         """The whole section that holds a passage, in order. Empty if it may no longer be read."""
-        return self._passages(lambda: section_of(self._reader, passage))
+
+        def look_up() -> list[Passage]:
+            current = self._reader.passages([passage.id])  # an edit may have moved it
+            return section_of(self._reader, current[0]) if current else []
+
+        return self._passages(look_up)
 
     def original(self, source: str) -> Path | None:
         found = self._fresh(lambda: [source] if self._reader.entry(source) else [], iter)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from knowledge.evidence import quoting
+from knowledge.evidence.assembly import Finding, assemble
 from knowledge.evidence.conflicts import rivals
 from knowledge.evidence.decision import decide
 from knowledge.evidence.elsewhere import limits
@@ -12,7 +13,7 @@ from knowledge.evidence.ranking import Candidate, rank_passages, rank_sentences
 from knowledge.evidence.retrieval import DEPTH, retrieve
 from knowledge.evidence.settings import SearchSettings
 from knowledge.index.reader import Reader
-from knowledge.passage import Passage
+from knowledge.passage import Quote
 
 WORTH_CHECKING = 0.2  # the least confidence at which conflicts and far exceptions are looked for
 
@@ -45,43 +46,21 @@ def compose(
     top_k: int,
     settings: SearchSettings,
 ) -> Evidence:
-    """The context and the quotes, from ranked candidates whose sentences have their chances."""
-    likely = quoting.likely(query, candidates)
-    opposed, needed = [], likely[:1]
-    if likely and confidence >= min(settings.threshold, WORTH_CHECKING):
-        opposed = list(rivals(query, likely[0], candidates))
-        needed += [*opposed, *limits(reader, query, likely[0], candidates)]
-
-    chances = {c.reading.passage: round(c.chance, 4) for c in candidates}
-    first = [sentence.reading.passage for sentence in needed]
-    context = _within(list(dict.fromkeys([*first, *chances])), budget, top_k)
-    shown = {passage.id for passage in context}
-
-    quotes = []
-    if likely and likely[0].reading.passage.id in shown:  # a lesser sentence is no stand-in
-        quotes = quoting.quote(
-            (sentence for sentence in needed if sentence.reading.passage.id in shown),
-            (sentence for sentence in likely if sentence.reading.passage.id in shown),
-        )
-    return Evidence(
-        candidates=[Hit(p, chances.get(p, 0.0)) for p in dict.fromkeys([*chances, *first])],
-        context=context,
-        quotes=quotes,
-        confidence=confidence if quotes else 0.0,
-        enough=bool(quotes) and confidence >= settings.threshold,
-        conflicts=[
+    """The evidence, from ranked candidates whose sentences have their chances."""
+    hits = [Hit(c.reading.passage, round(c.chance, 4)) for c in candidates]
+    finding = Finding(hits)
+    if likely := quoting.likely(query, candidates):
+        opposed, needed = [], likely[:1]
+        if confidence >= min(settings.threshold, WORTH_CHECKING):
+            opposed = list(rivals(query, likely[0], candidates))
+            needed += [*opposed, *limits(reader, query, likely[0], candidates)]
+        quotes = quoting.quote(needed, likely)
+        marked = [Quote(s.reading.passage, *s.reading.spans[s.at]) for s in [likely[0], *opposed]]
+        conflicts = [
             (first, second)
             for rival in opposed
             for first in quoting.holding(likely[0], quotes)
             for second in quoting.holding(rival, quotes)
-        ],
-    )
-
-
-def _within(passages: Sequence[Passage], budget: int, top_k: int) -> list[Passage]:
-    context: list[Passage] = []
-    for passage in passages:
-        if len(passage.text) <= budget and len(context) < top_k:
-            context.append(passage)
-            budget -= len(passage.text)
-    return context
+        ]
+        finding = Finding(hits, confidence, quotes, marked, conflicts=conflicts)
+    return assemble(reader, finding, budget=budget, top_k=top_k, threshold=settings.threshold)

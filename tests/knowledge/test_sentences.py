@@ -22,6 +22,8 @@ WRAPPED = (
         ("\n", ["Item: Pen | Note: Blue. Not red.", "Item: Ink | Note: none"]),
         ("\n", ["通知", "退款须在7天内申请", "客服电话 400-123"]),
         ("\n", [WRAPPED, "商品签收之后七天以内，如果包装完好无损，可以申请退\n款。"]),
+        ("\n", ["Run this,", "```sh\nps | wc. Then\n\n\tgo\n```", "and wait."]),
+        ("\n", ["````\n```\nA. B.\n```\n````", "``` opens a block.", "So."]),
         ("\t", ["in the app", "or by mail"]),
     ],
 )
@@ -31,7 +33,7 @@ def test_sentences_end_where_a_reader_would_stop(separator, sentences):
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.text("aA1 .!。”，|:-\n\t\u3000退"))
+@given(st.text("aA1 .!。”，|:-`\n\t\u3000退"))
 def test_spans_hold_all_the_text_once_and_in_order(text):
     found = spans(text)
     parts = [text[start:end] for start, end in found]

@@ -1,0 +1,109 @@
+"""The offline answer: a search's evidence as Markdown, with a mark for each citation."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from agent.verbatim import Cited, as_markdown, inline
+from knowledge.evidence.found import Evidence, Excerpt, Piece, Tally
+from knowledge.language import Language, Message
+from knowledge.passage import Quote
+
+NO_ANSWER = Message("No answer was found in the documents.", "没有在文档中找到答案。")
+DISAGREE = Message("Conflict: documents in force disagree.", "冲突：现行文档的说法不一致。")
+NOTE = Message("Note on {source}:", "关于 {source} 的说明：")
+OLDER = Message(
+    "This is from the newest edition, {source}. Older: {older}.",
+    "以上出自最新版本 {source}。另有旧版：{older}。",
+)
+FURTHER = Message("Further sections:", "其余章节：")
+MATCHING = Message(
+    "Rows that match: {matching} of {rows}.", "共 {rows} 行，其中 {matching} 行符合。"
+)
+FIRST_ROWS = Message(" The first {shown}:", "前 {shown} 行如下：")
+EXTREMES = {
+    "largest": Message(
+        "The largest {column} of {matching} rows:", "{matching} 行中{column}最大的："
+    ),
+    "smallest": Message(
+        "The smallest {column} of {matching} rows:", "{matching} 行中{column}最小的："
+    ),
+}
+MAX_NAMED = 30  # sections that an outline only names
+ONE_GLANCE = 300  # bytes of an answer, in which a marked figure is seen without being repeated
+
+
+class OfflineAnswer(NamedTuple):
+    text: str
+    quotes: list[Quote]  # [1] is the first
+    notices: dict[str, Message]
+
+
+def offline_answer(evidence: Evidence, language: Language, *, brief: bool = False) -> OfflineAnswer:
+    """With `brief`, only the sentences that answer are shown, with their conditions."""
+    excerpts = (
+        [_gist(e, evidence.quotes) for e in evidence.excerpts] if brief else evidence.excerpts
+    )
+    shown = {*evidence.notes, *(piece.quote for excerpt in excerpts for piece in excerpt.pieces)}
+    quotes = [quote for quote in evidence.citations if quote in shown]
+    numbers = {quote: number for number, quote in enumerate(quotes, 1)}
+
+    notices = {}
+    blocks = [
+        f"> **{NOTE.say(language, source=inline(note.passage.source))}** "
+        f"{inline(note.text)} [{numbers[note]}]"
+        for note in evidence.notes
+    ]
+    if evidence.conflicts:
+        sources = ", ".join(dict.fromkeys(q.passage.source for p in evidence.conflicts for q in p))
+        notices["CONFLICT"] = Message(*(f"{text} {sources}" for text in DISAGREE))
+        blocks.append(DISAGREE.say(language))
+    elif evidence.figure and _is_buried(evidence.figure, excerpts[0]):
+        blocks.append(as_markdown([Cited(evidence.figure, 1, marked=True)]))
+    if evidence.tally:
+        blocks.append(_tally(evidence.tally, excerpts, language))
+    blocks += _sections(excerpts, numbers, evidence.marked, language)
+    if evidence.older:
+        source, older = quotes[0].passage.source, ", ".join(map(inline, evidence.older))
+        blocks.append(OLDER.say(language, source=inline(source), older=older))
+    return OfflineAnswer("\n\n".join(blocks), quotes, notices)
+
+
+def _sections(
+    excerpts: list[Excerpt], numbers: dict[Quote, int], marked: list[Quote], language: Language
+) -> Iterator[str]:
+    several = len({excerpt.source for excerpt in excerpts}) > 1
+    for source, heading, pieces, goes_on in excerpts:
+        if pieces:
+            title = f"{heading} ({source})" if several and heading else heading or source
+            yield f"### {inline(title)}"
+            cited = [Cited(q, numbers[q], q in marked, after_cut) for q, after_cut in pieces]
+            yield as_markdown(cited, goes_on=goes_on)
+    if named := [f"- {inline(e.heading)}" for e in excerpts if not e.pieces and e.heading]:
+        yield FURTHER.say(language)
+        yield "\n".join([*named[:MAX_NAMED], *["- …"] * (len(named) > MAX_NAMED)])
+
+
+def _is_buried(figure: Quote, excerpt: Excerpt) -> bool:
+    """Whether a reader would have to look for it."""
+    quotes = [piece.quote for piece in excerpt.pieces]
+    return figure in quotes[1:] and sum(len(q.text.encode()) for q in quotes) > ONE_GLANCE
+
+
+def _tally(tally: Tally, excerpts: list[Excerpt], language: Language) -> str:
+    if tally.extreme:
+        values = {"column": inline(tally.column), "matching": tally.matching}
+        return EXTREMES[tally.extreme].say(language, **values)
+    shown = sum(p.quote.text.count("\n") + 1 for excerpt in excerpts for p in excerpt.pieces)
+    said = MATCHING.say(language, matching=tally.matching, rows=tally.rows)
+    return said + FIRST_ROWS.say(language, shown=shown) * (shown < tally.matching)
+
+
+def _gist(excerpt: Excerpt, quotes: list[Quote]) -> Excerpt:
+    pieces, cut = [], False
+    for quote, after_cut in excerpt.pieces:
+        if any(q.passage == quote.passage and q.start <= quote.start < q.end for q in quotes):
+            pieces.append(Piece(quote, cut or after_cut))
+            cut = False
+        else:
+            cut = True
+    return excerpt._replace(pieces=pieces, goes_on=cut or excerpt.goes_on)
