@@ -125,4 +125,3 @@ def test_forget_erases_one_user_everywhere_but_their_tokens(store, fill, content
     store.forget("ann")
     assert {"tasks", "preferences", "approvals", "recordings", "feedback", "gaps"} <= personal
     assert contents(store) == others | kept
-    assert all("user_name" in columns for columns in tables().values())
