@@ -19,12 +19,13 @@ class Prepared(NamedTuple):
     length: int = 0  # in terms
     front_matter: str = ""
     omitted: tuple[Fault, ...] = ()
+    unrecognised: tuple[int, ...] = ()
 
 
 def prepare(document: Document) -> Prepared:
     rows = list(map(_row, document.passages))
     length = sum(len(terms.split()) for _, _, _, terms, _ in rows)
-    return Prepared(rows, length, document.front_matter, document.omitted)
+    return Prepared(rows, length, document.front_matter, document.omitted, document.unrecognised)
 
 
 def _row(passage: Passage) -> Row:

@@ -10,27 +10,19 @@ from knowledge.faults import Fault
 from knowledge.passage import Passage
 from knowledge.readers import limits
 from knowledge.readers.blocks import Block, Code, FrontMatter, Heading, Omission, Prose, Table, Text
+from knowledge.readers.formats import FORMATS as FORMATS
+from knowledge.readers.formats import format_of as format_of
+from knowledge.readers.options import DEFAULTS
+from knowledge.readers.options import Options as Options
 
 VERSION = 3  # raise it when the same file would give other passages
-
-# Each module has `read(path, encodings) -> Iterator[Block]`; tables also have `sheets`.
-FORMATS = {
-    "markdown": (".md", ".markdown"),
-    "text": (".txt", ".text"),
-    "pdf": (".pdf",),
-    "word": (".docx", ".docm", ".dotx"),
-    "slides": (".pptx", ".pptm"),
-    "workbook": (".xlsx", ".xlsm", ".xls", ".ods"),
-    "delimited": (".csv", ".tsv"),
-    "html": (".html", ".htm", ".xhtml"),
-    "records": (".json", ".jsonl", ".ndjson"),
-}
 
 
 class Document(NamedTuple):
     passages: list[Passage]
     front_matter: str = ""
     omitted: tuple[Fault, ...] = ()  # parts that were not read, such as scanned pages
+    unrecognised: tuple[int, ...] = ()  # pages that wait for `ocr.recognise`
 
 
 class Sheet(NamedTuple):
@@ -38,7 +30,7 @@ class Sheet(NamedTuple):
     rows: list[tuple[int, list[str]]]  # each with its number, from 1; empty rows are left out
 
 
-def read_document(path: Path, source: str, encodings: Sequence[str] = ()) -> Document:
+def read_document(path: Path, source: str, options: Options = DEFAULTS) -> Document:
     """Raises a Fault, which says why, if the file cannot be read."""
     from knowledge.cutting import cut
     from knowledge.readers.outline import with_headings
@@ -62,7 +54,7 @@ def read_document(path: Path, source: str, encodings: Sequence[str] = ()) -> Doc
 
     reader = format_of(path)
     with _explained(path):
-        blocks = import_module(f"{__name__}.{reader}").read(path, encodings)
+        blocks = import_module(f"{__name__}.{reader}").read(path, options)
         passages = cut(with_headings(prose(blocks)), source)
     if omitted and not passages:
         raise Fault("NO_TEXT", *omitted[0].message)
@@ -80,18 +72,6 @@ def read_rows(path: Path, encodings: Sequence[str] = ()) -> list[Sheet]:
         )
     with _explained(path):
         return list(import_module(f"{__name__}.{reader}").sheets(path, encodings))
-
-
-def format_of(path: Path) -> str:
-    suffix = path.suffix.lower()
-    for name, suffixes in FORMATS.items():
-        if suffix in suffixes:
-            return name
-    raise Fault(
-        "UNSUPPORTED",
-        f"unsupported format ({suffix or 'no suffix'}); save it as PDF, DOCX, XLSX, PPTX or text",
-        f"不支持的格式（{suffix or '无扩展名'}），请另存为 PDF、DOCX、XLSX、PPTX 或文本",
-    )
 
 
 @contextmanager

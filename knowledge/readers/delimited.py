@@ -14,13 +14,14 @@ from knowledge.passage import Place
 from knowledge.readers import Sheet, limits
 from knowledge.readers.blocks import Block, Row, Table
 from knowledge.readers.decoding import read_text
+from knowledge.readers.options import Options
 
 SEPARATORS = "\t;,|，"  # in a tie the earlier wins, since 1,5 may be a number
 _END = "\0"  # never in decoded text, so only an open quotation mark can swallow it
 
 
-def read(path: Path, encodings: Sequence[str]) -> Iterator[Block]:
-    yield table(read_text(path, encodings))
+def read(path: Path, options: Options) -> Iterator[Block]:
+    yield table(read_text(path, options.encodings))
 
 
 def table(text: str) -> Table:

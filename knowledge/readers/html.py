@@ -1,7 +1,7 @@
 """HTML: what a reader sees of the page's own content, without its navigation."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -10,6 +10,7 @@ from knowledge.passage import Place
 from knowledge.readers import limits
 from knowledge.readers.blocks import Block, Code, Heading, Prose, Row, Table, Text, unwrap
 from knowledge.readers.decoding import read_text
+from knowledge.readers.options import Options
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = frozenset(_HEADINGS) | {
@@ -32,8 +33,8 @@ _AROUND = (
 _MENUS = "ul, [class*=nav], [class*=menu], [class*=sidebar], [id*=nav], [id*=menu], [id*=sidebar]"
 
 
-def read(path: Path, encodings: Sequence[str]) -> Iterator[Block]:
-    tree = _parse(read_text(path, encodings), 1)
+def read(path: Path, options: Options) -> Iterator[Block]:
+    tree = _parse(read_text(path, options.encodings), 1)
     root = tree.css_first("main, [role=main]")
     if root is None and (root := tree.body):
         own = {node.mem_id for node in root.css("article :is(header, footer, aside)")}

@@ -1,11 +1,15 @@
 """Reads many files, so that one whose parser hangs, crashes or balloons costs only itself."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
 from knowledge.faults import Fault
-from knowledge.readers import Document, format_of, read_document
+from knowledge.readers import Document, format_of, limits, read_document
+from knowledge.readers.options import DEFAULTS, Options
 
 # A small file of plain text cannot take long, and starting a process would take longer.
 PLAIN = ("markdown", "text", "delimited", "records")
@@ -14,26 +18,29 @@ BATCH = 256 << 10  # bytes of small files that a worker is given at once
 WORTH_SHARING = 6  # batches; fewer are done sooner than workers start
 
 File = tuple[Path, str]  # and its source
+Outcome = tuple[str, Any]
 T = TypeVar("T")
 
 
 @overload
 def read_documents(
-    files: Sequence[File], encodings: Sequence[str] = ()
+    files: Sequence[File], options: Options = DEFAULTS
 ) -> Iterator[tuple[str, Document | Fault]]: ...
 @overload
 def read_documents(
-    files: Sequence[File], encodings: Sequence[str], then: Callable[[Document], T]
+    files: Sequence[File], options: Options | Sequence[str], then: Callable[[Document], T]
 ) -> Iterator[tuple[str, T | Fault]]: ...
 def read_documents(
     files: Sequence[File],
-    encodings: Sequence[str] = (),
+    options: Options | Sequence[str] = DEFAULTS,
     then: Callable[[Document], Any] | None = None,
 ) -> Iterator[tuple[str, Any]]:
     """Each file's source with its document, or with why it has none, in any order.
 
     `then`, a module's own function, takes over each document in the process that read it.
     """
+    if not isinstance(options, Options):
+        options = Options(options)
     small: list[list[File]] = []
     risky: list[list[File]] = []
     room = 0
@@ -49,23 +56,38 @@ def read_documents(
         room -= max(size, 1000)
     if len(small) < WORTH_SHARING:
         while small:
-            yield from read_here(small.pop(0), encodings, then)
+            yield from _read_batch(options, then, small.pop(0))
     if risky or small:
-        from knowledge.readers.pool import read_apart
-
-        yield from read_apart(risky + small, tuple(encodings), then)
+        yield from _read_apart(partial(_read_batch, options, then), deque(risky + small))
 
 
-def read_here(
-    files: Sequence[File], encodings: Sequence[str], then: Callable[[Document], Any] | None
-) -> Iterator[tuple[str, Any]]:
+def _read_apart(
+    read: Callable[[list[File]], list[Outcome]], waiting: deque[list[File]]
+) -> Iterator[Outcome]:
+    from knowledge.readers import pool
+
+    with closing(pool.run(read, waiting, limits.SECONDS)) as done:
+        for batch, outcomes in done:
+            if not isinstance(outcomes, Fault):
+                yield from outcomes
+            elif len(batch) > 1:  # one of them is to blame
+                waiting.extend([file] for file in batch)
+            else:
+                yield batch[0][1], outcomes
+
+
+def _read_batch(
+    options: Options, then: Callable[[Document], Any] | None, files: list[File]
+) -> list[Outcome]:
+    outcomes: list[Outcome] = []
     for path, source in files:
         try:
-            document = read_document(path, source, encodings)
+            document = read_document(path, source, options)
         except Fault as fault:
-            yield source, fault
+            outcomes.append((source, fault))
         else:
-            yield source, then(document) if then else document
+            outcomes.append((source, then(document) if then else document))
+    return outcomes
 
 
 def _harmless_size(path: Path) -> int | None:

@@ -31,6 +31,7 @@ UNPACKED_SIZE = Limit(1000, "MB unpacked", "解压后 {} MB", MB)
 PAGES = Limit(5_000, "pages", "{} 页")
 CELLS = Limit(10_000_000, "cells", "{} 个单元格")
 SECONDS = Limit(120, "seconds to read a file", "读取时间 {} 秒")
+PAGE_SECONDS = Limit(120, "seconds to recognise a page", "识别一页的时间 {} 秒")
 MEMORY = Limit(1500, "MB of memory to read a file", "读取所用内存 {} MB", MB)
 
 

@@ -1,20 +1,23 @@
 """Markdown, as its reader sees it: without markup, comments or struck-out text."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from pyromark import Markdown, Options
+import pyromark
 
 from knowledge.passage import Place
 from knowledge.readers import front_matter, site_tags
 from knowledge.readers.blocks import Block, Code, FrontMatter, Heading, Row, Table, Text
 from knowledge.readers.decoding import read_text
+from knowledge.readers.options import Options
 from knowledge.sentences import numbered_lines
 
-_PARSER = Markdown(
-    options=Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_STRIKETHROUGH
+_PARSER = pyromark.Markdown(
+    options=pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_FOOTNOTES
+    | pyromark.Options.ENABLE_STRIKETHROUGH
 )
 _SPANS = {"Emphasis": "*", "Strong": "**", "Strikethrough": "~~", "Link": "", "Image": ""}
 # Anything else in angle brackets, such as <order number>, is the writer's own text.
@@ -28,8 +31,8 @@ _MISSED_BOLD = re.compile(r"(?<![*0-9A-Za-z])\*\*([^*\s][^*\n]{0,200})\*\*")
 _PROSE = re.compile(r"\A(?:\*\*|[^\n#/]*[。，]|[A-Z][a-z]* [^=;{}]*[a-z]\.\s*\Z)")
 
 
-def read(path: Path, encodings: Sequence[str]) -> Iterator[Block]:
-    matter, text = front_matter.split(read_text(path, encodings))
+def read(path: Path, options: Options) -> Iterator[Block]:
+    matter, text = front_matter.split(read_text(path, options.encodings))
     yield FrontMatter(matter)
     yield from blocks(text)
 

@@ -11,57 +11,57 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import psutil
 
 from knowledge.cores import worker_count
 from knowledge.faults import Fault
-from knowledge.readers import Document, limits
-from knowledge.readers.isolation import File
+from knowledge.readers import limits
 
 GLANCE = 0.05  # seconds between looks at a worker
 # -P keeps the current folder, which may be full of other people's files, off the import path.
 COMMAND = [sys.executable, "-P", "-m", "knowledge.readers.worker"]
 
-Outcomes = list[tuple[str, Any]]
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
 
-def read_apart(
-    batches: list[list[File]], encodings: Sequence[str], then: Callable[[Document], Any] | None
-) -> Iterator[tuple[str, Any]]:
-    """Reads ahead by one batch a worker and no more, so results never pile up."""
-    count = min(len(batches), worker_count())
-    waiting = deque(batches)
+def run(
+    work: Callable[[Job], Result], waiting: deque[Job], time_limit: limits.Limit
+) -> Generator[tuple[Job, Result | Fault], None, None]:
+    """Each job with its result, or with why its worker was lost, in any order.
+
+    `work` is a module's own function. The caller may add to `waiting` meanwhile. Workers run
+    ahead by one job each and no more, so results never pile up.
+    """
+    count = worker_count()
     idle: list[_Worker] = []
-    running: dict[Future[Outcomes | None], tuple[_Worker, list[File]]] = {}
+    running: dict[Future[Any], tuple[_Worker, Job]] = {}
     with ThreadPoolExecutor(count) as threads, ExitStack() as started:
-        outcomes: Outcomes = []
-        while waiting or running or outcomes:
+        done: list[tuple[Job, Result | Fault]] = []
+        while waiting or running or done:
             while waiting and len(running) < count:
-                worker = idle.pop() if idle else started.enter_context(closing(_Worker()))
-                batch = waiting.popleft()
-                running[threads.submit(worker.read, batch, encodings, then)] = worker, batch
-            yield from outcomes
-            outcomes = []
+                worker = idle.pop() if idle else started.enter_context(closing(_Worker(time_limit)))
+                job = waiting.popleft()
+                running[threads.submit(worker.do, work, job)] = worker, job
+            yield from done
+            done = []
             # The timeout lets Ctrl-C through on Windows.
             for future in wait(running, 1, FIRST_COMPLETED).done:
-                worker, batch = running.pop(future)
-                if (read := future.result()) is not None:
+                worker, job = running.pop(future)
+                done.append((job, future.result()))
+                if future.result() is not worker.fault:
                     idle.append(worker)
-                    outcomes += read
-                elif len(batch) > 1:  # one of them is to blame
-                    waiting.extend([file] for file in batch)
-                else:
-                    outcomes.append((batch[0][1], worker.fault))
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, time_limit: limits.Limit) -> None:
+        self.time_limit = time_limit
         paths = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]
         self.process = subprocess.Popen(
             COMMAND,
@@ -80,17 +80,17 @@ class _Worker:
             "解析程序崩溃，文件可能已损坏或过大，请打开后重新保存",
         )
 
-    def read(self, *request: object) -> Outcomes | None:
-        """None if the process was lost, and `fault` then says why."""
+    def do(self, work: Callable[[Job], Result], job: Job) -> Result | Fault:
+        """The result, or `fault` if the process was lost."""
         self.parser = self.parser or self._meet()
         self.began = time.monotonic()
         try:
-            pickle.dump(request, self.requests)
+            pickle.dump((work, job, self.time_limit.most), self.requests)
             self.requests.flush()
-            reply: Outcomes | Exception = pickle.load(self.replies)
+            reply: Result | Exception = pickle.load(self.replies)
         except (EOFError, OSError, pickle.UnpicklingError):
             self.close()
-            return None
+            return self.fault
         finally:
             self.began = None
         if isinstance(reply, Exception):
@@ -121,7 +121,7 @@ class _Worker:
         try:
             while self.process.poll() is None:
                 if began := self.began:
-                    limits.SECONDS.check(time.monotonic() - began)
+                    self.time_limit.check(time.monotonic() - began)
                     limits.MEMORY.check(parser.memory_info().rss)
                 time.sleep(GLANCE)
         except Fault as fault:

@@ -12,6 +12,7 @@ from knowledge.passage import Place
 from knowledge.readers import limits
 from knowledge.readers.blocks import Block, Heading, Row, Table, Text, one_line
 from knowledge.readers.decoding import read_text
+from knowledge.readers.options import Options
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{\[]|[^\s,:"{}\[\]]+')
 _HALF_PAIR = re.compile(r"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w")
@@ -30,9 +31,9 @@ class _Node(NamedTuple):
     items: Sequence["_Node"] = ()
 
 
-def read(path: Path, encodings: Sequence[str]) -> Iterator[Block]:
+def read(path: Path, options: Options) -> Iterator[Block]:
     # Half of an escaped pair, as a cut-off emoji leaves, is no character and cannot be stored.
-    text = _HALF_PAIR.sub(lambda it: it[1] or "\ufffd", read_text(path, encodings))
+    text = _HALF_PAIR.sub(lambda it: it[1] or "\ufffd", read_text(path, options.encodings))
     places = _places(text)
     values = [_locate("", value, places) for value in _values(text)]
     yield from _blocks(values[0], 1) if len(values) == 1 else _items(values, 1)

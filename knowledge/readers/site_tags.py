@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from knowledge.readers.blocks import UNREAD
 
-_ANY = re.compile(r"\{[{%:#/]|</[A-Z]|/>|^ *(?::::|!!!|\?\?\?) ?\w", re.MULTILINE)
+_ANY = re.compile(r"\{[{%:#/]|</[A-Z]|/>|\[[\[!]|^ *(?::::|!!!|\?\?\?) ?\w", re.MULTILINE)
 _FENCED = (
     r"^[ \t>]*+(?:[-*+] |\d+\. )?(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+)"
     r"(?s:.*?)(?:\n[ \t>]*+(?P=fence)|\Z)"
@@ -16,7 +16,9 @@ _FENCED = (
 _TOKEN = re.compile(
     rf"(?P<code>{_FENCED}|(?P<ticks>`++)[^\n]{{1,500}}?(?P=ticks))"
     r"|(?P<comment>\{%-? *comment *-?%\}(?s:.*?)(?:\{%-? *endcomment *-?%\}|\Z)"
-    r"|\{/\*(?s:.{0,2000}?)\*/\}|\{:[ .#:][^{}\n]*\}| ?\{#[\w-]+\}(?= *$))"
+    r"|\{/\*(?s:.{0,2000}?)\*/\}|\{:[ .#:][^{}\n]*\}"
+    r"| ?(?:\{#[\w-]+\}|(?<=\S)\[\[[\w.-]+\]\])(?= *$))"
+    r"|(?<=> )\[!(?P<alert>[A-Za-z]{3,9})\]"
     r"|(?:\{\{[<%]|\{%)-?\s*(?P<tag>/?[\w./-]+)(?P<arguments>[^{}]{0,2000}?)-?(?:[>%]\}\}|%\})"
     r"|(?P<value>\{\{-? *(?:site\.|page\.|\.Site\.|\.Page\.|[\"'])[^{}\n]*\}\})"
     r"|<(?P<component>/?[A-Z][\w.]*+)"
@@ -54,6 +56,8 @@ def _shown(token: re.Match[str], closed: set[str]) -> str:
         return token[0]  # such as <Your name>
     if token["comment"] or re.search(r"""(?:\]\(|\]: |=["'])[^\s)"']*$""", before):
         return ""  # in an address
+    if token["alert"]:
+        return f"{token['alert'].capitalize()}:"
     if token["callout"]:
         indent = token[0][: token.start("callout") - token.start()]
         opening = _BLOCK_START if token["callout"][0] != ":" else ""

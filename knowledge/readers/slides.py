@@ -1,6 +1,6 @@
 """PPTX: each slide's title, text, tables, charts, diagrams and notes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,13 +13,14 @@ from pptx.shapes.group import GroupShape
 from knowledge.passage import Place
 from knowledge.readers import limits, package
 from knowledge.readers.blocks import Block, Omission, Row, Table, Text, one_line, ranges
+from knowledge.readers.options import Options
 from knowledge.readers.outline import titled
 
 _RUNNING = (PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.SLIDE_NUMBER)
 _BULLETED = (PP_PLACEHOLDER.BODY, PP_PLACEHOLDER.OBJECT)
 
 
-def read(path: Path, encodings: Sequence[str]) -> Iterator[Block]:
+def read(path: Path, options: Options) -> Iterator[Block]:
     package.open_package(path).close()
     slides = Presentation(str(path)).slides
     limits.PAGES.check(len(slides))

@@ -1,7 +1,7 @@
 """Plain text. Its headings are found by their looks, in `outline`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from knowledge import sentences
@@ -9,14 +9,15 @@ from knowledge.passage import Place
 from knowledge.readers import front_matter
 from knowledge.readers.blocks import Block, FrontMatter, Heading, Text
 from knowledge.readers.decoding import read_text
+from knowledge.readers.options import Options
 
 _RULE = re.compile(r"([-=*_~—])\1{2,}+")
 _HASHES = re.compile(r"(#{1,6}) +(.+)")
 _TITLE = re.compile(r"(?:[^\d,.!?:;，。！？：；|]|20\d\d){2,40}")
 
 
-def read(path: Path, encodings: Sequence[str]) -> Iterator[Block]:
-    matter, text = front_matter.split(read_text(path, encodings))
+def read(path: Path, options: Options) -> Iterator[Block]:
+    matter, text = front_matter.split(read_text(path, options.encodings))
     yield FrontMatter(matter)
     if _is_tabbed(text):  # as a spreadsheet saves "Unicode text"
         from knowledge.readers.delimited import table

@@ -1,12 +1,13 @@
 """DOCX as it reads with all changes accepted: with text boxes and footnotes, without comments."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from knowledge.passage import Place
 from knowledge.readers import package
 from knowledge.readers.blocks import Block, Heading, Omission, Prose, Row, Table, Text, one_line
+from knowledge.readers.options import Options
 from knowledge.readers.tables import flatten
 from knowledge.readers.word_styles import Styles, is_on, value
 
@@ -17,7 +18,7 @@ _UNSEEN = ("del", "moveFrom", "Fallback", "pPr", "rPr", "rt")
 _SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
-def read(path: Path, encodings: Sequence[str]) -> Iterator[Block]:
+def read(path: Path, options: Options) -> Iterator[Block]:
     with package.open_package(path) as archive:
         main = package.related(archive)["officeDocument"]
         parts = package.related(archive, main)

@@ -16,8 +16,9 @@ from python_calamine import (
 )
 
 from knowledge.passage import Place
-from knowledge.readers import Sheet, limits, sheet_looks
+from knowledge.readers import Sheet, limits, sheet_formatting
 from knowledge.readers.blocks import Block, Heading, Omission, Row, Table, Text, ranges
+from knowledge.readers.options import Options
 
 Grid = dict[int, list[str]]  # the rows that hold something, by their index
 
@@ -25,18 +26,18 @@ Grid = dict[int, list[str]]  # the rows that hold something, by their index
 class _Sheet(NamedTuple):
     name: str
     grid: Grid
-    merges: list[sheet_looks.Merge]
+    merges: list[sheet_formatting.Merge]
     boxes: Sequence[tuple[int, str]]
     unknown: list[int]  # the rows, from 1, where a formula has no value
 
 
-def read(path: Path, encodings: Sequence[str]) -> Iterator[Block]:
+def read(path: Path, options: Options) -> Iterator[Block]:
     with path.open("rb") as file:
         start = file.read(512).lower()
     if not start.startswith(b"pk") and re.search(rb"<(?:!doctype html|html|table|meta)", start):
         from knowledge.readers import html  # what many web applications export as .xls
 
-        yield from html.read(path, encodings)
+        yield from html.read(path, options)
         return
     hidden = 0
     for sheet in _sheets(path):
@@ -75,7 +76,7 @@ def _sheets(path: Path) -> Iterator[_Sheet | None]:
     count = 0
     try:
         with (
-            sheet_looks.opened(path) as looks_of,
+            sheet_formatting.opened(path) as formatting_of,
             path.open("rb") as file,
             CalamineWorkbook.from_filelike(file) as book,
         ):
@@ -85,45 +86,49 @@ def _sheets(path: Path) -> Iterator[_Sheet | None]:
                 if about.visible != SheetVisibleEnum.Visible:
                     yield None
                     continue
-                looks = looks_of(about.name)
-                sheet = book.get_sheet_by_name(about.name, load_merged_cells=looks.merges is None)
+                formatting = formatting_of(about.name)
+                sheet = book.get_sheet_by_name(
+                    about.name, load_merged_cells=formatting.merges is None
+                )
                 count += sheet.height * sheet.width
                 limits.CELLS.check(count)
-                yield _as_text(sheet, looks)
+                yield _as_text(sheet, formatting)
     except PasswordError as error:
         raise limits.locked() from error
 
 
-def _as_text(sheet: CalamineSheet, looks: sheet_looks.Looks) -> _Sheet:
+def _as_text(sheet: CalamineSheet, formatting: sheet_formatting.Formatting) -> _Sheet:
     top, left = sheet.start or (0, 0)
     values = sheet.to_python()
     results = {
         (row, at): values[row - top][at - left]
-        for row, at in looks.formulas
+        for row, at in formatting.formulas
         if 0 <= row - top < sheet.height and 0 <= at - left < sheet.width
     }
-    if looks.stale and not any(results.values()):  # such programs write 0 for every result
+    if formatting.stale and not any(results.values()):  # such programs write 0 for every result
         for row, at in results:
             results[row, at] = values[row - top][at - left] = ""
     grid = {}
     for row, line in enumerate(values, top):
         cells = [
-            value if isinstance(value, str) else _shown(value, looks.formats.get((row, at), ""))
+            value
+            if isinstance(value, str)
+            else _shown(value, formatting.formats.get((row, at), ""))
             for at, value in enumerate(line, left)
         ]
         if any(cells):
             grid[row] = cells
-    merges = sheet.merged_cell_ranges if looks.merges is None else looks.merges
+    merges = sheet.merged_cell_ranges if formatting.merges is None else formatting.merges
     return _Sheet(
         sheet.name,
         grid,
         [((a, b - left), (c, d - left)) for (a, b), (c, d) in merges],
-        looks.boxes,
-        sorted({cell[0] + 1 for cell in looks.formulas if results.get(cell, "") == ""}),
+        formatting.boxes,
+        sorted({cell[0] + 1 for cell in formatting.formulas if results.get(cell, "") == ""}),
     )
 
 
-def _spread(grid: Grid, merges: list[sheet_looks.Merge]) -> None:
+def _spread(grid: Grid, merges: list[sheet_formatting.Merge]) -> None:
     """Gives a merged cell's text to every cell that it covers."""
     for (top, left), (bottom, right) in merges:
         if top in grid and 0 <= left < len(grid[top]):

@@ -1,12 +1,9 @@
-"""The process that parsers run in. It reads pickled requests until its parent closes the pipe."""
+"""The process that parsers run in. It does pickled jobs until its parent closes the pipe."""
 
 import faulthandler
 import os
 import pickle
 import sys
-
-from knowledge.readers import limits
-from knowledge.readers.isolation import read_here
 
 
 def serve() -> None:
@@ -20,13 +17,13 @@ def serve() -> None:
         del reply  # or a large file would be held here while the parent indexes its own copy
         faulthandler.cancel_dump_traceback_later()
         try:
-            request = pickle.load(sys.stdin.buffer)
+            work, job, seconds = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
         # Ends a hung parser even if the parent was killed and cannot.
-        faulthandler.dump_traceback_later(2 * limits.SECONDS.most, exit=True)
+        faulthandler.dump_traceback_later(2 * seconds, exit=True)
         try:
-            reply = list(read_here(*request))
+            reply = work(job)
         except Exception as error:  # no file's fault, such as a missing library
             reply = error
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -12,6 +12,7 @@ import pypdfium2
 from knowledge.passage import Place
 from knowledge.readers import limits
 from knowledge.readers.blocks import Block, Omission, Text, ranges
+from knowledge.readers.options import Options
 from knowledge.readers.pdf import columns, flow, ruled
 from knowledge.readers.pdf.geometry import Piece
 from knowledge.readers.pdf.page import Page, read_page
@@ -24,7 +25,7 @@ _UNMAPPED = re.compile("[\x00\x01\x03-\x1f\ud800-\uf8ff\ufffd\uffff]")
 _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
 
 
-def read(path: Path, encodings: Sequence[str]) -> Iterator[Block]:
+def read(path: Path, options: Options) -> Iterator[Block]:
     regions: list[tuple[int, list[columns.Item]]] = []
     margins: list[tuple[float, float, list[Piece]]] = []
     sizes: Counter[float] = Counter()

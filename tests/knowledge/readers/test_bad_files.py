@@ -8,7 +8,7 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from knowledge.faults import Fault
-from knowledge.readers import limits, pool
+from knowledge.readers import Options, limits, pool
 from knowledge.readers.isolation import read_documents
 from knowledge.readers.package import OLD_OFFICE
 
@@ -98,7 +98,8 @@ def test_an_unruly_parser_costs_one_file(files, monkeypatch, name, limit, reason
 
 def test_a_crash_among_many_small_files_costs_one_of_them(files, monkeypatch):
     monkeypatch.setattr(pool, "COMMAND", [sys.executable, "-c", UNRULY_WORKER])
-    outcomes = dict(read_documents(files("crash.md", *(f"{it}.md" for it in range(1500))), (), len))
+    many = files("crash.md", *(f"{it}.md" for it in range(1500)))
+    outcomes = dict(read_documents(many, Options(), len))
     assert isinstance(outcomes.pop("crash.md"), Fault)
     assert len(outcomes) == 1500
     assert not any(isinstance(it, Fault) for it in outcomes.values())

@@ -65,6 +65,8 @@ def test_a_fence_inside_code_does_not_end_it(read):
         ("{% comment %}\nPay 9.\n{% endcomment %}\nPay 5.\n{: .note }", "Pay 5."),
         ('<Tabs>\n  <Tab title="Cash">\n    Pay 5.\n  </Tab>\n</Tabs>', "Cash\nPay 5."),
         ('!!! note "Cash"\n\n    Pay 5.', "Cash\n\nPay 5."),
+        ("> [!WARNING]\n> Pay 5.", "Warning:\nPay 5."),
+        ("Cash[[cash]]", "Cash"),
         (":::tip\nPay 5.\n:::", "Pay 5."),
         ("{% highlight sh %}\nls\n{% endhighlight %}", "```sh\nls\n```"),
         (

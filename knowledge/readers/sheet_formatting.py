@@ -18,7 +18,7 @@ Cell = tuple[int, int]  # row and column, from 0
 Merge = tuple[Cell, Cell]  # first and last
 
 
-class Looks(NamedTuple):
+class Formatting(NamedTuple):
     formats: dict[Cell, str]  # only those such as 0.0%, 00000 and 0"kg"
     merges: list[Merge] | None = None  # None where calamine knows them
     formulas: Sequence[Cell] = ()  # but not those that gave text, which may rightly be empty
@@ -27,8 +27,8 @@ class Looks(NamedTuple):
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Callable[[str], Looks]]:
-    """Gives each sheet's looks by its name. The content decides the format, not the suffix."""
+def opened(path: Path) -> Iterator[Callable[[str], Formatting]]:
+    """Gives each sheet's formatting by its name. The content decides the format, not the suffix."""
     if package.is_old_office(path):
         yield lambda name: _xls(path, name)
         return
@@ -43,7 +43,7 @@ def _telling(code: str) -> str:
     return code if not scaled and re.search(r'^00+$|[%$€£¥￥]|0 ?"[^"]*\w', code) else ""
 
 
-def _xlsx(archive: ZipFile) -> Callable[[str], Looks]:
+def _xlsx(archive: ZipFile) -> Callable[[str], Formatting]:
     book = package.related(archive)["officeDocument"]
     parts = package.related(archive, book)
     about = package.parse(archive, book)
@@ -58,7 +58,7 @@ def _xlsx(archive: ZipFile) -> Callable[[str], Looks]:
         if (code := _telling(codes.get(style.get("numFmtId", ""), "")))
     }
 
-    def looks(name: str) -> Looks:
+    def formatting(name: str) -> Formatting:
         sheet = parts[sheets[name]]
         formats, formulas = _scan(archive, sheet, telling)
         boxes = [
@@ -66,9 +66,9 @@ def _xlsx(archive: ZipFile) -> Callable[[str], Looks]:
             for anchor in package.parse(archive, package.related(archive, sheet).get("drawing"))
             for paragraph in anchor.iter("p")
         ]
-        return Looks(formats, None, formulas, stale, boxes)
+        return Formatting(formats, None, formulas, stale, boxes)
 
-    return looks
+    return formatting
 
 
 def _scan(
@@ -110,28 +110,28 @@ def _column(letters: str) -> int:
     return number - 1
 
 
-def _xls(path: Path, name: str) -> Looks:
+def _xls(path: Path, name: str) -> Formatting:
     import xlrd
 
     with xlrd.open_workbook(path, StringIO(), formatting_info=True, on_demand=True) as book:
         codes = [_telling(book.format_map[it.format_key].format_str or "") for it in book.xf_list]
         if not any(codes):
-            return Looks({})
+            return Formatting({})
         sheet = book.sheet_by_name(name)
         cells = product(range(sheet.nrows), range(sheet.ncols))
-        return Looks({at: code for at in cells if (code := codes[sheet.cell_xf_index(*at)])})
+        return Formatting({at: code for at in cells if (code := codes[sheet.cell_xf_index(*at)])})
 
 
-def _ods(archive: ZipFile) -> dict[str, Looks]:
+def _ods(archive: ZipFile) -> dict[str, Formatting]:
     if b"encryption-data" in archive.read("META-INF/manifest.xml"):
         raise limits.locked()
-    sheets: dict[str, Looks] = defaultdict(lambda: Looks({}, []))
+    sheets: dict[str, Formatting] = defaultdict(lambda: Formatting({}, []))
     formats: dict[Cell, str] = {}
     merges: list[Merge] = []
     row = count = 0
     for element in package.elements(archive, "content.xml"):
         if element.tag == "table":
-            sheets[element.get("name", "")] = Looks(formats, merges)
+            sheets[element.get("name", "")] = Formatting(formats, merges)
             formats, merges, row = {}, [], 0
         elif element.tag == "table-row":
             rows = range(row, row + int(element.get("number-rows-repeated", 1)))
