@@ -1,17 +1,23 @@
 import pytest
 
-from knowledge.passage import code_spans
+from knowledge.passage import Quote, code_spans
 
 
 def code_in(found):
     return [it.text[start:end] for it in found.passages for start, end in code_spans(it.text)]
 
 
+def line_of(found, words):
+    (passage,) = [it for it in found.passages if words in it.text]
+    start = passage.text.index(words)
+    return Quote(passage, start, start + len(words)).place.line
+
+
 def test_a_code_block_keeps_its_fences_language_and_indentation(read):
     text = "# T\n\n1. Run:\n\n   ~~~yaml title=x\n     a: **1**\n\n   b: 2\n   ~~~\n\nThen wait.\n"
     found = read("a.md", text)
     assert code_in(found) == ["```yaml\n  a: **1**\n\nb: 2\n```"]
-    assert [found[it].place.line for it in ("Run", "a: ", "b: 2", "Then")] == [3, 6, 8, 11]
+    assert [line_of(found, it) for it in ("Run", "a: ", "b: 2", "Then")] == [3, 6, 8, 11]
 
 
 @pytest.mark.parametrize(
@@ -31,7 +37,7 @@ def test_fences_that_the_file_lacks_take_no_line(read, name, text, language, lin
     found = read(name, text)
     (code,) = code_in(found)
     assert code.split() == ["```" + language, "make:", "all", "make:", "test", "```"]
-    assert [found[it].place.line for it in ("all", "test", "Then")] == lines
+    assert [line_of(found, it) for it in ("all", "test", "Then")] == lines
 
 
 def test_a_code_block_is_cut_only_when_very_long_and_then_each_part_is_fenced(read):
@@ -43,7 +49,7 @@ def test_a_code_block_is_cut_only_when_very_long_and_then_each_part_is_fenced(re
     found = script(1000)
     assert len(code_in(found)) > 3
     assert sum(it.count("step") for it in code_in(found)) == 1000
-    assert [found[it].place.line for it in ("step: 777.", "The end")] == [783, 1008]
+    assert [line_of(found, it) for it in ("step: 777.", "The end")] == [783, 1008]
 
 
 def test_a_fence_inside_code_does_not_end_it(read):
