@@ -1,12 +1,19 @@
 """The keys of youju.toml that this layer reads."""
 
 from collections.abc import Collection
+from typing import Any
 
-from pydantic import Field, field_validator
+from pydantic import Field, JsonValue, field_validator
 
 from agent.request import PROFILES, Mode, Request
 from knowledge.strict import Strict
 from tools.operations import Operation
+
+# What a request holds, and that the service keeps none of it, is not for `extra_body` to change.
+OWN_FIELDS = frozenset(
+    "model messages input instructions tools tool_choice n stream store include background "  # noqa: SIM905
+    "conversation previous_response_id".split()
+)
 
 
 class ModelSettings(Strict):
@@ -14,8 +21,10 @@ class ModelSettings(Strict):
     profiles: dict[str, Mode] = {}
     temperature: float | None = Field(default=None, ge=0, le=2)  # reasoning models refuse any
     managed_identity: bool = False  # for a server in Azure, in place of `az login`
-    base_url: str | None = None  # these two are for `--model openai`
+    extra_body: dict[Mode, dict[str, JsonValue]] = {}  # by service, added to each request
+    base_url: str | None = None  # these three are for `--model openai`
     name: str | None = None
+    plain_http_host: str | None = Field(default=None, pattern=r"^[\w.:\[\]-]+$")
 
     @field_validator("profiles")
     @classmethod
@@ -23,6 +32,21 @@ class ModelSettings(Strict):
         if not routes.keys() <= set(PROFILES):
             raise ValueError(f"the profiles are {', '.join(PROFILES)}")
         return routes
+
+    @field_validator("extra_body", mode="before")
+    @classmethod
+    def _by_service(cls, bodies: object) -> object:
+        for service, body in bodies.items() if isinstance(bodies, dict) else ():
+            if service not in ("openai", "foundry") or not isinstance(body, dict):
+                raise ValueError("its fields go under [models.extra_body.openai] or .foundry")
+            if own := sorted(OWN_FIELDS.intersection(body)):
+                raise ValueError(f"youju sets {', '.join(own)} itself")
+        return bodies
+
+    def decoding(self, service: Mode) -> dict[str, Any]:
+        """The options of each request to that service."""
+        options = {"temperature": self.temperature, "extra_body": self.extra_body.get(service)}
+        return {name: value for name, value in options.items() if value is not None}
 
 
 class CheckSettings(Strict):

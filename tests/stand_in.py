@@ -2,7 +2,7 @@
 
 A script is a list of steps, one for each round. A step is the reply's text, a list of
 `(tool, arguments)` calls, a raw `Http` reply, or a function from `Seen` to any of these.
-The last step repeats.
+The last step repeats. A request for a second opinion takes no step: see `Script.second_opinion`.
 """
 
 import json
@@ -11,8 +11,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from agent.models.model import Model
-from agent.models.simulator import SimulatedClient
-from agent.profiles.profile import Proposal
+from agent.simulator.client import Proposal, SimulatedClient
 
 TOKEN = "stand-in-secret-token"
 
@@ -36,25 +35,50 @@ class Seen:
     body: dict = None  # these three are for HTTP only
     headers: dict = None
     path: str = None
+    last: str = ""  # the last message's text
 
     @property
     def passages(self):
         return [p for result in self.results for p in (result["data"] or {}).get("passages", [])]
 
+    @property
+    def claims(self):
+        """Those on which a second opinion is asked, if it is."""
+        try:
+            return json.loads(self.last)["claims"]
+        except (ValueError, TypeError, KeyError):
+            return None
+
     def id_of(self, words):
         return next(passage["id"] for passage in self.passages if words in passage["text"])
 
 
+def verdicts(supported):
+    """A second opinion by which `supported(claim)` decides."""
+
+    def step(seen):
+        judged = [{"n": each["n"], "supported": supported(each["claim"])} for each in seen.claims]
+        return json.dumps({"verdicts": judged})
+
+    return step
+
+
 class Script:
     def __init__(self):
+        # A step too. It is unreadable unless a test sets it, so that code alone decides.
+        self.second_opinion = "I cannot tell."
         self.play("")
 
     def play(self, *steps):
-        self.steps, self.seen = steps, []
+        self.steps, self.seen, self.opinions_asked = steps, [], []
 
     def next(self, seen):
-        self.seen.append(seen)
-        step = self.steps[min(len(self.seen), len(self.steps)) - 1]
+        if seen.claims:
+            self.opinions_asked.append(seen)
+            step = self.second_opinion
+        else:
+            self.seen.append(seen)
+            step = self.steps[min(len(self.seen), len(self.steps)) - 1]
         step = step(seen) if callable(step) else step
         if isinstance(step, list):
             return [Proposal(n, a if isinstance(a, str) else json.dumps(a)) for n, a in step]
@@ -65,10 +89,10 @@ class ScriptedModel(Model):
     def __init__(self, script):
         self.script = script
 
-    def client(self, profile):
+    def client(self, run):
         return SimulatedClient(lambda: self.script.next(self.sent))
 
-    async def exchange(self, context, send, run):
+    async def exchange(self, context, send, meter):
         contents = [content for message in context.messages for content in message.contents]
         results = [content.result for content in contents if content.type == "function_result"]
         texts = [context.options["instructions"], *(m.text for m in context.messages), *results]
@@ -78,7 +102,10 @@ class ScriptedModel(Model):
             "\n".join(texts),
             context.options.get("tool_choice"),
         )
-        return await super().exchange(context, send, run)
+        return await super().exchange(context, send, meter)
+
+    async def ask(self, prompt, message, meter):
+        return self.script.next(Seen([], [], f"{prompt}\n{message}", last=message))
 
 
 def response(step, status="completed", **extra):
@@ -152,10 +179,15 @@ class _Handler(Replier):
             body,
             {name.lower(): value for name, value in self.headers.items()},
             self.path,
+            _text_of(items[-1].get("content")),
         )
         step = self.server.script.next(seen)
         wrap = response if "input" in body else completion
         self.reply(step if isinstance(step, Http) else Http(body=wrap(step)))
+
+
+def _text_of(content):
+    return "".join(part["text"] for part in content) if isinstance(content, list) else content
 
 
 class StandIn(ThreadingHTTPServer):

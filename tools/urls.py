@@ -4,13 +4,21 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 
-def is_https_or_loopback(url: str) -> bool:
+def is_loopback(url: str) -> bool:
+    try:
+        host = urlsplit(url).hostname or ""
+        return host == "localhost" or ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def is_https_or_loopback(url: str, plain_http_host: str | None = None) -> bool:
+    """`plain_http_host`, with or without a port, may be reached by http as well."""
     try:
         parts = urlsplit(url)
         if not parts.hostname or "@" in parts.netloc or parts.port == 0:
             return False
-        if parts.scheme == "http":
-            return parts.hostname == "localhost" or ip_address(parts.hostname).is_loopback
     except ValueError:
         return False
-    return parts.scheme == "https"
+    named = (plain_http_host or "").lower() in (parts.hostname, parts.netloc.lower())
+    return parts.scheme == "https" or (parts.scheme == "http" and (named or is_loopback(url)))

@@ -15,6 +15,8 @@ from agent.run import Meter, Run
 from agent.settings import ModelSettings
 from knowledge.faults import Fault
 
+Send = Callable[[], Awaitable[None]]
+
 # The gate keeps the limits, so the framework's own are set out of its way. Calls run in order,
 # so that each is counted before the next starts.
 LOOP: FunctionInvocationConfiguration = {
@@ -42,13 +44,15 @@ class Model(ABC):
     def client(self, run: Run) -> BaseChatClient[Any]:
         """The chat client for one run."""
 
-    async def exchange(
-        self, context: ChatContext, send: Callable[[], Awaitable[None]], meter: Meter
-    ) -> ChatResponse:
+    async def exchange(self, context: ChatContext, send: Send, meter: Meter) -> ChatResponse:
         """One round: send the context, and give back a whole reply."""
         await send()
         assert isinstance(context.result, ChatResponse)
         return context.result
+
+    async def ask(self, prompt: str, message: str, meter: Meter) -> str:
+        """One request with no tools. Raises a `Fault` unless a whole reply comes in time."""
+        raise Outage("NO_MODEL", "The simulator has no opinions.", "模拟器不能给出意见。")
 
     async def checks(self, seconds: float) -> AsyncIterator[str]:
         """Each part of the set-up that passes, for `youju doctor`."""

@@ -6,8 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing
 from dataclasses import replace
 
-from agent.models import MODELS
-from agent.request import Mode
+from agent.request import MODES, Mode
 from knowledge.faults import Fault
 from youju import options as shared
 from youju.app import App
@@ -19,7 +18,7 @@ SIGN_IN_SECONDS = 30
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--live", action="store_true", help="also make one small real call")
     parser.add_argument(
-        "--model", choices=MODELS, default="foundry", help="which to check (default: foundry)"
+        "--model", choices=MODES, default="foundry", help="which to check (default: foundry)"
     )
     shared.add_places(parser)
 

@@ -7,9 +7,7 @@ from argparse import ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from agent.models import MODELS
-from agent.profiles import PROFILES
-from agent.request import LAST_STAGE, Mode
+from agent.request import LAST_STAGE, MODES, PROFILES, Mode
 from knowledge.faults import Fault
 from youju import options as shared
 from youju.app import App
@@ -48,7 +46,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="extend",
         type=_models,
         metavar="NAME",
-        help=f"{', '.join(MODELS)}, or several with commas; `both` is {BOTH}",
+        help=f"{', '.join(MODES)}, or several with commas; `both` is {BOTH}",
     )
     add("--base-url", metavar="URL", help="for --model openai")
     add("--model-name", metavar="NAME", help="for --model openai")
@@ -128,8 +126,8 @@ def _enforce(report: "Report", least: float | None) -> None:
 
 def _models(text: str) -> list[Mode]:
     names = [name.strip() for name in (BOTH if text == "both" else text).split(",")]
-    if not set(names) <= set(MODELS):
-        raise ArgumentTypeError(f"must be {', '.join(MODELS)} or both")
+    if not set(names) <= set(MODES):
+        raise ArgumentTypeError(f"must be {', '.join(MODES)} or both")
     return names
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from agent.outcome import Status
+from agent.result import Status
 from knowledge.evidence.found import Turn
 from youju.evaluation.cases.case import Mark
 

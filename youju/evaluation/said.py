@@ -4,8 +4,7 @@ import re
 from typing import NamedTuple, Self
 
 from agent.answer import DISAGREE, LEAD_IN
-from agent.outcome import Status
-from agent.result import Result
+from agent.result import Result, Status
 from knowledge.figures import contains
 from youju.evaluation.cases import Case
 from youju.evaluation.matching import only_echoes, polarity, says, share_quoted

@@ -1,7 +1,6 @@
 """Scores one result against its label, and says where a miss was lost."""
 
-from agent.outcome import Status
-from agent.result import Result
+from agent.result import Result, Status
 from tools.search_docs import search_docs
 from youju.evaluation.cases import Case
 from youju.evaluation.matching import polarity, share_quoted

@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from importlib.metadata import version
 
+from agent.loop.prompt import instructions
 from agent.profiles import profile_named
-from agent.prompt import instructions
 from agent.request import Request
 from agent.runner import Runner
 from knowledge.view import DocumentInfo

@@ -2,9 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.outcome import Status
 from agent.request import Request
-from agent.result import failure
+from agent.result import Status, failure
 from knowledge.faults import Fault
 from youju.evaluation.cases import Case
 from youju.evaluation.comparison import sign_test

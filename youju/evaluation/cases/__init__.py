@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from agent.outcome import Status
+from agent.result import Status
 from knowledge.faults import Fault
 from youju.evaluation.cases import cells
 from youju.evaluation.cases.case import Case, Mark

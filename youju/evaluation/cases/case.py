@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from agent.outcome import Status
+from agent.result import Status
 from knowledge.evidence.found import Turn
 from tools.search_docs import search_docs
 from tools.store import digest

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from pydantic_core import from_json
 
-from agent.outcome import Status
+from agent.result import Status
 from knowledge.evidence.found import Turn
 from knowledge.terms import normalise
 

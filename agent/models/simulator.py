@@ -1,1 +1,0 @@
-from agent.simulator.client import SimulatedClient as SimulatedClient
