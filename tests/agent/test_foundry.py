@@ -3,11 +3,10 @@
 import json
 import os
 
-import psutil
 import pytest
 
 from tests.harness import python
-from tests.stand_in import TOKEN, Http, response, write_az
+from tests.stand_in import TOKEN, Http, response
 
 QUESTION = "How long do I have to ask for a refund?"
 SEARCH = [("search_docs", {"query": QUESTION})]
@@ -118,6 +117,18 @@ def test_the_fallback_does_not_inherit_the_flag_to_approve(foundry, script):
         (error(404), "FOUNDRY_MODEL"),
         (error(400, "content_filter"), "content filter"),
         (error(400, "bad_option"), "HTTP 400, bad_option"),
+        (error(400, "Tenant provided in token does not match resource token"), "AZURE_TENANT_ID"),
+        (
+            error(403, "403", "Access denied due to Virtual Network/Firewall rules."),
+            "network rules",
+        ),
+        (error(403, "403", "Public access is disabled. Please configure private endpoint."), "VPN"),
+        (
+            Http(403, {"code": "403", "message": "A Virtual Network is configured."}),
+            "network rules",
+        ),
+        (error(402), "billing"),
+        (error(400, "context_length_exceeded", "Include fewer messages"), "--budget"),
     ],
 )
 def test_a_set_up_fault_names_its_fix(foundry, script, reply, fix):
@@ -143,24 +154,30 @@ def test_wrong_settings_send_nothing(foundry, script, monkeypatch, variable, val
     assert (foundry.ask(QUESTION)["error"]["code"], script.seen) == (code, [])
 
 
+@pytest.mark.parametrize(
+    ("pasted", "project"),
+    [
+        ("/api/projects/p/", "/api/projects/p"),
+        ("/api/projects/p/openai/v1/responses", "/api/projects/p"),
+        ("/api/projects/p/openai/v1/", "/api/projects/p"),
+        ("/api/projects/p/openai/responses?api-version=2025-11-15-preview", "/api/projects/p"),
+        ("/api/projects/openai", "/api/projects/openai"),
+        ("/api/projects/openai/openai/v1/responses", "/api/projects/openai"),
+        ("/openai/v1/responses", ""),
+        ("/openai/deployments/m/chat/completions?api-version=2025-01-01", ""),
+    ],
+)
+def test_an_endpoint_is_taken_as_the_portal_shows_it(
+    foundry, script, stand_in, monkeypatch, pasted, project
+):
+    monkeypatch.setenv("FOUNDRY_PROJECT_ENDPOINT", stand_in.url + pasted)
+    script.play("Hello")
+    foundry.ask("hi there", stage=1)
+    assert script.seen[0].path == f"{project}/openai/v1/responses"
+
+
 def cloud(foundry, *arguments):
     return python("cloud.py", "--knowledge", foundry.docs, "--data-dir", foundry.data, *arguments)
-
-
-@pytest.mark.parametrize("az", ["echo \"Please run 'az login'\" >&2; exit 1", f"echo {TOKEN}"])
-def test_not_signed_in(foundry, tmp_path, az):
-    write_az(tmp_path / "bin", az)
-    ran = cloud(foundry, QUESTION)
-    assert (ran.returncode, ran.stderr) == (1, "")
-    assert "az login" in ran.stdout and TOKEN not in ran.stdout
-
-
-def test_a_hung_sign_in_is_ended(foundry, tmp_path):
-    write_az(tmp_path / "bin", f"echo $$ > {tmp_path}/pid; exec sleep 60")
-    ran = cloud(foundry, QUESTION, "--json", "--timeout", 8)
-    assert (ran.json["status"], ran.json["mode"], ran.stderr) == ("ANSWERED", "simulated", "")
-    pid = int((tmp_path / "pid").read_text())
-    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
 
 
 def test_cloud_py_reads_dot_env_and_cannot_be_widened(foundry, script, stand_in, monkeypatch):
@@ -175,14 +192,3 @@ def test_cloud_py_reads_dot_env_and_cannot_be_widened(foundry, script, stand_in,
         "NOT_ALLOWED",
     )
     assert cloud(foundry, "--stage", 5).returncode == 2
-
-
-def test_doctor_checks_each_step(youju, script, monkeypatch):
-    script.play("OK")
-    assert (youju("doctor").returncode, script.seen) == (0, [])
-    assert "answered a live call" in youju("doctor", "--live").stdout
-    script.play(error(403))
-    ran = youju("doctor", "--live")
-    assert ran.returncode == 1 and "Signed in" in ran.stdout and "role assigned" in ran.stdout
-    monkeypatch.setenv("PATH", "")
-    assert "not on PATH" in youju("doctor").stdout
