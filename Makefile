@@ -6,7 +6,7 @@ PACKAGES = agent knowledge tools youju
 YOUJU_SERVICES ?= $(if $(filter 0,$(shell id -u)),/var/cache/youju-services,$(CURDIR)/.services)
 SERVICES = $(if $(YOUJU_TEST_POSTGRES_URL),,postgresql) $(if $(YOUJU_TEST_OPENSEARCH_URL),,opensearch)
 
-.PHONY: demo serve test test-services test-semantic test-ocr lint bench
+.PHONY: demo serve test test-services test-semantic test-ocr test-models lint bench
 .PRECIOUS: .venv/.with-%
 
 demo: .venv/.installed
@@ -26,6 +26,9 @@ test-semantic: .venv/.with-dev .venv/.with-semantic
 
 test-ocr: .venv/.with-dev .venv/.with-ocr
 	$(BIN)/python -m pytest -m ocr
+
+test-models: .venv/.with-test-models $(YOUJU_SERVICES)/llama.cpp/.installed
+	YOUJU_SERVICES="$(YOUJU_SERVICES)" $(BIN)/python -m pytest -m models
 
 lint: .venv/.with-dev .venv/.with-semantic
 	$(BIN)/ruff check
@@ -53,6 +56,10 @@ bench: .venv/.with-bench .venv/peer
 .venv/.with-%: .venv/.installed
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
 	@touch $@
+
+$(YOUJU_SERVICES)/llama.cpp/.installed:
+	umask 022 && micromamba create -y -q -p "$(@D)" -c conda-forge "llama.cpp=9222=cpu*"
+	@touch "$@"
 
 $(YOUJU_SERVICES)/%/.installed:
 	umask 022 && micromamba create -y -q -p "$(@D)" -c conda-forge $*

@@ -30,7 +30,7 @@ def no_real_service(request, monkeypatch, tmp_path_factory):
     folder = tmp_path_factory.mktemp("cwd")
     (folder / ".env").touch()
     monkeypatch.chdir(folder)
-    if not any(request.node.get_closest_marker(mark) for mark in ("semantic", "services")):
+    if not any(map(request.node.get_closest_marker, ("models", "semantic", "services"))):
         monkeypatch.setattr(socket.socket, "connect", _loopback_only(socket.socket.connect, 1))
         monkeypatch.setattr(socket, "getaddrinfo", _loopback_only(socket.getaddrinfo, 0))
 
