@@ -59,9 +59,11 @@ class View:
 
         return self._passages(look_up)
 
+    def may_read(self, source: str) -> bool:
+        return bool(self._fresh(lambda: [source] if self._reader.entry(source) else [], iter))
+
     def original(self, source: str) -> Path | None:
-        found = self._fresh(lambda: [source] if self._reader.entry(source) else [], iter)
-        return self._listing.folder / source if found else None
+        return self._listing.folder / source if self.may_read(source) else None
 
     def documents(self) -> list[DocumentInfo]:
         return [
