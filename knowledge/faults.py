@@ -18,6 +18,18 @@ class Fault(Exception):
         return self.message.en
 
 
+def without_paths(fault: Fault) -> Fault:
+    """For users, who may not learn the names of closed folders from a fault in the rules."""
+    if fault.code not in ("BAD_CONFIG", "RULES_MISSING", "RULE_UNMATCHED"):
+        return fault
+    return Fault(
+        fault.code,
+        "The rules on who may read the documents need mending, so no question is answered. "
+        "`youju doctor` tells whoever runs youju what is wrong.",
+        "文档的访问规则有误，因此暂不回答问题。管理员运行 `youju doctor` 可查看原因。",
+    )
+
+
 @contextmanager
 def needs_extra(name: str) -> Iterator[None]:
     """Wrap the imports of an optional part, so that a missing one says how to install it."""

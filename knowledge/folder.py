@@ -3,21 +3,22 @@
 import os
 import stat
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from knowledge.faults import Fault
 from knowledge.language import Message
 
 RULES_FILE = "youju.toml"
-_RULE_FILES = {RULES_FILE, f".{RULES_FILE}", f"{RULES_FILE}.txt"}  # the last as Notepad saves it
+RULE_FILES = (RULES_FILE, f".{RULES_FILE}", f"{RULES_FILE}.txt")  # the last as Notepad saves it
 # What systems leave in folders. A recycle bin holds documents that have lost their rules.
 _LITTER = {
     *("thumbs.db", "desktop.ini", "icon\r", "__macosx", "__pycache__", "lost+found", "@eadir"),
     *("$recycle.bin", "#recycle", "@recycle", "#snapshot", "system volume information"),
 }
-_NOT_DOCUMENTS = _RULE_FILES | _LITTER
+_NOT_DOCUMENTS = {*RULE_FILES, *_LITTER}
 _WINDOWS = os.name == "nt"
 
 _LINK = Message(
@@ -30,6 +31,11 @@ _SPECIAL = Message("It is not an ordinary file.", "这不是普通文件。")
 
 def real(path: Path) -> Path:
     return Path(os.path.realpath(path))  # Path.resolve raises on a loop of links
+
+
+def place_of(folder: Path) -> str:
+    """What the index and the store know a folder by."""
+    return os.path.normcase(real(folder))
 
 
 def stamp_of(status: os.stat_result) -> int:
@@ -62,13 +68,28 @@ def settled_stamp(path: Path) -> int | None:
     return stamp_at(path)
 
 
+def is_document_name(name: str) -> bool:
+    """False for what a walk passes over: hidden and temporary files, litter and rules files."""
+    temporary = name.startswith("~$") or (name[0] == "~" and name.endswith(".tmp"))
+    return not (name[0] == "." or name[-1] == "~" or temporary or name.lower() in _NOT_DOCUMENTS)
+
+
+class Added(NamedTuple):
+    """A document that is not among the folder's files."""
+
+    path: Callable[[], Path]  # of a copy
+    rests_on: str | None  # the source whose changes it must follow
+
+
 class Listing:
     """One walk through the folder. Paths are sources: under the folder, with forward slashes."""
 
     def __init__(self, folder: Path, data_dir: Path) -> None:
         self.named, self.folder = folder.absolute(), real(folder)
         self.stamps: dict[str, int] = {}
+        self.folders = [""]  # each with its slash
         self.rule_files: list[str] = []
+        self.added: dict[str, Added] = {}
         self.refused: dict[str, Message] = {}  # what cannot even be handed to a reader
         self._data_dir = real(data_dir)
         if self._data_dir == self.folder:
@@ -88,26 +109,37 @@ class Listing:
     def sources(self) -> Iterator[str]:
         yield from self.stamps
         yield from self.refused
+        yield from self.added
+
+    def path_of(self, source: str) -> Path:
+        return self.added[source].path() if source in self.added else self.folder / source
 
     def holds(self, sources: Iterable[str]) -> bool:
         """Whether these files are still as they were listed."""
-        return all(stamp_at(f"{self.folder}/{s}") == self.stamps.get(s, 0) for s in sources)
+        return all(map(self._holds, sources))
 
     def gained_rules(self, folders: Iterable[str]) -> bool:
         """Whether a rules file has appeared in any of these subfolders."""
         without = set(folders).difference(map(folder_of, self.rule_files))
         return any(stamp_at(f"{self.folder}/{folder}{RULES_FILE}") for folder in without)
 
+    def _holds(self, source: str) -> bool:
+        if not (added := self.added.get(source)):
+            return stamp_at(f"{self.folder}/{source}") == self.stamps.get(source, 0)
+        base = added.rests_on or ""
+        return base not in self.stamps or (
+            self._holds(base) and not self.gained_rules(folders_of([base]))
+        )
+
     def _walk(self, prefix: str) -> None:
         stamps = self.stamps
         with _entries(self.folder / prefix) as entries:
             for entry in entries:
                 name = entry.name
-                if name[0] in ".~" or name[-1] == "~" or name.lower() in _NOT_DOCUMENTS:
-                    if name.lower() in _RULE_FILES:
+                if not is_document_name(name):
+                    if name.lower() in RULE_FILES:
                         self.rule_files.append(prefix + name)
-                    if name[0] != "~" or name.startswith("~$") or name.endswith(".tmp"):
-                        continue
+                    continue
                 try:
                     if entry.is_file(follow_symlinks=False) and name.isprintable():
                         stamps[prefix + name] = stamp_of(entry.stat())
@@ -132,6 +164,7 @@ class Listing:
             hidden = getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN
             if path != self._data_dir and not hidden:
                 self._pending.append(source + "/")
+                self.folders.append(source + "/")
         elif stat.S_ISREG(status.st_mode):
             self.stamps[source] = stamp_of(status)
         else:

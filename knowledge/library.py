@@ -3,38 +3,59 @@
 import hashlib
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from knowledge.access.held import Held, Holds
+from knowledge.access.limits import Limits
+from knowledge.access.patterns import is_under
+from knowledge.access.rules import SAMPLES
 from knowledge.evidence.search import find
-from knowledge.faults import Fault, needs_extra
-from knowledge.folder import Listing, real
-from knowledge.index.catalog import Skipped
+from knowledge.faults import Fault, needs_extra, without_paths
+from knowledge.folder import Listing, place_of, real
+from knowledge.index.catalog import Skipped, Summary
 from knowledge.index.engine import Engine, Snapshot
 from knowledge.index.scoped import ScopedReader
+from knowledge.language import Message
 from knowledge.settings import KnowledgeSettings
+from knowledge.storage import NoStorage, Storage
 from knowledge.survey import Survey
-from knowledge.sync import Changes, Progress, Sync
+from knowledge.sync import Changes, Orders, Progress
+from knowledge.updating import update
+from knowledge.uploads.changes import Indexed, Uploads
 from knowledge.view import View
 
 if TYPE_CHECKING:
     from knowledge.semantic.search import Semantic
 
-SAMPLES = Path(__file__).parent / "samples"
+__all__ = ["SAMPLES", "Library", "SyncReport"]
+
+EMPTY = Message(
+    "The knowledge folder is empty, so there are no documents to answer from.",
+    "知识文件夹是空的，没有可用于回答的文档。",
+)
+UNREADABLE = Message(
+    "The knowledge folder has no readable documents to answer from. `youju index` says why.",
+    "知识文件夹中没有可读取的文档，无法回答。运行 `youju index` 查看原因。",
+)
 
 
 class SyncReport(NamedTuple):
-    """For whoever runs the index: it names skipped files whatever their readers."""
+    """For whoever runs the index: it names files whatever their readers."""
 
     added: int
     changed: int
     removed: int
     passages: int
     skipped: list[Skipped]
-    idle_rules: list[str]  # patterns that cover no file, and so are probably mistyped
+    idle_rules: Sequence[str]  # patterns of dates or versions that match nothing
+    lost_rules: Sequence[str]  # patterns of readers that used to match
+    held: Sequence[Held]
+    scans: Sequence[tuple[str, Sequence[int]]]  # sources with pages that wait for OCR
+    lack: Message | None
 
 
 class _Synced(NamedTuple):
@@ -42,25 +63,65 @@ class _Synced(NamedTuple):
     snapshot: Snapshot
     reader: Callable[[frozenset[str], str], ScopedReader]
 
+    @property
+    def summary(self) -> Summary:
+        return self.snapshot.catalog.summary
+
+    @property
+    def indexed(self) -> Indexed:
+        return Indexed(self.survey.listing, self.snapshot.catalog.entries)
+
+    @property
+    def lack(self) -> Message | None:
+        if self.summary.passages:
+            return None
+        return UNREADABLE if any(self.survey.listing.sources()) else EMPTY
+
 
 class Library:
     """Threads may share one: views keep answering from the last sync while the next one runs."""
 
     def __init__(
-        self, folder: Path, data_dir: Path, settings: KnowledgeSettings, config: Path | None = None
+        self,
+        folder: Path,
+        data_dir: Path,
+        settings: KnowledgeSettings,
+        config: Path | None = None,
+        store: Storage | None = None,
     ) -> None:
         self.folder = folder
-        self._data_dir, self._settings = data_dir, settings
+        self._data_dir, self._settings, self._store = data_dir, settings, store or NoStorage()
         self._config = Path(os.path.abspath(config)) if config else None  # noqa: PTH100 (keeps links)
         self._base = self._config.parent if self._config else Path()  # of paths in the settings
-        self._syncing = threading.Lock()
+        self._syncing = threading.RLock()
         self._synced: _Synced | None = None
+        self.uploads = Uploads(
+            self._store,
+            self.view,
+            lambda: self._current().indexed,
+            lambda: synced.indexed if (synced := self._synced) else None,
+        )
 
-    def sync(self, progress: Progress | None = None) -> SyncReport:
-        synced, changes = self._sync(progress)
-        summary = synced.snapshot.catalog.summary
+    def sync(self, progress: Progress | None = None, orders: Orders | None = None) -> SyncReport:
+        """For the operator: unlike those of the other methods, its faults may name closed paths."""
+        synced, changes = self._sync(progress, orders or Orders())
+        summary = synced.summary
         skipped = [skipped for skipped, _ in summary.skipped]
-        return SyncReport(*changes, summary.passages, skipped, summary.idle_rules)
+        idle, lost, held, scans = summary.findings
+        return SyncReport(*changes, summary.passages, skipped, idle, lost, held, scans, synced.lack)
+
+    def recognise(self, progress: Progress | None = None) -> Changes:
+        """Run OCR on the pages that the last sync left waiting, and index each file as it is done.
+
+        It takes seconds a page, during which other syncs and questions go on.
+        """
+        from knowledge.scans import recognise
+
+        def reread(sources: Sequence[str]) -> tuple[Survey, Summary, Changes]:
+            synced, changes = self._sync(None, Orders(reread=sources))
+            return synced.survey, synced.summary, changes
+
+        return recognise(self._current().summary, reread, self._home / "ocr.lock", progress)
 
     def view(self, groups: frozenset[str], as_of: date) -> View:
         def scoped(synced: _Synced) -> tuple[ScopedReader, Listing]:
@@ -69,11 +130,25 @@ class Library:
         finder = partial(
             self._semantic.find if self._semantic else find, settings=self._settings.search
         )
-        return View(scoped(self._current()), lambda: scoped(self._sync()[0]), finder)
+        return View(scoped(self._current()), lambda: scoped(self._resync()), finder)
+
+    def held(self, groups: frozenset[str]) -> Holds:
+        held = self._current().summary.findings.held
+        readable = [each for each in held if Limits(each.audience).admits(groups)]
+        return Holds(readable, len(held) - len(readable))
+
+    def closed_under(self, paths: Sequence[str]) -> int:
+        """How many of the files at or under these paths are not open to everyone."""
+        entries = self._current().indexed.entries if paths else {}
+        return sum(bool(e.limits.audience) for s, e in entries.items() if is_under(s, paths))
+
+    def lack(self) -> Message | None:
+        """Why there is nothing at all to answer from, if that is so."""
+        return self._current().lack
 
     def fingerprint(self) -> str:
         """A hash of the files' names and contents, as last synced."""
-        return self._current().snapshot.catalog.summary.basis.contents
+        return self._current().summary.basis.contents
 
     def ready(self) -> None:
         self._engine.ready()
@@ -84,17 +159,34 @@ class Library:
             self._engine.close()
 
     def _current(self) -> _Synced:
-        synced = self._synced
-        if not synced or synced.survey.rules.changed() or synced.snapshot.outdated():
-            self.ready()  # in an outage, fail now rather than queue behind others that will
-            return self._sync()[0]
-        return synced
+        if (synced := self._synced) and self._holds(synced):
+            return synced
+        self.ready()  # in an outage, fail now rather than queue behind others that will
+        with self._syncing:  # of many questions that wait here, the first does the work
+            newer = self._synced
+            return newer if newer and newer is not synced and self._holds(newer) else self._resync()
 
-    def _sync(self, progress: Progress | None = None) -> tuple[_Synced, Changes]:
+    def _holds(self, synced: _Synced) -> bool:
+        survey = synced.survey
+        return not (survey.rules.changed() or synced.snapshot.outdated() or survey.overtaken())
+
+    def _resync(self) -> _Synced:
+        try:
+            return self._sync(None, Orders())[0]
+        except Fault as fault:
+            raise without_paths(fault) from None
+
+    def _sync(self, progress: Progress | None, orders: Orders) -> tuple[_Synced, Changes]:
+        places = self.folder, self._data_dir, self._home
+        look = partial(Survey, *places, self._settings, self._config, self._store)
         with self._syncing:
-            synced = None
+            synced, last = None, self._synced
             try:
-                survey, snapshot, changes = self._update(progress)
+                survey, snapshot, changes = update(self._engine, look, orders, progress)
+                if not last or last.survey.head.uploads != survey.head.uploads:
+                    survey.copies.sweep()
+                if changes.changed or changes.removed:
+                    survey.forget_scans()
                 if self._semantic:
                     self._semantic.update(snapshot, progress)
                 synced = _Synced(survey, snapshot, lru_cache(128)(partial(ScopedReader, snapshot)))
@@ -109,34 +201,9 @@ class Library:
                 self._synced = synced
             return synced, changes
 
-    def _update(self, progress: Progress | None) -> tuple[Survey, Snapshot, Changes]:
-        look = partial(
-            Survey, self.folder, self._data_dir, self._home, self._settings, self._config
-        )
-        seen, snapshot = self._engine.open()
-        survey = look()
-        survey.check(seen)
-        if snapshot and survey.matches(snapshot):
-            return survey, snapshot, Changes()
-        with self._engine.lock():
-            catalog, snapshot = self._engine.open()
-            if catalog and not (seen and seen.summary == catalog.summary):
-                survey = look()  # another process has synced, perhaps files newer than we saw
-                survey.check(catalog)
-            if snapshot and survey.matches(snapshot):
-                return survey, snapshot, Changes()
-            changes = Sync(survey, snapshot).run(self._engine, progress)
-            if snapshot := self._engine.open()[1]:
-                return survey, snapshot, changes
-        raise Fault(
-            "INDEX_FAILED",
-            "Something else changed the index while it was being written. Try again.",
-            "索引在写入时被其他程序改动。请重试。",
-        )
-
     @cached_property
     def _key(self) -> str:
-        return hashlib.sha256(os.fsencode(os.path.normcase(real(self.folder)))).hexdigest()[:16]
+        return hashlib.sha256(os.fsencode(place_of(self.folder))).hexdigest()[:16]
 
     @cached_property
     def _home(self) -> Path:

@@ -4,7 +4,7 @@ import codecs
 import re
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
@@ -36,6 +36,7 @@ class Rule(Strict):
     effective: Day | None = None
     expires: Day | None = None
     version: str | None = None
+    optional: bool = False  # its folder is yet to come
 
     @field_validator("readers", mode="before")
     @classmethod
@@ -67,9 +68,10 @@ class Rule(Strict):
 
 
 class IndexSettings(Strict):
-    """The `[index]` table. All but `encodings` concern OpenSearch."""
+    """The `[index]` table. All but the first two keys concern OpenSearch."""
 
     encodings: list[str] = Field(default_factory=list)  # tried on text that is not Unicode
+    include: list[Literal["notes", "hidden-cells"]] = Field(default_factory=list)
     url: str | None = None
     prefix: str = Field(default="youju", pattern=r"^[a-z0-9][a-z0-9_-]{0,63}$")
     ca_file: str | None = None

@@ -63,7 +63,7 @@ class View:
         return bool(self._fresh(lambda: [source] if self._reader.entry(source) else [], iter))
 
     def original(self, source: str) -> Path | None:
-        return self._listing.folder / source if self.may_read(source) else None
+        return self._listing.path_of(source) if self.may_read(source) else None
 
     def documents(self) -> list[DocumentInfo]:
         return [

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from knowledge.library import SAMPLES, Library, SyncReport
+from knowledge.sync import Orders
 from tools.store import Store
+from tools.store.library import LibraryStorage
 from youju.process import quick_imports
 from youju.settings import DEFAULT_CONFIG, load_environment, load_settings
 from youju.terminal import progress
@@ -20,8 +22,9 @@ class App:
         self.data_dir = data_dir
         self.config = config
         self.settings = load_settings(config)
-        self.library = Library(knowledge, data_dir, self.settings, config)
         self.store = Store(data_dir, self.settings.store)
+        storage = LibraryStorage(self.store)
+        self.library = Library(knowledge, data_dir, self.settings, config, storage)
 
     @classmethod
     def from_options(cls, options: Namespace) -> Self:
@@ -35,9 +38,16 @@ class App:
             from agent.runner import Runner
         return Runner(self.settings, self.library, self.store, self.data_dir / "logs")
 
-    def sync(self) -> SyncReport:
+    def sync(self, orders: Orders | None = None) -> SyncReport:
         with progress("Indexing") as advance:
-            return self.library.sync(advance)
+            report = self.library.sync(advance, orders)
+        if not report.scans:
+            return report
+        with progress("Recognising scanned pages") as advance:
+            scanned = self.library.recognise(advance)
+        return self.library.sync()._replace(
+            added=report.added + scanned.added, changed=report.changed, removed=report.removed
+        )
 
     def __enter__(self) -> Self:
         return self

@@ -19,7 +19,7 @@ class Limits(NamedTuple):
 
     def narrowed(self, other: "Limits") -> "Limits":
         return Limits(
-            tuple(sorted({*self.audience, *other.audience})),
+            joined(self.audience, other.audience),
             max(filter(None, (self.effective, other.effective)), default=None),
             min(filter(None, (self.expires, other.expires)), default=None),
             self.version or other.version,
@@ -42,6 +42,16 @@ class Limits(NamedTuple):
 
 
 NO_LIMITS = Limits()
+
+
+def joined(*audiences: Iterable[tuple[str, ...]]) -> Audience:
+    """Those who are in all of them."""
+    return tuple(sorted({readers for audience in audiences for readers in audience}))
+
+
+def audience_from(lists: Iterable[Iterable[str]]) -> Audience:
+    """One that has been through JSON."""
+    return tuple(map(tuple, lists))
 
 
 def audience_of(readers: Iterable[str]) -> Audience:

@@ -3,14 +3,37 @@
 import fnmatch
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
 MAX_SPELLINGS = 256
+
+# What file managers, sync clients and people add to the name of a copy, as `fold` leaves it.
+_COPY = (
+    r"(?:(?<![a-z])(?:copy|kopie|copie|copia|old|bak|backup)"
+    r"|的?(?:副本|複本|复件|拷[贝貝]|备份)|のコピー)"
+)
+_MARKS = (
+    r"[(\[【][^()\[\]【】/]*[)\]】]",
+    rf"{_COPY} ?\d*",
+    r"(?:(?<![a-z])(?:sync-|ns|sf)?conflict|冲突|衝突)[^/.]*",
+    r"(?<=-)(?:desktop|laptop|[\w']*[ -]?macbook)(?![a-z])[^/.]*",  # OneDrive adds the computer
+    r"(?<= )\d{1,2}",
+)
+_COPY_MARK = (
+    rf"(?<=[^/ ._-])[ ._-]{{0,3}}(?:{'|'.join(_MARKS)})(?=(?:\.\w+)?(?:/|$))"
+    r"|(?<![^/])(?:copy (?:\(\d+\) )?of |(?:副本|复件)(?: ?\(\d+\))?[ _-]*)"
+)
 
 
 def fold(path: str) -> str:
     """One form for a path, whatever its case, width, accents' encoding and kind of slash."""
     return unicodedata.normalize("NFKC", path).casefold().replace("\\", "/")
+
+
+def is_under(path: str, tops: Iterable[str]) -> bool:
+    """Whether it is one of these files or in one of these folders. "" is the knowledge folder."""
+    return any(not top or f"{fold(path)}/".startswith(f"{fold(top)}/") for top in tops)
 
 
 def parts_of(pattern: str) -> list[str]:
@@ -39,6 +62,19 @@ def from_above(pattern: str, folder: PurePath) -> str | None:
         if parts[:count] == own[-count:]:
             return "/" + "/".join(parts[count:])
     return None
+
+
+def originals_of(path: str) -> Iterator[str]:
+    """The folded paths that this one is named as a copy of: `a (1) - copy.md` gives two."""
+    while marks := list(re.finditer(_COPY_MARK, path)):
+        path = path[: marks[-1].start()] + path[marks[-1].end() :]
+        yield path
+
+
+def may_match_outside(pattern: str, way: str) -> bool:
+    """Whether a pattern does not spell out the whole way to a folder beneath its file."""
+    steps = fold(way).strip("/").split("/")
+    return parts_of(pattern)[: len(steps)] != steps
 
 
 def _spellings(glob: str) -> list[str]:

@@ -1,18 +1,31 @@
-"""The `[[documents]]` rules in force: the config's, and those of youju.toml files in the folder."""
+"""The `[[documents]]` rules in force: the config's, and those of youju.toml files in and above
+the knowledge folder."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from knowledge.access.limits import NO_LIMITS, Limits
-from knowledge.access.patterns import compile_pattern, fold, from_above, parts_of
+from knowledge.access.coverage import PlacedRule
+from knowledge.access.limits import Limits
+from knowledge.access.patterns import may_match_outside, parts_of
 from knowledge.faults import Fault
-from knowledge.folder import RULES_FILE, Listing, folder_of, settled_stamp, stamp_at
+from knowledge.folder import (
+    RULE_FILES,
+    RULES_FILE,
+    Listing,
+    folder_of,
+    real,
+    settled_stamp,
+    stamp_at,
+)
 from knowledge.settings import KnowledgeSettings, Rule, read_toml
 from knowledge.strict import explain
+
+SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 class Origins(NamedTuple):
@@ -26,60 +39,88 @@ class Origins(NamedTuple):
 class Rules:
     def __init__(self, listing: Listing, settings: KnowledgeSettings, config: Path | None) -> None:
         self._listing, self._config, self._schema = listing, config, type(settings)
+        self._samples = listing.folder == real(SAMPLES)
         self._stamps = {listing.folder / RULES_FILE: stamp_at(listing.folder / RULES_FILE)}
-        self._configured = self._read(config, config.name) if config else settings.documents
+        configured = self._read(config, config.name) if config else settings.documents
         self._local = {
             source: rules
             for source in sorted(listing.rule_files, key=lambda s: (-s.count("/"), s))
             if (rules := self._read(listing.folder / source, source))
         }
-        patterns = [rule.match for rule in self._configured]
+        # Of several versions the first here stands: that of the nearest file's last rule.
+        self.placed = [
+            PlacedRule(rule.match, rule.limits, rule.optional, inside=folder_of(source))
+            for source, rules in (*self._local.items(), (RULES_FILE, configured))
+            for rule in reversed(rules)
+        ]
+        self.above = {} if self._samples else dict(self._from_above())
+        self.placed += [rule for rules in self.above.values() for rule in rules]
+        patterns = [rule.match for rule in configured]
         self.origins = Origins(
             str(config) if config and patterns else None, patterns, list(self._local)
         )
-        self.digest = hashlib.sha256(ascii((self._configured, self._local)).encode()).hexdigest()
+        self.digest = hashlib.sha256(ascii(self.placed).encode()).hexdigest()
 
     def changed(self) -> bool:
         return any(stamp_at(path) != stamp for path, stamp in self._stamps.items())
 
+    def must_match(self, rule: PlacedRule) -> bool:
+        """False for one that may well be meant for other documents than these."""
+        if rule.optional or self._samples:
+            return False
+        if rule.above:
+            return not may_match_outside(rule.match, rule.above)
+        if rule.inside or not self._config or self._config.parent not in self._ancestors():
+            return True
+        # A config above the folder may also speak of the folder's neighbours.
+        path = real(self._config.parent)
+        for part in rule.match.replace("\\", "/").strip().split("/"):
+            if not self._listing.folder.is_relative_to(path := real(path / part)):
+                return path.is_relative_to(self._listing.folder) or not stamp_at(path)
+        return True
+
     def require(self, earlier: Origins) -> None:
         """Refuse if rules that the index was built under are lost, rather than edited."""
         for source in set(earlier.files) - set(self._listing.rule_files):
-            beneath = folder_of(source)
-            if any(other.startswith(beneath) for other in self._listing.stamps):
+            if Path(source).is_absolute():  # above the folder
+                lost = not stamp_at(source)
+            else:
+                lost = any(other.startswith(folder_of(source)) for other in self._listing.stamps)
+            if lost:
                 raise _missing(source)
         if earlier.config and earlier.config != str(self._config):
             # Another config will do if it speaks of the same documents.
-            local = (rule.match for rules in self._local.values() for rule in rules)
-            known = [parts_of(pattern) for pattern in (*self.origins.patterns, *local)]
+            known = [parts_of(rule.match) for rule in self.placed if not rule.above]
             if any(parts_of(pattern) not in known for pattern in earlier.patterns):
                 raise _missing(Path(earlier.config).name)
 
-    def apply(self) -> tuple[dict[str, Limits], list[str]]:
-        """The limits of each file that a rule covers, and the patterns that cover no file."""
-        if not self._configured and not self._local:
-            return {}, []
-        paths = {source: fold(source) for source in self._listing.sources()}
-        limits: dict[str, Limits] = {}
-        idle = []
-        for origin, rules in (*self._local.items(), (RULES_FILE, self._configured)):
-            folder = folder_of(origin)
-            start = len(fold(folder))
-            beneath = {s: path[start:] for s, path in paths.items() if s.startswith(folder)}
-            for rule in reversed(rules):  # of several versions, the last written stands
-                covered = list(_covered(rule, rule.match, beneath))
-                for top in (self._listing.named, self._listing.folder):
-                    if not covered and (rest := from_above(rule.match, top / folder)):
-                        covered = list(_covered(rule, rest, beneath))
-                if not covered and not rule.match.isascii():
-                    # A few words saved as GBK, such as 系统, are also valid UTF-8 and misread.
-                    reread = rule.match.encode().decode("gb18030", "replace")
-                    covered = list(_covered(rule, reread, beneath))
-                if not covered:
-                    idle.append(folder + rule.match)
-                for source, more in covered:
-                    limits[source] = limits.get(source, NO_LIMITS).narrowed(more)
-        return limits, sorted(idle)
+    def _ancestors(self) -> dict[Path, str]:
+        """The folders above, by its given name and by its real one, each with the way down."""
+        named = Path(os.path.normpath(self._listing.named))
+        return {
+            parent: f"{top.relative_to(parent).as_posix()}/"
+            for top in (named, self._listing.folder)
+            for parent in top.parents
+        }
+
+    def _from_above(self) -> Iterator[tuple[str, list[PlacedRule]]]:
+        for parent, way in self._ancestors().items():
+            self._stamps.setdefault(parent / RULES_FILE, stamp_at(parent / RULES_FILE))
+            for name in RULE_FILES:
+                if not stamp_at(path := parent / name):
+                    continue
+                rules = [
+                    PlacedRule(rule.match, rule.limits, rule.optional, above=way)
+                    for rule in reversed(self._read(path, str(path)))
+                ]
+                if self._config and real(path) == real(self._config):
+                    # It applies already, from the knowledge folder. Read from here it only closes.
+                    rules = [
+                        rule._replace(limits=Limits(rule.limits.audience))
+                        for rule in rules
+                        if rule.limits.audience
+                    ]
+                yield str(path), rules
 
     def _read(self, path: Path, name: str) -> list[Rule]:
         self._stamps[path] = settled_stamp(path)
@@ -93,21 +134,11 @@ class Rules:
             ) from None
 
 
-def _covered(rule: Rule, pattern: str, paths: Mapping[str, str]) -> Iterator[tuple[str, Limits]]:
-    """A bare name closes every file of that name, but dates only the one that it spells out."""
-    limits = rule.limits
-    exact = compile_pattern(pattern, anywhere=False)
-    loose = compile_pattern(pattern, anywhere=True) if limits.audience else exact
-    for source, path in paths.items():
-        if loose.match(path):
-            yield source, limits if exact.match(path) else Limits(limits.audience)
-
-
 def _missing(name: str) -> Fault:
     return Fault(
         "RULES_MISSING",
         f"This index was built under the rules in {name}, which was not found. Put it back, or "
-        "name it with --config. To lift its rules, leave it empty.",
+        "name it with --config. To do without its rules, leave it empty.",
         f"此索引是按 {name} 中的规则建立的，但现在找不到该文件。"
         "请将其放回原处，或用 --config 指定。若要取消这些规则，请保留文件并清空内容。",
     )

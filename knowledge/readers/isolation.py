@@ -28,19 +28,17 @@ def read_documents(
 ) -> Iterator[tuple[str, Document | Fault]]: ...
 @overload
 def read_documents(
-    files: Sequence[File], options: Options | Sequence[str], then: Callable[[Document], T]
+    files: Sequence[File], options: Options, then: Callable[[Document], T]
 ) -> Iterator[tuple[str, T | Fault]]: ...
 def read_documents(
     files: Sequence[File],
-    options: Options | Sequence[str] = DEFAULTS,
+    options: Options = DEFAULTS,
     then: Callable[[Document], Any] | None = None,
 ) -> Iterator[tuple[str, Any]]:
     """Each file's source with its document, or with why it has none, in any order.
 
     `then`, a module's own function, takes over each document in the process that read it.
     """
-    if not isinstance(options, Options):
-        options = Options(options)
     small: list[list[File]] = []
     risky: list[list[File]] = []
     room = 0

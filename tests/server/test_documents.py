@@ -50,7 +50,7 @@ def test_the_folder_is_followed_even_when_it_is_swapped(site, tmp_path):
     site.write("sub/new.md", "The parking fee is 5 dollars.")
     until(lambda: "sub/new.md" in sources(bob), 20)
 
-    (tmp_path / "next").mkdir()
+    (tmp_path / "next" / "hr").mkdir(parents=True)
     site.docs.rename(tmp_path / "old")
     (tmp_path / "next").rename(site.docs)
     for name in ("first.md", "second.md"):

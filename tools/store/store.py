@@ -39,6 +39,10 @@ class Store:
         self._writer = threading.BoundedSemaphore(1)
         self._verified = False
 
+    def exists(self) -> bool:
+        """False for an embedded store that nothing has been written to yet."""
+        return bool(self._url) or os.path.lexists(self.data_dir / FILE_NAME)
+
     def rows(self, sql: str, params: Sequence[Value] = ()) -> list[Row]:
         """One read. It sees all that was committed, waits for no writer and creates no file."""
         with self._borrow(create=False) as db:

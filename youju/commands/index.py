@@ -1,34 +1,109 @@
-"""Bring the index up to date with the folder, and list the files that could not be read."""
+"""Bring the index up to date with the folder. List the files that could not be read, and those
+that are held closed."""
 
+import os
 import sys
 import time
 from argparse import ArgumentParser, Namespace
+from collections import defaultdict
+from pathlib import Path
 
+from knowledge.faults import Fault
+from knowledge.folder import real
+from knowledge.library import SyncReport
+from knowledge.sync import Orders
 from youju import options as shared
 from youju.app import App
+from youju.holds import describe_holds, opening_command, warnings_of
 from youju.terminal import YELLOW, plain, print_json, styled
+
+NAMED = 10  # of the files that were skipped for one reason
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print the counts as one JSON object")
+    add = parser.add_argument
+    add("--json", action="store_true", help="print the counts and lists as one JSON object")
+    add(
+        "--open",
+        action="append",
+        default=[],
+        type=shared.path,
+        metavar="PATH",
+        help="stop holding a file or folder closed; rules and front matter still apply",
+    )
+    add("--allow-empty", action="store_true", help="accept that all documents were removed")
     shared.add_places(parser)
 
 
 def run(options: Namespace) -> int:
     started = time.monotonic()
     with App.from_options(options) as app:
-        report = app.sync()
-    for pattern in report.idle_rules:
-        print(plain(f"The rule for {pattern!r} matches no file."), file=sys.stderr)
-    counts = {"added": report.added, "changed": report.changed, "removed": report.removed}
+        opening = [_source(path, app) for path in options.open]
+        report = app.sync(Orders(opening, options.allow_empty))
+        left_closed = app.library.closed_under(opening)
     if options.json:
-        skipped = [{"source": file.source, "reason": file.reason.en} for file in report.skipped]
-        print_json({**counts, "passages": report.passages, "skipped": skipped})
+        _print_json(report, options)
         return 0
-    files = ", ".join(f"{count:,} {what}" for what, count in counts.items())
+    files = f"{report.added:,} added, {report.changed:,} changed, {report.removed:,} removed"
     print(f"Files: {files}. Passages: {report.passages:,}. ({time.monotonic() - started:.1f} s)")
+    _print_skipped(report)
+    if opening:
+        _print_opened(opening, left_closed)
+    if lines := list(describe_holds(report, options)):
+        print("", *lines, sep="\n")
+    return 0
+
+
+def _source(path: Path, app: App) -> str:
+    """A path under the knowledge folder, or one to it from here, as a shell completes it."""
+    folder = real(app.library.folder)
+    found = folder / path
+    if not os.path.lexists(found) and os.path.lexists(path):
+        found = path
+    if real(found).is_relative_to(folder):
+        return "/".join(real(found).relative_to(folder).parts)
+    raise Fault("BAD_PATH", f"--open takes a path under the knowledge folder, and {path} is not.")
+
+
+def _print_opened(opening: list[str], left_closed: int) -> None:
+    names = ", ".join(source or "the knowledge folder" for source in opening)
+    print(plain(f"No longer held closed: {names}."))
+    if left_closed:
+        print(
+            f"A rule or front matter still closes {left_closed:,} of its files. To open those, "
+            "remove that and run this again."
+        )
+
+
+def _print_skipped(report: SyncReport) -> None:
     if report.skipped:
         print(styled(f"\nNot read, or not in full ({len(report.skipped):,}):", YELLOW))
-    for file in report.skipped:
-        print(plain(f"  {file.source}: {file.reason.en}"))
-    return 0
+    alike = defaultdict(list)
+    for source, reason in report.skipped:
+        alike[reason.en].append(source)
+    for why, sources in alike.items():
+        if len(sources) == 1:
+            print(plain(f"  {sources[0]}: {why}"))
+            continue
+        print(plain(f"  {len(sources):,} files: {why}"))
+        for source in sources[:NAMED]:
+            print(plain(f"    {source}"))
+        if len(sources) > NAMED:
+            print(f"    and {len(sources) - NAMED:,} more, which --json lists")
+
+
+def _print_json(report: SyncReport, options: Namespace) -> None:
+    for warning in warnings_of(report):
+        print(plain(warning), file=sys.stderr)
+    counts = {name: getattr(report, name) for name in ("added", "changed", "removed", "passages")}
+    skipped = [{"source": file.source, "reason": file.reason.en} for file in report.skipped]
+    held = [
+        {
+            "source": file.source,
+            "readers": file.readers,
+            "reason": file.reason.en,
+            "command": opening_command(file, options),
+        }
+        for file in report.held
+    ]
+    print_json({**counts, "skipped": skipped, "held": held})

@@ -7,9 +7,11 @@ from threading import Event, Thread
 
 import watchfiles
 
-from knowledge.faults import Fault
+from knowledge.faults import Fault, without_paths
 from knowledge.library import Library
+from youju.holds import warnings_of
 from youju.server.errors import INTERNAL
+from youju.terminal import plain
 
 RESCAN_SECONDS = 30.0  # network shares send no events
 RETRY_SECONDS = 2.0
@@ -27,8 +29,10 @@ class Syncer:
         self.synced = Event()  # at least once
         self.fault: Fault | None = None  # of the last attempt
         self._library, self._data_dir = library, data_dir.resolve()
-        self._changed, self._stopping = Event(), Event()
-        self._threads = [Thread(target=work, daemon=True) for work in (self._watch, self._follow)]
+        self._changed, self._scanned, self._stopping = Event(), Event(), Event()
+        self._warnings: list[str] = []
+        jobs = self._watch, self._follow, self._recognise
+        self._threads = [Thread(target=job, daemon=True) for job in jobs]
 
     def __enter__(self) -> None:
         for thread in self._threads:
@@ -37,6 +41,7 @@ class Syncer:
     def __exit__(self, *exception: object) -> None:
         self._stopping.set()
         self._changed.set()
+        self._scanned.set()
         for thread in self._threads:
             thread.join(STOP_SECONDS)
 
@@ -46,10 +51,14 @@ class Syncer:
             return self.fault.code
         return "ok" if self.synced.is_set() else "STARTING"
 
+    def wake(self) -> None:
+        """Sync now, as after an upload."""
+        self._changed.set()
+
     def require_synced(self) -> None:
         if not self.synced.is_set():
             if self.fault:
-                raise Fault(self.fault.code, *self.fault.message)
+                raise Fault(self.fault.code, *without_paths(self.fault).message)
             raise Fault(
                 "STARTING",
                 "The documents are still being indexed. Try again in a moment.",
@@ -75,10 +84,28 @@ class Syncer:
         news = report.added or report.changed or report.removed
         if news or self.state != "ok":
             logger.info("Indexed: %d passages, %d skipped.", report.passages, len(report.skipped))
-            for pattern in report.idle_rules:
-                logger.warning("The rule for %r matches no file.", pattern)
-        self.fault = None
+        warnings = list(warnings_of(report))
+        if report.held:
+            warnings.append(f"Files held closed: {len(report.held):,}. `youju index` lists them.")
+        for warning in warnings:
+            if warning not in self._warnings:
+                logger.warning("%s", plain(warning))
+        self._warnings, self.fault = warnings, None
         self.synced.set()
+        if report.scans:
+            self._scanned.set()
+
+    def _recognise(self) -> None:
+        """OCR takes seconds a page, so it has a thread of its own and holds up no sync."""
+        while self._scanned.wait() and not self._stopping.is_set():
+            self._scanned.clear()
+            try:
+                self._library.recognise(self._check_stop)
+            except _Stopping:
+                return
+            except Exception as error:
+                logger.error("OCR failed: %s", error, exc_info=not isinstance(error, Fault))
+                self._stopping.wait(RESCAN_SECONDS)
 
     def _check_stop(self, done: int, total: int) -> None:
         if self._stopping.is_set():

@@ -51,7 +51,8 @@ class State:
         for part, piece in parts.items():
             self._put(part, text=piece)
         basis = catalog.summary.basis
-        version = [index, basis.contents, basis.rules, catalog.summary.written]
+        held = zlib.crc32(ascii(catalog.summary.findings.held).encode())
+        version = [index, basis.contents, basis.rules, catalog.summary.written, held]
         self._put(
             "head", index=index, parts=list(parts), version=version, sum=zlib.crc32(text.encode())
         )

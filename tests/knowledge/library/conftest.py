@@ -11,6 +11,8 @@ import pytest
 from knowledge.library import Library
 from knowledge.settings import KnowledgeSettings, read_toml
 from knowledge.terms import index_terms
+from tools.store import Store, StoreSettings
+from tools.store.library import LibraryStorage
 
 TODAY = date(2026, 6, 1)
 
@@ -19,9 +21,12 @@ import os, sys
 from pathlib import Path
 from knowledge.library import Library
 from knowledge.settings import KnowledgeSettings
+from tools.store import Store, StoreSettings
+from tools.store.library import LibraryStorage
 
 settings = KnowledgeSettings.model_validate_json(sys.argv[3])
-library = Library(Path(sys.argv[1]), Path(sys.argv[2]), settings)
+storage = LibraryStorage(Store(Path(sys.argv[2]), StoreSettings(url=None)))
+library = Library(Path(sys.argv[1]), Path(sys.argv[2]), settings, None, storage)
 exec(sys.argv[4])
 """
 
@@ -32,7 +37,7 @@ class Shelf:
     def __init__(self, root, stack, index):
         self.folder, self.data, self.config = root / "docs", root / "data", root / "youju.toml"
         self.folder.mkdir()
-        self.stack, self.index = stack, index
+        self.stack, self.index, self.store_url = stack, index, None
 
     def write(self, files):
         for source, text in files.items():
@@ -47,7 +52,10 @@ class Shelf:
         if config == "found":
             config = self.config if self.config.exists() else None
         values = (read_toml(config) if config else {}) | {"index": self.index | index}
-        library = Library(self.folder, data or self.data, KnowledgeSettings(**values), config)
+        store = Store(data or self.data, StoreSettings(url=self.store_url))
+        settings, storage = KnowledgeSettings(**values), LibraryStorage(store)
+        library = Library(self.folder, data or self.data, settings, config, storage)
+        self.stack.callback(store.close)
         self.stack.callback(library.close)
         return library
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from knowledge.access.patterns import compile_pattern, fold
 from knowledge.faults import Fault
+from knowledge.sync import Orders
 
 OPEN, SECRET = "Salary is paid monthly.", "Salary of the chief: 90000."
 
@@ -73,9 +74,9 @@ def test_a_rule_holds_when_its_folder_is_the_knowledge_folder(embedded):
     assert (embedded.sources(), embedded.sources("hr")) == ([], ["pay.md"])
 
 
-def test_a_rule_that_covers_nothing_is_reported(embedded):
+def test_a_rule_of_dates_that_covers_nothing_is_reported(embedded):
     embedded.write({"hr/pay.md": SECRET})
-    embedded.rules(rule("hrr/**") + rule("hr/**"))
+    embedded.rules("[[documents]]\nmatch = 'hrr/**'\nexpires = 2020-01-01\n" + rule("hr/**"))
     assert embedded.sync().idle_rules == embedded.sync().idle_rules == ["hrr/**"]
 
 
@@ -136,8 +137,11 @@ def test_a_bad_rule_stops_all_answers(embedded, tmp_path, name, text, cause):
     library.sync()
     (tmp_path / name).write_text(text)
     for _ in range(2):
-        with pytest.raises(Fault, match=cause):
+        with pytest.raises(Fault, match="need mending") as raised:
             embedded.found("salary", library=library)
+        assert "hr" not in str(raised.value)
+        with pytest.raises(Fault, match=cause):
+            library.sync()
 
 
 @pytest.mark.parametrize("name", ["youju.toml", "docs/youju.toml", "docs/hr/youju.toml", "matter"])
@@ -171,6 +175,7 @@ def test_changing_or_lifting_rules_parses_nothing_again(shelf, parsed):
     assert shelf.found("salary", "hr", library=library) == []
     assert shelf.found("salary", "legal", library=library) == [SECRET]
     shelf.rules("")
+    library.sync(orders=Orders(opening=["hr"]))
     assert shelf.found("salary", library=library) == [SECRET]
     assert sorted(parsed) == ["hr/pay.md", "hr/scan.png"]
 
@@ -184,7 +189,9 @@ def test_an_index_built_under_rules_refuses_without_them(shelf, tmp_path, name, 
     (tmp_path / name).unlink()
     monkeypatch.setattr("knowledge.terms.VERSION", -1)  # not even a rebuild forgets them
     for library in (running, shelf.open(), shelf.open()):
-        with pytest.raises(Fault, match=r"youju\.toml, which was not found") as raised:
+        with pytest.raises(Fault, match=r"youju\.toml, which was not found"):
+            library.sync()
+        with pytest.raises(Fault, match="need mending") as raised:
             shelf.view(library=library)
         assert raised.value.code == "RULES_MISSING"
     (tmp_path / name).write_text(rule("pay.md"))

@@ -1,0 +1,182 @@
+"""What has been closed opens to everyone only on purpose.
+
+Each sync sets what rules and front matter now state against the record. Where the record knows
+narrower readers for a file, by its path or by its text, the file is held closed to those.
+"""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
+
+from knowledge.access.closed_texts import ClosedTexts
+from knowledge.access.coverage import PlacedRule
+from knowledge.access.fingerprints import fingerprints, packed, phrases, unpacked
+from knowledge.access.held import Held
+from knowledge.access.limits import Audience, joined
+from knowledge.access.patterns import is_under
+from knowledge.access.record import ClosedText, KnownFile, RecordStore
+from knowledge.access.ruling import Ruling
+
+Texts = Callable[[], Sequence[str]]  # of a file's passages, fetched only if they are needed
+
+
+class Holder:
+    """For one sync of one folder. It judges each file by the record as the sync found it."""
+
+    def __init__(
+        self,
+        store: RecordStore,
+        folder: str,
+        ruling: Ruling,
+        indexed: Mapping[str, KnownFile],
+        opening: Sequence[str],
+    ) -> None:
+        """`indexed` is what the index says of each file, which counts where the record is silent.
+
+        `opening` has the files and folders that are being opened on purpose.
+        """
+        self._store, self._folder, self._ruling = store, folder, ruling
+        self._opens = partial(is_under, tops=opening)
+        self._recorded, self._indexed = store.known_files(folder), indexed
+        self._files: dict[str, KnownFile] = {}
+        self._held: dict[str, Held] = {}
+        self._opened: set[int] = set()
+
+    def audience(
+        self,
+        source: str,
+        digest: str,
+        stated: Audience,
+        texts: Texts,
+        *,
+        reread: bool,
+        published: bool,
+    ) -> Audience:
+        """Who may read a file, given what is stated of it now.
+
+        `published` says that whoever brought these very bytes opened them on purpose.
+        """
+        known = self._recorded.get(source)
+        unchanged = bool(known and known.present and known.digest == digest)
+        if known and unchanged and not reread:
+            file = known
+        else:
+            file = self._examined(
+                known or self._unrecorded(source, digest, stated), digest, texts()
+            )
+        if self._opens(source) or (published and not unchanged):
+            file = KnownFile(digest, stated, fingerprints=file.fingerprints)
+            self._opened.update(() if stated else unpacked(file.fingerprints))
+        else:
+            # Readers that are named anew replace the old; those that merely vanish still hold.
+            kept = file.stated if set(stated) < set(file.stated) else stated
+            carried = joined(set(file.carried) - set(kept))
+            file = file._replace(
+                stated=kept, carried=carried, cause=file.cause if carried else "path"
+            )
+        unreadable_copy = not (known or file.closed or file.fingerprints)
+        if unreadable_copy and self._texts.readers_of_bytes(digest):
+            return ()  # it stays new, to be judged once its text can be read
+        self._files[source] = file
+        audience = joined(file.stated, file.carried)
+        if audience != stated:
+            self._held[source] = Held(source, audience, file.cause)
+        return audience
+
+    def held(self) -> list[Held]:
+        return sorted(self._held.values())
+
+    def remembered_rules(self) -> list[PlacedRule]:
+        """A rule that is gone goes on closing new files for as long as its old ones are held."""
+        lingering = [
+            rule
+            for rule, covered in self._ruling.removed.items()
+            if any(map(self._held.__contains__, covered.limits))
+            or not (covered.limits or self._opens(rule.name))
+        ]
+        return [*self._ruling.closing, *self._ruling.lost, *lingering]
+
+    def changed_files(self) -> dict[str, KnownFile | None]:
+        gone = {
+            source: file._replace(fingerprints=b"", present=False)
+            if file.closed and not self._opens(source)
+            else None
+            for source, file in self._recorded.items()
+            if source not in self._files
+        }
+        files = gone | self._files
+        return {
+            source: file for source, file in files.items() if file != self._recorded.get(source)
+        }
+
+    def changed_texts(self) -> dict[str, ClosedText]:
+        changed = {}
+        for source, file in self._files.items():
+            if file.closed and file != self._recorded.get(source):
+                earlier = self._closed.get((self._folder, source))
+                text = set(unpacked(file.fingerprints + (earlier.fingerprints if earlier else b"")))
+                # A held copy has no say in the readers of its original's text.
+                since = 0.0 if file.carried else time.time()
+                readers = joined(file.stated, file.carried)
+                changed[source] = ClosedText(readers, since, file.digest, packed(text))
+        for (folder, source), old in self._closed.items() if self._opened else ():
+            closed_still = source in self._files and self._files[source].closed
+            if folder == self._folder and not closed_still:
+                rest = packed(set(unpacked(old.fingerprints)) - self._opened)
+                if rest != old.fingerprints:
+                    changed[source] = old._replace(digest="", fingerprints=rest)
+        return changed
+
+    def _unrecorded(self, source: str, digest: str, stated: Audience) -> KnownFile:
+        indexed = self._indexed.get(source)
+        if indexed and not self._recorded and indexed.digest == digest:
+            return indexed  # it was there before the record began
+        if removed := self._ruling.removed_readers(source):
+            stated = joined(stated, removed)
+        elif indexed:
+            stated = indexed.stated
+        else:
+            stated = ()
+        return KnownFile("", stated, self._ruling.lost_readers, "rule", present=False)
+
+    def _examined(self, known: KnownFile, digest: str, passages: Sequence[str]) -> KnownFile:
+        """With the readers of its text, unless it is the same file as before, perhaps edited."""
+        found = fingerprints(passages)
+        same_bytes = known.present and known.digest == digest
+        readers: Audience = ()
+        if found and not (same_bytes and (known.fingerprints or not self._recorded)):
+            readers = self._texts.readers_of_bytes(digest)
+            if not readers and not _is_edit(known, passages, found):
+                readers = self._texts.readers_of(found)
+        if inherited := set(readers) - set(known.stated):  # its path answers for the others
+            known = known._replace(carried=joined(known.carried, inherited), cause="text")
+        own = packed(found) or known.fingerprints  # a save may have emptied it for a moment
+        return known._replace(digest=digest, fingerprints=own, present=True)
+
+    @cached_property
+    def _closed(self) -> dict[tuple[str, str], ClosedText]:
+        return self._store.closed_texts()
+
+    @cached_property
+    def _texts(self) -> ClosedTexts:
+        ruled = self._ruling.limits
+        files = [
+            file
+            for source, file in self._recorded.items()
+            if not file.closed and not (source in ruled and ruled[source].audience)
+        ]
+        # A folder that is new to the record may be an old one under another name.
+        return ClosedTexts(
+            self._closed.values(), files if self._recorded else self._store.open_files()
+        )
+
+
+def _is_edit(known: KnownFile, passages: Sequence[str], found: set[int]) -> bool:
+    """Whether a file keeps much of what it held, rather than having been overwritten."""
+    before = set(unpacked(known.fingerprints))
+    if not before:
+        return False
+    enough = min(len(before), len(found)) / 2
+    if len(before & found) >= enough:
+        return True
+    return len(before.intersection(each for text in passages for each in phrases(text))) >= enough
