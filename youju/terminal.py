@@ -42,6 +42,10 @@ def styled(text: str, style: int) -> str:
     return f"\x1b[{style}m{plain(text)}\x1b[0m" if colour and not old_console else plain(text)
 
 
+def warn(text: str) -> None:
+    print(plain(f"youju: {text}"), file=sys.stderr)
+
+
 def print_json(value: object) -> None:
     text = json.dumps(value, ensure_ascii=False, allow_nan=False)
     # JSON leaves these unescaped, but they end a line for some readers, or steer a terminal.

@@ -1,7 +1,8 @@
 """The numbers, dates, times, codes and links in a text, in one form however they are written."""
 
+from knowledge.figures.conversions import amount_of
 from knowledge.figures.figure import Figure
 from knowledge.figures.finding import figures
 from knowledge.figures.matching import Stated, contains
 
-__all__ = ["Figure", "Stated", "contains", "figures"]
+__all__ = ["Figure", "Stated", "amount_of", "contains", "figures"]

@@ -87,6 +87,10 @@ def _links(text: str) -> Iterator[Figure]:
 def _codes(text: str) -> Iterator[Figure]:
     if not re.search(r"[\d_]", text):
         return
+    for match in re.finditer(
+        r"(?<![\d$.,])(40[13]|457)\(?([kb])(?:\)|s?\b)", text
+    ):  # pension plans
+        yield Figure("code", match[1] + match[2], "", "code", *match.span())
     for match in re.finditer(r"[a-z\d]+(?:(?:[-_]|(?<=\d)\.(?=\d))[a-z\d]+)*", text):
         if _is_code(text, match):
             # The separator between two digits is kept, or v1.21 would equal v12.1.

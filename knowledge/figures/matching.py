@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from knowledge.figures.conversions import amount_of
 from knowledge.figures.figure import Figure
 from knowledge.figures.finding import figures
 from knowledge.figures.units import NO_UNIT, Unit, is_named
@@ -20,14 +21,19 @@ class Stated:
     def __init__(self, *texts: str) -> None:
         self._units: dict[tuple[str, str], set[Unit]] = {}
         self._topics: set[str] = set()
+        self._amounts: set[object] = set()
         for text in texts:
             for figure in figures(text + _cells_with_unit(text), doubtful=True):
                 for kind, value, unit in _readings(figure):
                     self._units.setdefault((kind, value), set()).add(unit)
+                if figure.sure and figure.unit:
+                    self._amounts.add(amount_of(figure))
                 if figure.sure or figure.kind == "number":
                     self._topics.add(_topic(figure))
 
     def __contains__(self, figure: Figure) -> bool:
+        if amount_of(figure) in self._amounts:
+            return True
         units = self._units.get((figure.kind, figure.value), set())
         if figure.kind == "date" and not units:
             # A document often gives the year once: 2026年1月5日至2月10日.
@@ -35,6 +41,8 @@ class Stated:
             return ("date", year) in self._units and ("yearless", rest) in self._units
         if not figure.unit or any(unit.name == figure.unit for unit in units):
             return bool(units)
+        if {figure.unit, *(unit.name for unit in units)} >= {"time", "倍"}:  # "three times" is both
+            return True
         if figure.dimension not in ("count", "age") or self.has_like(figure):
             return False
         # What is counted has many names: 3人 may be "3 employees", but not 3次 or 3天.

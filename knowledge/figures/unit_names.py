@@ -1,6 +1,6 @@
 """Units, by every name that they go by. English names are singular."""
 
-# Each line is a unit and other names for it. Units are never converted: 7 days is not one week.
+# Each line is a unit and other names for it.
 NAMES = {
     "duration": """
         millisecond, ms, 毫秒

@@ -10,7 +10,7 @@ from knowledge.figures.unit_names import MEASURE_WORDS, NAMES
 # After a number, these are not the thing that it counts.
 _PARTICLES = "的至到和与或及是为在以左上之等了时后前内可不并而被由也就都比对起"
 # What may stand between a number and its unit: the "th" of "7th day", the 多个 of 30多个月.
-_GAP = r"(?:st|nd|rd|th)?[)*_+]{0,3}\s{0,3}-?(?:[多余几]?个半?多? ?|[多余几整])?"
+_GAP = r"(?:st|nd|rd|th)?[)*_+]{0,3}\s{0,3}(?:- ?)?(?:[多余几]?个半?多? ?|[多余几整])?"
 _ADJECTIVES = (
     r"(?:more|full|whole|single|extra|additional) "
     r"|(?:(?!and|for|the|per|within|over|after|few|many|several|some)[a-z]{2,15}[a-rt-z] ){1,2}?"

@@ -1,0 +1,101 @@
+"""Finds a near copy of a source's sentence whose negation, bound or period was changed.
+
+Nothing overrules this, so it speaks only where the words around the change are the same and no
+second change could make up for the first: "you get leave after a year" rightly gives "you get no
+leave before a year".
+"""
+
+from collections.abc import Iterator, Sequence
+
+from agent.check.comparison import Comparison
+from agent.check.qualifiers import BOUNDS, PAUSE, PERIODS, Joint, joints, qualifiers_of, words_of
+from agent.check.sources import Statement
+
+NEAR = 0.75  # of the claim's words, that the sentence must have
+
+
+def is_altered(compared: Comparison) -> bool:
+    text = compared.claim.text
+    words = words_of(text)
+    if not words or compared.claim.block.kind == "code":
+        return False
+    shared = [(len(words & words_of(each.text)), each) for each in compared.nearest[:3]]
+    most = max((count for count, _ in shared), default=0)
+    if most < NEAR * len(words):
+        return False
+    copied = [each for count, each in shared if count == most]
+    captions = [caption.text for caption in compared.claim.captions]
+    return all(_changes(text, captions, statement) == 1 for statement in copied)
+
+
+def _changes(text: str, captions: Sequence[str], statement: Statement) -> int:
+    """How many things were turned round, or 0 if it cannot be told."""
+    mine, theirs = joints(text), joints(statement.text)
+    turned = turned_bounds(mine, theirs) + turned_periods(mine, theirs)
+    turned += sum(
+        _flips(joints(caption), joints(own))
+        for caption in captions
+        for own in statement.captions
+        if words_of(caption) == words_of(own)
+    )
+    flips = _flips(mine, theirs)
+    # A negation that is not lined up with the other's may be the same one, put elsewhere.
+    loose = _loose(mine, theirs) + _loose(_within(theirs, words_of(text)), mine) - flips
+    above = qualifiers_of("\n".join(captions)) ^ qualifiers_of("\n".join(statement.captions))
+    excepts = {"except", "only"} & (qualifiers_of(text) ^ qualifiers_of(statement.text))
+    if loose > 0 or (flips and (excepts or "not" in above)):
+        return 0
+    return flips + turned
+
+
+def _flips(mine: list[Joint], theirs: list[Joint]) -> int:
+    """The places where one text has a negation and the other none, between the same two words."""
+    negated: dict[tuple[str, str], set[bool]] = {}
+    for left, qualifiers, right in theirs:
+        negated.setdefault((left, right), set()).add("not" in qualifiers)
+    return sum(
+        negated.get((left, right)) == {"not" not in qualifiers} and "optional" not in qualifiers
+        for left, qualifiers, right in mine
+    )
+
+
+def _loose(mine: list[Joint], theirs: list[Joint]) -> int:
+    """My negations that do not stand before the same word in the other text."""
+    negated = {right for _, qualifiers, right in theirs if "not" in qualifiers}
+    return sum(bool(each & {"not"}) and right not in negated for _, each, right in mine)
+
+
+def _within(theirs: list[Joint], words: set[str]) -> list[Joint]:
+    """The part of a sentence that the claim speaks of."""
+    return [j for j in theirs if j.right in words or (j.right == PAUSE and j.left in words)]
+
+
+def turned_bounds(mine: list[Joint], theirs: list[Joint]) -> int:
+    return sum(_turned(mine, theirs, sort, reach=2) for sort in BOUNDS)
+
+
+def turned_periods(mine: list[Joint], theirs: list[Joint]) -> int:
+    return _turned(mine, theirs, PERIODS, reach=4)
+
+
+def _turned(mine: list[Joint], theirs: list[Joint], sort: set[str], reach: int) -> bool:
+    """Whether the two qualify the same words, but differently: "at least 8", "at most 8"."""
+    own: dict[str, set[str]] = {}
+    for word, qualifier in _qualified(theirs, sort, reach):
+        own.setdefault(word, set()).add(qualifier)
+    return any(q not in own.get(word, {q}) for word, q in _qualified(mine, sort, reach))
+
+
+def _qualified(text: list[Joint], sort: set[str], reach: int) -> Iterator[tuple[str, str]]:
+    """Each such qualifier with the nearest numeral in its clause, else with its two neighbours."""
+    for at, (left, qualifiers, right) in enumerate(text):
+        for qualifier in qualifiers & sort:
+            ahead = _until_pause([joint.right for joint in text[at : at + reach]])
+            behind = _until_pause([joint.left for joint in text[max(0, at - reach) : at + 1][::-1]])
+            near = sorted([*enumerate(ahead), *enumerate(behind)], key=lambda each: each[0])
+            numerals = (word for _, word in near if word[0].isnumeric() or word == "两")
+            yield next(numerals, f"{left} {right}"), qualifier
+
+
+def _until_pause(words: list[str]) -> list[str]:
+    return words[: words.index(PAUSE)] if PAUSE in words else words

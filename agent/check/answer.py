@@ -1,0 +1,108 @@
+"""What comes of the verdicts: the answer as it may be shown, and what its reader is told of it."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from agent.check.claims import Claim
+from agent.check.comparison import Comparison
+from agent.check.gaps import may_be_said
+from agent.check.layout import Shown, lay_out
+from agent.check.quotes import backing, subject_of, whole_rule
+from agent.check.sources import Source
+from agent.check.verdicts import REASONS, Verdict
+from agent.verbatim import Cited, as_markdown
+from knowledge.language import Language, Message
+from knowledge.passage import Quote
+
+MAX_GAPS = 3
+
+FAILED = Message(
+    "Claims that failed the check are not shown ({count}): {reasons}.",
+    "有 {count} 处说法未通过核对，不予显示：{reasons}。",
+)
+TOO_LONG = Message("The model's reply was too long to check.", "模型的回答过长，无法核对。")
+UNCITED = Message("Text without a citation was left out.", "没有引用的内容已略去。")
+PARTLY = Message("The documents answer only a part of this.", "文档只回答了问题的一部分。")
+LEFT_OPEN = Message("Not stated in the documents: {gaps}.", "文档中没有说明：{gaps}。")
+
+
+class Judged(NamedTuple):
+    claim: Claim
+    verdict: Verdict
+    quotes: list[Quote]  # that back it or, if it failed, that are on its subject
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str = ""
+    quotes: list[Quote] = field(default_factory=list)  # most important first; none without a text
+    checked: dict[str, int] | None = None  # how many claims were checked in each way
+    claims: list[Judged] = field(default_factory=list)  # the failed ones too, with their words
+    notices: dict[str, Message] = field(default_factory=dict)  # by code
+    declined: bool = False
+
+
+def answer_of(
+    verdicts: Mapping[Comparison, Verdict],
+    sources: Sequence[Source],
+    gaps: Sequence[str],
+    language: Language,
+    numbered: bool,
+) -> Answer:
+    judged, shown = [], []
+    said = {each.quoted for each, verdict in verdicts.items() if verdict is Verdict.EXACT_QUOTE}
+    for compared, verdict in verdicts.items():
+        claim, quotes = compared.claim, list[Quote]()
+        if verdict is Verdict.UNKNOWN_SOURCE:
+            compared = Comparison(claim, sources, compared.question)
+        if verdict.supported:
+            quotes = backing(compared)
+            shown.append(Shown(claim, quotes))
+        elif statement := subject_of(compared):
+            quotes = [whole_rule(statement)]
+            shown += [] if statement in said else [Shown(claim, quotes, statement)]
+            said.add(statement)
+        judged.append(Judged(claim, verdict, quotes))
+    notices = _notices(verdicts.values())
+    if not shown:
+        return Answer(claims=judged, notices=notices)
+    text, quotes = lay_out(shown, language, numbered)
+    if gaps:
+        notices["PARTLY_ANSWERED"] = PARTLY
+        text += f"\n\n{_left_open(gaps, compared.question, language)}"
+    checked = _counted(verdicts.values(), sum(bool(each.instead) for each in shown))
+    return Answer(text, quotes, checked, judged, notices)
+
+
+def as_quotes(answer: Answer) -> Answer:
+    """Its quotes, and nothing else."""
+    if not answer.quotes:
+        return answer
+    blocks = [as_markdown([Cited(quote, number)]) for number, quote in enumerate(answer.quotes, 1)]
+    checked = _counted([Verdict.EXACT_QUOTE] * len(blocks), 0)
+    return Answer("\n\n".join(blocks), answer.quotes, checked)
+
+
+def _left_open(gaps: Sequence[str], question: str, language: Language) -> str:
+    named = [gap for gap in dict.fromkeys(gaps) if may_be_said(gap, question)][:MAX_GAPS]
+    return LEFT_OPEN.say(language, gaps="; ".join(named)) if named else PARTLY.say(language)
+
+
+def _notices(verdicts: Collection[Verdict]) -> dict[str, Message]:
+    """They give the reasons, and never the words."""
+    cited: list[Verdict] = [verdict for verdict in verdicts if verdict is not Verdict.UNCITED]
+    notices = {"UNCITED_TEXT": UNCITED} if 0 < len(cited) < len(verdicts) else {}
+    if failed := [verdict for verdict in cited or [Verdict.UNCITED] if not verdict.supported]:
+        reasons = [REASONS[verdict] for verdict in dict.fromkeys(failed)]
+        notices["CITATION_CHECK_FAILED"] = Message(
+            FAILED.say("en", count=len(failed), reasons="; ".join(each.en for each in reasons)),
+            FAILED.say("zh", count=len(failed), reasons="；".join(each.zh for each in reasons)),
+        )
+    return notices
+
+
+def _counted(verdicts: Collection[Verdict], replaced: int) -> dict[str, int]:
+    counts = Counter(verdicts)
+    return {way.value: counts[way] for way in Verdict if way.supported} | {"replaced": replaced}

@@ -1,0 +1,160 @@
+"""Signs that a claim uses its source's words to say something else.
+
+Each is enough to refuse a claim where code judges alone. Unlike an alteration, a second opinion may
+overrule it. Each speaks only of a clause whose words the source has, since a word that the source
+lacks may be what makes it right: "off limits" for "not allowed".
+"""
+
+from collections.abc import Set
+
+from agent.check.alterations import turned_bounds
+from agent.check.clauses import Clause
+from agent.check.comparison import Comparison
+from agent.check.qualifiers import PERIODS, joints, qualifiers_of, words_of
+from agent.check.sources import Statement
+from agent.check.words import LEAST_SURE, Word, held, weight_of
+from knowledge.figures import Figure, amount_of
+
+SAME = 0.7  # of a clause's weight, that a statement must hold to be about the same thing
+TRANSLATED = 0.5  # the same, across languages
+RELATED = 0.35
+# In words or Chinese characters. In a longer sentence, the reach of a word cannot be told.
+SHORT_SENTENCE, SHORT_CAPTION, LONGEST_SWAP = 26, 8, 4
+
+
+def contradicts(compared: Comparison) -> bool:
+    if compared.claim.block.kind == "code":
+        return False
+    if len(joints(compared.claim.text)) > SHORT_SENTENCE:
+        return False
+    return _swaps_a_word(compared) or any(
+        _turns_round(compared, clause) or _misuses_a_figure(compared, clause)
+        for clause in compared.clauses
+    )
+
+
+def _turns_round(compared: Comparison, clause: Clause) -> bool:
+    words = compared.clauses[clause]
+    source = max(compared.nearest, key=lambda each: held(words, each.terms))
+    share = held(words, source.terms) / (weight_of(words) + 0.5)
+    if share < RELATED or len(joints(source.text)) > SHORT_SENTENCE * 1.5:
+        return False
+    is_same = share >= (TRANSLATED if compared.languages == "translated" else SAME)
+    return (
+        (is_same and _is_negated(compared, clause, words, source))
+        or _is_optional(clause, words, source)
+        or _sweeps(compared, clause, source)
+    )
+
+
+def _is_negated(compared: Comparison, clause: Clause, words: list[Word], source: Statement) -> bool:
+    """One says no where the other has no negation at all. "Only if" may stand for "not unless"."""
+    claim = compared.claim
+    mine, theirs = qualifiers_of(claim.in_full), qualifiers_of(source.text)
+    if "only" in mine ^ theirs or turned_bounds(joints(clause.text), joints(source.text)):
+        return False
+    is_listed = bool(claim.block.containers and claim.captions)
+    if clause.is_negative or (is_listed and _bans(claim.captions[-1].text)):
+        least = SAME * held(words, source.terms)
+        alike = [each for each in compared.nearest if held(words, each.terms) >= least]
+        exceptions = [source.next] if source.next and source.next.is_exception else []
+        return not any(map(_has_negation, [*alike, *exceptions]))
+    if Clause(claim.in_full).is_negative:
+        return False
+    own = frozenset().union(*(word.terms for word in words))
+    return (source.is_listed and any(map(_bans, source.captions[-1:]))) or any(
+        each.is_negative and _share(words_of(each.text), set("".join(own)) | own) >= 0.6
+        for each in source.clauses
+    )
+
+
+def _bans(caption: str) -> bool:
+    """As "Not allowed:" does. A longer lead-in's negation need not reach its items."""
+    return len(joints(caption)) <= SHORT_CAPTION and Clause(caption).is_negative
+
+
+def _share(words: set[str], others: Set[str]) -> float:
+    return len(words & others) / len(words) if words else 0.0
+
+
+def _has_negation(statement: Statement) -> bool:
+    return statement.above.is_negative or any(each.is_negative for each in statement.clauses)
+
+
+def _is_optional(clause: Clause, words: list[Word], source: Statement) -> bool:
+    """What the source demands, the claim only allows."""
+    nearest = max(source.clauses, key=lambda each: held(words, each.terms), default=clause)
+    lenient = {"may", "optional"}
+    return (
+        "must" in nearest.qualifiers
+        and lenient.isdisjoint(qualifiers_of(source.text))
+        and not lenient.isdisjoint(clause.qualifiers)
+        and clause.qualifiers <= lenient
+    )
+
+
+def _sweeps(compared: Comparison, clause: Clause, source: Statement) -> bool:
+    """It says "all" of a rule that has an exception, and names none."""
+    if "all" not in clause.qualifiers or Clause(compared.claim.text).is_negative:
+        return False
+    if "except" in qualifiers_of(source.text):
+        return True
+    following = source.next
+    limited = following and following.is_exception and _has_negation(following)
+    return bool(limited) and "all" not in qualifiers_of(source.text)
+
+
+def _misuses_a_figure(compared: Comparison, clause: Clause) -> bool:
+    return any(
+        _is_misused(compared, figure, clause)
+        for figure in compared.figures
+        if figure.sure and figure.kind == "number" and clause.start <= figure.start < clause.end
+    )
+
+
+def _is_misused(compared: Comparison, figure: Figure, clause: Clause) -> bool:
+    """The source gives this thing another figure, or has this one with another bound or period."""
+    amount, words = amount_of(figure), compared.clauses[clause]
+    own: list[tuple[float, Statement, Clause]] = []
+    rival = 0.0
+    for statement in compared.nearest:
+        for other in statement.figures:
+            if other.kind != "number" or amount_of(other)[1] != amount[1]:
+                continue
+            beside = next((c for c in statement.clauses if other.start < c.end), Clause(""))
+            fit = compared.cover(statement) + held(words, beside.terms)
+            if amount_of(other) == amount:
+                own.append((fit, statement, beside))
+            elif figure.unit and amount_of(other) not in compared.amounts:
+                rival = max(rival, fit)
+    periods = clause.qualifiers & PERIODS
+    return bool(own) and (
+        rival > 1.1 * max(fit for fit, _, _ in own) + 0.5
+        or all(turned_bounds(joints(clause.text), joints(beside.text)) for _, _, beside in own)
+        or all(periods and _lacks_period(periods, statement) for _, statement, _ in own)
+    )
+
+
+def _lacks_period(periods: frozenset[str], source: Statement) -> bool:
+    theirs = qualifiers_of(source.text) | source.above.qualifiers
+    return periods.isdisjoint(theirs) and (bool(theirs & PERIODS) or "per" in source.own_terms)
+
+
+def _swaps_a_word(compared: Comparison) -> bool:
+    """It copies a whole statement but for one place, where it names something else."""
+    statement = compared.nearest[0]
+    mine, theirs = ([j.right for j in joints(t)] for t in (compared.claim.text, statement.text))
+    start = _shared_start(mine, theirs)
+    end = _shared_start(mine[start:][::-1], theirs[start:][::-1])
+    swapped = (len(text) - start - end for text in (mine, theirs))
+    new = [word for word in compared.words if not word.held_by(statement.terms) >= LEAST_SURE]
+    return (
+        len(mine) <= SHORT_SENTENCE / 2
+        and all(0 < length <= min(LONGEST_SWAP, (start + end) / 2) for length in swapped)
+        and any(word.entry.verb < 1 for word in new)
+    )
+
+
+def _shared_start(one: list[str], other: list[str]) -> int:
+    differences = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))

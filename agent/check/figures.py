@@ -1,0 +1,117 @@
+"""Whether a claim's numbers, dates, codes and links stand in its sources, or follow from them."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from agent.check.arithmetic import operands_of
+from agent.check.claims import Claim
+from agent.check.comparison import Comparison
+from agent.check.sources import Source
+from knowledge.figures import Figure, Stated, figures
+from knowledge.terms import normalise
+
+PARAGRAPH = 400  # characters on each side, in which the source's figure stands beside the user's
+
+_STEP = r"(?i)\W*(?:step|option|第) ?[\d一二三四五六七八九]{1,2}(?!\d)步?"
+_AND = r"[,;，；、和与或]|以?及| and | or "
+_CLAUSE_END = r"[。;!?\n]|[,.](?!\d)"
+# Just before the source's own figure, these set it aside: 30天内可以退款，而不是7天.
+_SET_ASIDE = (
+    r"(?:不是|非|不再是?|不止|不限于|原来[是的]?|原为|原先的?|从|由|\bnot|n['’]t|instead of"
+    r"|rather than|no longer|from|formerly|previously|was)(?: just| only| the)* ?$"
+)
+# Around the question's figure, these word it as the rule, unless its clause denies or asks.
+_RULE_BEFORE = (
+    r"(?:within|up to|you have|(?:limit|period|window|deadline|fee|warranty|policy) (?:is|of)"
+    r"|[期限费槛][是为]|(?:延长|改|调整)[为至到]了?|最[多长]) ?$"
+)
+_RULE_AFTER = r"[以之]?内|[都均也就即]?(?:可|能|免|包邮)"
+_DENIES = r"[不没未否非无吗]|超[过出]|\b(?:not?|cannot|whether|asked|exceeds?|beyond)\b|n['’]t"
+
+
+def figures_hold(compared: Comparison) -> bool:
+    claim = compared.claim
+    parts = [(caption, _of_caption(caption)) for caption in claim.captions]
+    found = [(part, f) for part, own in [*parts, (claim, compared.figures)] for f in own]
+    foreign = [
+        (part, figure)
+        for part, figure in found
+        if not _is_stated(figure, compared.sources) and not _counts_its_list(part, figure)
+    ]
+    if not foreign:
+        return True
+    asked = stated_in(compared.question)
+    given = [f for _, f in found if f.kind != "link" and f in asked]
+    sourced = [f for _, f in found if any(f in source.stated for source in compared.sources)]
+    used: list[Figure] = []
+    for _ in range(2):  # a result may come before the steps that lead to it
+        for _, figure in foreign:
+            others = [each for each in dict.fromkeys([*sourced, *given]) if each != figure]
+            operands = () if figure in sourced else operands_of(figure, others)
+            if any(operand in sourced for operand in operands):
+                sourced.append(figure)
+                used += operands
+    upheld = _upheld(claim, compared.sources)
+    settled = {(f.value, f.unit) for f in sourced}
+    return all(
+        (figure.value, figure.unit) in settled
+        or (
+            figure in given
+            and (figure in used or figure.dimension in upheld)
+            and not _is_worded_as_rule(part.text, figure)
+        )
+        for part, figure in foreign
+    )
+
+
+@lru_cache(maxsize=8)
+def stated_in(question: str) -> Stated:
+    return Stated(question)
+
+
+def _is_stated(figure: Figure, sources: Sequence[Source]) -> bool:
+    if any(figure in source.stated for source in sources):
+        return True
+    # 一件 is a figure after all where the source says 两件.
+    return not figure.sure and not any(source.stated.has_like(figure) for source in sources)
+
+
+def _of_caption(caption: Claim) -> list[Figure]:
+    """Not the 2 of "Step 2"."""
+    step = re.match(_STEP, caption.text)
+    found = figures(caption.text, doubtful=True)
+    return [figure for figure in found if not step or figure.start >= step.end()]
+
+
+def _counts_its_list(part: Claim, figure: Figure) -> bool:
+    """As in "three ways" above a list of three, and in "two plans: Basic and Plus"."""
+    _, *listed = re.split("[:：]", part.text[figure.end :], maxsplit=1)
+    named = [each for text in listed for each in re.split(_AND, text) if each.strip(" *")]
+    is_count = figure.dimension == "count" and figure.unit not in ("time", "倍")
+    return is_count and figure.value == str(len(named) or part.items) != "0"
+
+
+def _upheld(claim: Claim, sources: Sequence[Source]) -> set[str]:
+    """The sorts of figure for which the claim's paragraph gives the source's own."""
+    around = claim.block.text[max(0, claim.start - PARAGRAPH) : claim.end + PARAGRAPH]
+    text = "\n".join([*(caption.text for caption in claim.captions), around])
+    return {
+        figure.dimension
+        for figure in figures(text)
+        if any(figure in source.stated for source in sources)
+        and not re.search(_SET_ASIDE, _clause(text, figure)[0])
+    }
+
+
+def _clause(text: str, figure: Figure) -> tuple[str, str]:
+    """The words of its clause before and after it."""
+    before = normalise(text[max(0, figure.start - 80) : figure.start])
+    after = normalise(text[figure.end : figure.end + 80])
+    return re.split(_CLAUSE_END, before)[-1], re.split(_CLAUSE_END, after)[0]
+
+
+def _is_worded_as_rule(text: str, figure: Figure) -> bool:
+    before, after = _clause(text, figure)
+    worded = re.search(_RULE_BEFORE, before) or re.match(_RULE_AFTER, after)
+    return bool(worded) and not re.search(_DENIES, f"{before} {after}".replace("无理由", ""))

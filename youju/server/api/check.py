@@ -1,0 +1,14 @@
+"""Checking an answer that another system wrote."""
+
+from fastapi import APIRouter
+
+from youju.checking import Report, Submission, report_on
+from youju.server.api.shared import Calling
+
+router = APIRouter(tags=["Checking"])
+
+
+@router.post("/check")
+async def check(body: Submission, caller: Calling) -> Report:
+    """Judge each claim against the sources that come with it. No model or document is used."""
+    return await report_on(body)
