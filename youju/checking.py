@@ -1,4 +1,4 @@
-"""The check for an answer that another system wrote, as the command, HTTP and MCP take and give it."""
+"""The check for an answer that another system wrote, for the command, HTTP and MCP alike."""
 
 from collections.abc import Mapping
 from typing import NotRequired

@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from textwrap import indent
 from typing import TYPE_CHECKING
 
 from knowledge.language import Language, Message
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from agent.result import Located, Result
 
 QUIET_SECONDS = 0.5
+OPENING = 300  # bytes of a section that is no answer
 
 BOLD, DIM, YELLOW, RED = 1, 2, 33, 31
 CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
@@ -22,6 +24,14 @@ CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 SOURCES = Message("Sources", "来源")
 SIMULATED = Message("simulated (offline, no model)", "simulated（离线模拟，未使用模型）")
 CALLS = Message("tool calls: {count}", "工具调用 {count} 次")
+CLOSEST = Message("Closest sections (not an answer)", "最接近的内容（不是答案）")
+CHECKED = Message("Claims checked: {ways}", "已核对的说法：{ways}")
+WAYS = {
+    "exact_quote": Message("{count} as exact quotes", "{count} 处为原文"),
+    "second_opinion": Message("{count} by code and a second opinion", "{count} 处经代码和模型复核"),
+    "code": Message("{count} by code alone", "{count} 处仅由代码核对"),
+    "replaced": Message("{count} replaced by the source's words", "{count} 处已换成原文"),
+}
 DETAILS = {
     "page": Message("page {value}", "第 {value} 页"),
     "sheet": Message("sheet {value}", "工作表 {value}"),
@@ -29,6 +39,7 @@ DETAILS = {
     "version": Message("version {value}", "版本 {value}"),
     "effective": Message("from {value}", "{value} 起生效"),
     "expires": Message("until {value}", "有效期至 {value}"),
+    "recognised": Message("read by OCR, so a figure may be misread", "OCR 识别，数字可能有误"),
 }
 
 
@@ -64,18 +75,43 @@ def verdict(result: "Result", language: Language) -> str:
     return f"{result['status']} · {mode}"
 
 
+def checks(result: "Result", language: Language) -> str:
+    """What was checked, and by what."""
+    counts = result["checked"] or {}
+    ways = [text.say(language, count=counts[way]) for way, text in WAYS.items() if counts.get(way)]
+    return CHECKED.say(language, ways=" · ".join(ways)) if ways else ""
+
+
 def draw(result: "Result", language: Language) -> None:
     failed = result["status"] == "FAILED"
     lines = [styled(result["answer"], RED) if failed else plain(result["answer"]), ""]
+    counts = result["checked"] or {}
+    is_reworded = counts.get("code") or counts.get("second_opinion")
     if result["citations"]:
         lines.append(styled(SOURCES.say(language), BOLD))
         for number, citation in enumerate(result["citations"], 1):
             lines.append(plain(f"  [{number}] {where(citation, language)}"))
+            if is_reworded:  # so that the model's words can be held against the document's
+                lines.append(styled(indent(citation["quote"], "      "), DIM))
+        lines.append("")
+    if result["closest"]:
+        lines.append(styled(CLOSEST.say(language), BOLD))
+        for section in result["closest"]:
+            lines.append(plain(f"  {where(section, language)}"))
+            lines.append(styled(indent(_opening(section["text"]), "      "), DIM))
         lines.append("")
     lines += [styled(f"! {notice['message']}", YELLOW) for notice in result["notices"]]
+    if is_reworded or counts.get("replaced"):
+        lines.append(styled(checks(result, language), DIM))
     calls = CALLS.say(language, count=result["tool_calls"])
     lines.append(styled(f"{verdict(result, language)} · {calls}", DIM))
     print("\n".join(lines), flush=True)
+
+
+def _opening(text: str) -> str:
+    words = " ".join(text.split())
+    cut = words.encode()[:OPENING].decode(errors="ignore")
+    return words if cut == words else f"{cut}…"
 
 
 @contextmanager
