@@ -6,7 +6,7 @@ from typing import NamedTuple
 from agent.verbatim import Cited, as_markdown, inline
 from knowledge.evidence.found import Evidence, Excerpt, Piece, Tally
 from knowledge.language import Language, Message
-from knowledge.passage import Quote
+from knowledge.passage import HEADING_SEPARATOR, Quote
 
 NO_ANSWER = Message("No answer was found in the documents.", "没有在文档中找到答案。")
 DISAGREE = Message("Conflict: documents in force disagree.", "冲突：现行文档的说法不一致。")
@@ -57,11 +57,14 @@ def offline_answer(evidence: Evidence, language: Language, *, brief: bool = Fals
         sources = ", ".join(dict.fromkeys(q.passage.source for p in evidence.conflicts for q in p))
         notices["CONFLICT"] = Message(*(f"{text} {sources}" for text in DISAGREE))
         blocks.append(DISAGREE.say(language))
-    elif evidence.figure and _is_buried(evidence.figure, excerpts[0]):
+    elif evidence.figure and not brief and _is_buried(evidence.figure, excerpts[0]):
         blocks.append(as_markdown([Cited(evidence.figure, 1, marked=True)]))
     if evidence.tally:
         blocks.append(_tally(evidence.tally, excerpts, language))
-    blocks += _sections(excerpts, numbers, evidence.marked, language)
+    if brief:
+        blocks += (_briefly(excerpt, numbers) for excerpt in excerpts if excerpt.pieces)
+    else:
+        blocks += _sections(excerpts, numbers, evidence.marked, language)
     if evidence.older:
         source, older = quotes[0].passage.source, ", ".join(map(inline, evidence.older))
         blocks.append(OLDER.say(language, source=inline(source), older=older))
@@ -81,6 +84,13 @@ def _sections(
     if named := [f"- {inline(e.heading)}" for e in excerpts if not e.pieces and e.heading]:
         yield FURTHER.say(language)
         yield "\n".join([*named[:MAX_NAMED], *["- …"] * (len(named) > MAX_NAMED)])
+
+
+def _briefly(excerpt: Excerpt, numbers: dict[Quote, int]) -> str:
+    """The nearest heading stays, since "Not covered" turns what stands under it."""
+    heading = excerpt.heading.rpartition(HEADING_SEPARATOR)[2] or excerpt.source
+    cited = [Cited(quote, numbers[quote], after_cut=cut) for quote, cut in excerpt.pieces]
+    return f"{inline(heading)}\n\n{as_markdown(cited)}"
 
 
 def _is_buried(figure: Quote, excerpt: Excerpt) -> bool:
