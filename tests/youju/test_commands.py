@@ -63,12 +63,54 @@ def test_a_backup_restores_elsewhere_and_overwrites_nothing(youju):
     assert Path("saved").read_bytes() == saved
 
 
+def test_a_restore_revives_no_token_and_no_approval(youju):
+    secret = youju("token", "bob").stdout.strip()
+    asked = youju("ask", "Create a task: read", "--request-id", "r1", "--json")
+    approval = asked.json["data"]["approval_id"]
+    youju("backup", "saved")
+    assert youju("approvals", "approve", approval).returncode == 0
+    youju("token", "--revoke", secret)
+    new = "--data-dir", "new"
+    restored = youju("backup", "--restore", "saved", *new).stdout
+    assert "waiting approval (1)" in restored and "every token (1)" in restored
+    assert youju("approvals", "approve", approval, *new).returncode != 0
+    youju("ask", "Create a task: read", "--request-id", "r1", "--approve", *new)
+    assert youju("ask", "--stage", 2, "--json", *new).json["data"] == {"count": 0}
+    assert [token["state"] for token in youju("token", "--list", "--json", *new).json] == [
+        "revoked"
+    ]
+
+
+def test_a_backup_of_a_data_folder_that_does_not_exist_is_an_error(youju):
+    failed = youju("backup", "saved", "--data-dir", "typo")
+    assert failed.returncode == 1 and "typo does not exist" in failed.stderr
+    assert not Path("saved").exists() and not Path("typo").exists()
+
+
+def test_a_file_is_moved_into_place_once_a_scanner_lets_go(youju, monkeypatch):
+    replace, refused = Path.replace, set()
+
+    def busy_at_first(draft, path):
+        if draft not in refused:
+            refused.add(draft)
+            raise PermissionError(13, "Access is denied")
+        return replace(draft, path)
+
+    monkeypatch.setattr(Path, "replace", busy_at_first)
+    assert youju("token", "bob").returncode == youju("backup", "saved").returncode == 0
+    assert Path("saved").exists()
+
+
 @pytest.mark.services
 def test_one_command_moves_the_store_to_postgres(youju, postgres_url, monkeypatch):
     youju("ask", "Create a task: read", "--approve")
+    youju("token", "bob")
+    youju("ask", "Create a task: write")
     assert youju("backup", "--to-postgres").returncode == 2
     monkeypatch.setenv("YOUJU_STORE_URL", postgres_url)
     assert youju("backup", "--to-postgres").returncode == 0
+    assert youju("token", "--list", "--json").json[0]["state"] == "active"
+    assert "write" in youju("approvals").stdout
     assert youju("ask", "--stage", 2, "--json", "--data-dir", "new").json["data"] == {"count": 1}
 
 

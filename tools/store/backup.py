@@ -1,14 +1,23 @@
 """A backup is one SQLite file, whichever engine it came from or goes back to."""
 
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from knowledge.faults import Fault
+from knowledge.replacing import replace_file
 from tools.store.copy import copy_store
 from tools.store.store import FILE_NAME, Store, StoreSettings
+
+
+class Restored(NamedTuple):
+    rows: dict[str, int]
+    ended_approvals: int
+    ended_tokens: int
 
 
 def backup(store: Store, path: Path) -> dict[str, int]:
@@ -19,19 +28,27 @@ def backup(store: Store, path: Path) -> dict[str, int]:
             counts = copy_store(store, draft)
             draft.close()  # Folds the write-ahead log into the file.
             _refuse_existing(path)
-            (draft.data_dir / FILE_NAME).rename(path)
+            replace_file(draft.data_dir / FILE_NAME, path)
     return counts
 
 
-def restore(path: Path, store: Store) -> dict[str, int]:
-    """Fill an empty store from a backup. Returns the row counts."""
+def restore(path: Path, store: Store) -> Restored:
+    """Fill an empty store from a backup, with its waiting approvals and its tokens ended.
+
+    The backup cannot know which of them were spent or revoked after it was made.
+    """
     # Work on a copy: an older backup has to be migrated, and the file itself must not change.
     with _file_faults(path), _scratch_store(store.data_dir) as saved:
         shutil.copyfile(path, saved.data_dir / FILE_NAME)
         if (log := Path(f"{path}-wal")).exists():  # A store's own file, not closed cleanly.
             shutil.copyfile(log, saved.data_dir / f"{FILE_NAME}-wal")
         _refuse_damaged(saved, path)
-        return copy_store(saved, store)
+        now = time.time()
+        with saved.transaction() as db:
+            sql = "UPDATE approvals SET state = 'expired' WHERE state = 'pending'"
+            approvals = db.execute(sql)
+            tokens = db.execute("UPDATE tokens SET revoked = ? WHERE revoked IS NULL", (now,))
+        return Restored(copy_store(saved, store), approvals, tokens)
 
 
 def _refuse_existing(path: Path) -> None:

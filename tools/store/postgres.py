@@ -58,6 +58,8 @@ class PostgresConnection(Connection):
         "SELECT 1 FROM pg_tables WHERE tablename = ? AND schemaname = ANY (current_schemas(false))"
     )
 
+    _creating = False
+
     def __init__(self, url: str) -> None:
         try:
             self._db = _Impatient.connect(
@@ -88,6 +90,7 @@ class PostgresConnection(Connection):
         return self._db.cursor("batches" if streaming else "")
 
     def _dialect(self, sql: str) -> str:
+        self._creating = sql.lstrip().startswith("CREATE TABLE")
         return _numbered(sql)
 
     def _explain(self, error: Exception) -> Fault:
@@ -102,6 +105,11 @@ class PostgresConnection(Connection):
                         "该数据库中已有其他程序的表，未作任何改动",
                     )
                 )
+            # Without the right to use a schema, PostgreSQL finds none to create in.
+            case psycopg.errors.InsufficientPrivilege() | psycopg.errors.InvalidSchemaName() if (
+                self._creating
+            ):
+                return _no_grant()
         if self._db.closed or self._db.info.transaction_status.name == "ACTIVE":
             return _unavailable()
         # The error's detail is left out: it quotes rows.
@@ -156,6 +164,16 @@ def _wrong_url(cause: Message) -> Fault:
         "STORE_SETTINGS",
         f"Check the store's URL ([store] url, or YOUJU_STORE_URL): {cause.en}.",
         f"请检查存储的 URL（[store] url 或 YOUJU_STORE_URL）：{cause.zh}。",
+    )
+
+
+def _no_grant() -> Fault:
+    grant = "GRANT USAGE, CREATE ON SCHEMA public TO <the user in the store's URL>"
+    return Fault(
+        "STORE_SETTINGS",
+        "PostgreSQL does not let this user create the store's tables. As an administrator, "
+        f"run this in the store's database: {grant}",
+        f"PostgreSQL 不允许此用户创建存储所需的表。请以管理员身份在该数据库中执行：{grant}",
     )
 
 

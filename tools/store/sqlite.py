@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from knowledge.faults import Fault
+from knowledge.replacing import replace_file
 from tools.store.connection import BUSY_SECONDS, Connection, busy
 from tools.store.migrations import migrate
 
@@ -117,7 +118,7 @@ def create(path: Path) -> None:
                 db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
                 migrate(db)
                 db.rows("PRAGMA journal_mode = WAL")
-            draft.replace(path)
+            replace_file(draft, path)
     except Timeout:
         raise busy() from None
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Save the store (tasks, preferences, approvals, tokens and feedback) to one file, restore it, or
+"""Save the store (users' data, uploads, and the record of closed files) to one file, restore it, or
 move it to PostgreSQL. Nothing that holds data is ever overwritten. The index is a cache of the
 documents, so it needs no backup."""
 
@@ -7,6 +7,7 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
+from knowledge.faults import Fault
 from tools.store import Store, StoreSettings
 from tools.store.backup import backup, restore
 from tools.store.copy import copy_store
@@ -30,14 +31,36 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     with App.from_options(options) as app:
         if options.restore:
-            done, rows = f"Restored {options.restore}", restore(options.restore, app.store)
+            _restore(options.restore, app.store)
         elif options.to_postgres:
             if not app.settings.store.url:
                 raise ArgumentError(None, "first set YOUJU_STORE_URL, or url under [store]")
             with closing(Store(app.data_dir, StoreSettings(url=None))) as embedded:
-                done, rows = "Copied to PostgreSQL", copy_store(embedded, app.store)
+                _report("Copied to PostgreSQL", copy_store(_existing(embedded), app.store))
         else:
             file = options.file or Path(f"youju-{datetime.now():%Y%m%d-%H%M%S}.sqlite3")
-            done, rows = f"Saved {file}", backup(app.store, file)
-    print(plain(f"{done}: " + ", ".join(f"{count:,} {table}" for table, count in rows.items())))
+            _report(f"Saved {file}", backup(_existing(app.store), file))
     return 0
+
+
+def _restore(file: Path, store: Store) -> None:
+    rows, approvals, tokens = restore(file, store)
+    _report(f"Restored {file}", rows)
+    print(
+        f"Ended every waiting approval ({approvals:,}) and revoked every token ({tokens:,}), since "
+        "they may have been used or revoked after the backup. `youju token USER` issues a new one."
+    )
+
+
+def _existing(store: Store) -> Store:
+    """A mistyped --data-dir would give an empty backup, and a false sense of safety."""
+    if store.exists() or store.data_dir.is_dir():
+        return store
+    raise Fault(
+        "NO_DATA_DIR", f"The data folder {store.data_dir} does not exist. Check --data-dir."
+    )
+
+
+def _report(done: str, rows: dict[str, int]) -> None:
+    counts = (f"{count:,} {table.replace('_', ' ')}" for table, count in rows.items() if count)
+    print(plain(f"{done}: {', '.join(counts) or 'nothing, since the store is empty'}"))

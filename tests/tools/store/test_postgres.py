@@ -162,3 +162,14 @@ def test_a_restart_under_load_fails_clearly_and_loses_nothing(open_store, postgr
     store.ready()
     assert codes == {"STORE_UNAVAILABLE"}
     assert count_tasks(store, "ann").total == len(set(made.values())) == len(made)
+
+
+@services
+@pytest.mark.parametrize("right", ["CREATE", "ALL"])
+def test_a_user_who_may_not_create_tables_is_told_the_grant(open_store, postgres_url, right):
+    role = f"guest_{os.urandom(4).hex()}"
+    administer(postgres_url, f"CREATE ROLE {role}; REVOKE {right} ON SCHEMA public FROM PUBLIC")
+    store = open_store(url=f"{postgres_url}&options=-crole%3D{role}")
+    grant = str(failure(store)).partition("database: ")[2]
+    administer(postgres_url, grant.replace("<the user in the store's URL>", role))
+    assert create_task(store, "ann", "r", "review").id == "T1"
