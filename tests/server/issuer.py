@@ -28,12 +28,15 @@ class Issuer(ThreadingHTTPServer):
 issuer = "{self.url}"
 audience = "{AUDIENCE}"
 client_id = "page"
+scope = "openid {AUDIENCE}/ask"
+application_roles = ["Docs.Ask"]
 groups = {{ "0b1c" = "hr" }}
 """
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     def token(self, kid="first", key=None, algorithm="RS256", **changes):
         claims = {"iss": self.url, "aud": AUDIENCE, "sub": "ann", "exp": time.time() + 600}
+        claims["scp"] = "ask"
         claims = {name: value for name, value in (claims | changes).items() if value is not None}
         key = None if algorithm == "none" else key or self.keys[kid]
         return jwt.encode(claims, key, algorithm, headers={"kid": kid})

@@ -1,10 +1,17 @@
+import re
+import socket
+import subprocess
 import time
+import tomllib
 
+import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from knowledge.faults import Fault
 from tests.server.issuer import new_key
 from tests.server.serving import ASK_SALARY, refusal, until
-from youju.server import tokens
+from youju.server import oidc, tokens
+from youju.server.settings import OidcSettings
 
 
 def test_a_token_is_printed_alone_kept_as_a_hash_listed_and_revoked(site, youju):
@@ -82,3 +89,62 @@ def test_an_issuer_that_is_down_or_another_is_named_and_recovers(site, issuer):
     until(lambda: refusal(ann.get("/v1/me")) == (500, "ISSUER_SETTINGS"), 10)
     issuer.claimed = issuer.url
     until(lambda: ann.get("/v1/me").is_success, 10)
+
+
+@pytest.mark.parametrize(
+    "claims",
+    [
+        {"scp": "other ask"},
+        {"scp": ["api://youju/ask"]},
+        {"scp": None, "scope": "openid ask"},
+        {"scp": None, "sub": "7", "oid": "7", "roles": ["Docs.Ask"]},
+        {"scp": None, "idtyp": "app", "roles": ["Docs.Ask"]},
+    ],
+)
+def test_a_users_access_token_is_taken_and_an_applications_by_role(issuer, claims):
+    assert identified(issuer, **claims).user == claims.get("sub", "ann")
+
+
+@pytest.mark.parametrize(
+    ("claims", "cause"),
+    [
+        ({"scp": None, "nonce": "n"}, "ID token"),
+        ({"scp": None, "oid": "7", "roles": ["Docs.Ask"]}, "ID token"),
+        ({"scp": "openid asking"}, "scope api://youju/ask"),
+        ({"scp": {"ask": 1}}, "scope"),
+        ({"scp": None, "sub": "7", "oid": "7", "roles": ["Other"]}, "application_roles"),
+        ({"idtyp": "app"}, "application_roles"),
+        ({"sub": "robot", "client_id": "robot"}, "application_roles"),
+        ({"gty": "client-credentials"}, "application_roles"),
+        ({"preferred_username": "service-account-robot"}, "application_roles"),
+        ({"ver": "1.0", "iss": "https://sts.windows.net/tenant/"}, "requestedAccessTokenVersion"),
+    ],
+)
+def test_any_other_token_of_the_issuer_is_refused_with_the_cause(issuer, claims, cause):
+    with pytest.raises(Fault, match=cause) as raised:
+        identified(issuer, **claims)
+    assert raised.value.code == "UNAUTHORIZED"
+
+
+def identified(issuer, **claims):
+    settings = OidcSettings(**tomllib.loads(issuer.settings)["server"]["oidc"])
+    return oidc.Issuer(settings).identify(issuer.token(**claims))
+
+
+def test_an_issuer_on_this_machine_is_not_reached_through_a_proxy(issuer, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        assert identified(issuer).user == "ann"
+
+
+@pytest.mark.parametrize(
+    "scope", ["", 'scope = "openid profile"', 'scope = "api://youju/.default"']
+)
+def test_without_a_scope_of_its_own_the_server_does_not_start(site, issuer, servers, scope):
+    site.configure(re.sub("scope = .*", scope, issuer.settings))
+    command = servers.command("serve", "--port", 0, "--workers", 2)
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
+    assert ended.returncode == 1
+    assert "`scope` under [server.oidc]" in ended.stderr

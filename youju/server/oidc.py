@@ -10,7 +10,8 @@ import jwt
 from pydantic import BaseModel
 
 from knowledge.faults import Fault
-from tools.urls import is_https_or_loopback
+from tools.urls import is_https_or_loopback, is_loopback
+from youju.server.access_tokens import AcceptedTokens, refusal_of
 from youju.server.caller import LOCAL_USER, Caller, unknown_caller
 from youju.server.settings import OidcSettings
 
@@ -41,7 +42,7 @@ class _Backoff:
         if time.monotonic() >= self._retry_at:
             try:
                 return fetch()
-            except (jwt.PyJWTError, httpx.HTTPError, OSError, ValueError):
+            except (jwt.PyJWTError, httpx.HTTPError, OSError, TypeError, ValueError):
                 self._retry_at = time.monotonic() + RETRY_SECONDS
         raise Fault(
             "ISSUER_UNAVAILABLE",
@@ -52,7 +53,17 @@ class _Backoff:
 
 class _Keys(_Backoff, jwt.PyJWKClient):
     def fetch_data(self) -> Any:
-        return self.fetch(super().fetch_data)
+        def usable_keys() -> dict[str, Any]:
+            keys = dict(_get(self.uri).json())
+            jwt.PyJWKSet.from_dict(keys)
+            return keys
+
+        return self.fetch(usable_keys)
+
+
+def _get(url: str) -> httpx.Response:
+    """A proxy could not reach an issuer on this machine."""
+    return httpx.get(url, timeout=FETCH_SECONDS, trust_env=not is_loopback(url)).raise_for_status()
 
 
 class Issuer:
@@ -60,6 +71,7 @@ class Issuer:
 
     def __init__(self, settings: OidcSettings) -> None:
         self.settings, self._discovery = settings, _Backoff()
+        self._accepted = AcceptedTokens(settings)
 
     def identify(self, token: str) -> Caller:
         settings = self.settings
@@ -74,8 +86,11 @@ class Issuer:
                 leeway=CLOCK_SKEW_SECONDS,
                 options={"require": ["exp", "iss", "aud"]},
             )
+        except (jwt.InvalidIssuerError, jwt.InvalidAudienceError):  # its signature is good
+            raise refusal_of(jwt.decode(token, options={"verify_signature": False})) from None
         except (jwt.PyJWTError, TypeError):  # the latter for an algorithm of another kind of key
             raise unknown_caller() from None
+        self._accepted.require(claims)
         user = claims.get(settings.user_claim)
         if not isinstance(user, str) or user.strip() in ("", LOCAL_USER):
             raise unknown_caller()
@@ -85,12 +100,7 @@ class Issuer:
     def provider(self) -> Provider:
         issuer = self.settings.issuer
         url = f"{issuer.rstrip('/')}/.well-known/openid-configuration"
-
-        def discover() -> Provider:
-            reply = httpx.get(url, timeout=FETCH_SECONDS).raise_for_status()
-            return Provider.model_validate_json(reply.content)
-
-        provider = self._discovery.fetch(discover)
+        provider = self._discovery.fetch(lambda: Provider.model_validate_json(_get(url).content))
         urls = [provider.jwks_uri, provider.authorization_endpoint, provider.token_endpoint]
         if provider.issuer != issuer or not all(map(is_https_or_loopback, filter(None, urls))):
             raise Fault(
@@ -104,7 +114,7 @@ class Issuer:
 
     @cached_property
     def _keys(self) -> _Keys:
-        return _Keys(self.provider.jwks_uri, timeout=FETCH_SECONDS)
+        return _Keys(self.provider.jwks_uri)
 
     def _groups(self, claims: dict[str, Any]) -> frozenset[str]:
         """Only those that the settings name, since in many directories anyone may found a group."""

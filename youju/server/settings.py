@@ -18,8 +18,9 @@ class OidcSettings(Strict):
     groups_claim: str = "groups"
     # Values of that claim, each with the group that it stands for. Entra ID sends object ids.
     groups: dict[str, str] = {}
-    client_id: str | None = None  # these two put a sign-in button on the page
-    scope: str = "openid"
+    client_id: str | None = None  # puts a sign-in button on the page
+    scope: str = ""  # that the page asks for, and that a user's token must have
+    application_roles: list[str] = []  # an application with one of these may call as itself
 
     @field_validator("issuer")
     @classmethod
