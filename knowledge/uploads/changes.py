@@ -11,7 +11,7 @@ from knowledge.access.limits import Audience, Limits, audience_of
 from knowledge.access.patterns import fold
 from knowledge.faults import Fault
 from knowledge.folder import Listing
-from knowledge.index.catalog import Entry
+from knowledge.index.catalog import OUTDATED, Entry
 from knowledge.language import Message
 from knowledge.uploads.paths import source_of
 from knowledge.uploads.upload import (
@@ -228,7 +228,7 @@ def _state(source: str, upload: Upload, indexed: Indexed | None) -> tuple[State,
     if entry.unrecognised:
         return "indexing", entry.reason
     if not entry.indexed:
-        return "outdated" if upload.pin and upload.pin.rests_on else "skipped", entry.reason
+        return "outdated" if entry.reason == OUTDATED else "skipped", entry.reason
     in_force = Limits(expires=entry.limits.expires).in_force(date.today().isoformat())
     return "ready" if in_force else "expired", entry.reason
 

@@ -1,4 +1,5 @@
 import secrets
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -44,6 +45,15 @@ class Shelf:
             path = self.folder / source
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(text if isinstance(text, bytes) else text.encode())
+
+    def move(self, source, target):
+        (self.folder / target).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / source).rename(self.folder / target)
+
+    def lose_index(self):
+        shutil.rmtree(self.data / "index", ignore_errors=True)
+        if self.index:
+            self.http.delete(f"/{self.index['prefix']}-*").raise_for_status()
 
     def rules(self, text):
         self.config.write_text(text, encoding="utf-8")

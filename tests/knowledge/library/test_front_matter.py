@@ -8,6 +8,7 @@ from knowledge.access.front_matter import declared_limits
 from knowledge.access.limits import NOBODY, Limits
 from knowledge.dates import parse_date
 from knowledge.faults import Fault
+from knowledge.readers.front_matter import split
 
 
 @pytest.mark.parametrize(
@@ -106,3 +107,35 @@ def test_an_ambiguous_date_says_what_it_could_mean():
 @given(st.dates(date(1000, 1, 1)), st.sampled_from(["%Y-%m-%d", "%d %B %Y", "%b %d, %Y", "%Y%m%d"]))
 def test_any_day_survives_its_spelling(day, form):
     assert parse_date(day.strftime(form)) == day
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        *(
+            "readers: [hr]",
+            "# Pay\n\nreaders: hr",
+            "# Pay\n---\nreaders: [hr]\n---",
+            "Readers：人事部",
+        ),
+        *("title: Pay\nreaders:\n  - hr", "--\nreaders: [hr]\n--", "<!-- readers: [hr] -->"),
+        *("**Readers:** hr, legal", "```yaml\nreaders: [hr]\n```", "—\nREADERS = [hr]\n—"),
+        *("---\ntitle: Pay\n---\nreaders: [hr]", "\ufeff- reader: [hr]", "readers: the hr team"),
+    ],
+)
+def test_a_readers_line_outside_front_matter_is_refused(top):
+    with pytest.raises(Fault, match="not in its front matter"):
+        split(f"{top}\n\nPay is secret.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Guide\n\nReaders: please send corrections to the desk.",
+        "# Guide\n\nProofreaders: Kim\n\nCard readers: two",
+        "# Guide\n\nWrite this:\n\n```\n---\nreaders: [hr]\n---\n```",
+        "A line.\n" * 40 + "readers: 200",
+    ],
+)
+def test_other_words_about_readers_are_text(text):
+    assert split(text) == ("", text)
