@@ -1,19 +1,91 @@
-"""What a run achieved, as code has verified it."""
+"""The four ways in which a run can end, and what a person is shown."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self, assert_never
 
 from agent.result import Status as Status
+from agent.result import status_of_fault
+from agent.run import Notices
 from knowledge.faults import Fault
-from knowledge.language import Message
 from knowledge.passage import Quote
 from tools.tool import Data
 
 
 @dataclass(frozen=True)
-class Outcome:
-    status: Status
-    answer: str
+class Reply:
+    text: str = ""  # Markdown, in which [1] is the first quote
     quotes: list[Quote] = field(default_factory=list)
+    notices: Notices = field(default_factory=dict)
+    checked: dict[str, int] | None = None
     data: Data | None = None
-    notices: dict[str, Message] = field(default_factory=dict)  # by code
-    error: Fault | None = None
+
+    @classmethod
+    def exact(cls, text: str, quotes: list[Quote]) -> Self:
+        """One that code has laid out from these quotes, and that claims nothing else."""
+        counts = {"exact_quote": len(quotes), "code": 0, "second_opinion": 0, "replaced": 0}
+        return cls(text, quotes, checked=counts if quotes else None)
+
+    def adding(self, *paragraphs: str, notices: Notices | None = None) -> Self:
+        text = "\n\n".join(filter(None, [self.text, *paragraphs]))
+        return replace(self, text=text, notices=self.notices | (notices or {}))
+
+
+@dataclass(frozen=True)
+class Answered:
+    """From the documents, with at least one quote."""
+
+    reply: Reply
+
+
+@dataclass(frozen=True)
+class Unanswered:
+    """Without text, it is told as no answer found in the documents."""
+
+    reply: Reply = field(default_factory=Reply)
+
+
+@dataclass(frozen=True)
+class Done:
+    reply: Reply = field(default_factory=Reply)
+
+
+@dataclass(frozen=True)
+class Stopped:
+    """By a guard or a fault. The reply tells what had been done by then."""
+
+    fault: Fault
+    reply: Reply = field(default_factory=Reply)
+
+
+Outcome = Answered | Unanswered | Done | Stopped
+
+
+class Intent(NamedTuple):
+    """One thing that a ticket asks."""
+
+    text: str
+    quotes: list[Quote]  # that answer it
+    searched: bool
+    needs_person: bool
+
+
+class Triage(NamedTuple):
+    intents: list[Intent]
+    notices: Notices
+
+
+# What a model ends with. It is only a claim, until a profile has held it against the calls.
+Claim = Outcome | Triage
+
+
+def status_of(outcome: Outcome) -> Status:
+    match outcome:
+        case Answered():
+            return Status.ANSWERED
+        case Unanswered():
+            return Status.NO_EVIDENCE
+        case Done():
+            return Status.DONE
+        case Stopped(fault):
+            return status_of_fault(fault)
+    assert_never(outcome)

@@ -83,7 +83,7 @@ class Result(TypedDict):
     error: Notice | None
 
 
-def status_of(fault: Fault) -> Status:
+def status_of_fault(fault: Fault) -> Status:
     if fault.code == "APPROVAL_REQUIRED":
         return Status.APPROVAL_REQUIRED
     if fault.code in ("LIMIT_REACHED", "DEADLINE"):
@@ -98,7 +98,7 @@ def failure(request: Request, fault: Fault) -> Result:
         "id": new_id(),
         "mode": request.model or "simulated",
         "stage": request.stage,
-        "status": status_of(fault),
+        "status": status_of_fault(fault),
         "answer": message,
         "citations": [],
         "candidates": [],

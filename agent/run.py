@@ -8,16 +8,37 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from agent.outcome import Outcome
 from agent.request import Mode, Request
 from agent.result import Source as Source
 from agent.settings import AgentSettings
 from knowledge.faults import Fault
 from knowledge.language import Language, Message
+from knowledge.passage import Quote
 from tools.context import Context
 from tools.tool import Data, Rejected, Tool, Unconfirmed, Write
 
 TIME_SPENT = Rejected("DEADLINE", "The time allowed has run out.", "已超过时间限制。")
+
+Notices = dict[str, Message]  # by code
+# "unclear" is a document's, in a wording that only a person can read.
+OriginKind = Literal["settings", "user", "attribute", "document", "unclear", "model", "simulator"]
+
+
+class Origin(NamedTuple):
+    """Where an argument came from."""
+
+    kind: OriginKind
+    value: str = ""
+    quote: Quote | None = None
+    owner: str = ""  # whose the document says that it is
+
+    def as_source(self) -> Source:
+        source = {"from": self.kind, "value": self.value, "owner": self.owner}
+        if quote := self.quote:
+            passage = quote.passage
+            source |= {"source": passage.source, "heading": passage.heading}
+            source |= {"passage_id": passage.id, "quote": quote.text}
+        return {name: value for name, value in source.items() if value}
 
 
 @dataclass
@@ -25,14 +46,14 @@ class Call:
     """One proposed call. A retry is another."""
 
     name: str
-    proposed: str = ""  # the arguments as they came
     tool: Tool[Any] | None = None  # these two are set as far as the gate accepted them
     arguments: BaseModel | None = None
-    sources: dict[str, Source] = field(default_factory=dict)
-    approval: str | None = None  # the id under which a write is filed
+    origins: dict[str, Origin] = field(default_factory=dict)
+    approval: str | None = None  # the id under which it is filed
     ran: bool = False
     data: Data | None = None
     fault: Fault | None = None
+    notices: Notices = field(default_factory=dict)
     seconds: float = 0.0
     events: tuple[str, ...] = ()
 
@@ -43,8 +64,21 @@ class Call:
         return "NOT_RUN" if self.data is None else "OK"
 
     @property
+    def sources(self) -> dict[str, Source]:
+        return {name: origin.as_source() for name, origin in self.origins.items()}
+
+    @property
     def write(self) -> Write | None:
         return self.tool.writes(self.arguments) if self.tool and self.arguments else None
+
+    @property
+    def is_action(self) -> bool:
+        """Whether its result is told to the person, as against one that only reads documents."""
+        return bool(self.tool and self.tool.report)
+
+    @property
+    def unclear(self) -> dict[str, Origin]:
+        return {name: each for name, each in self.origins.items() if each.kind == "unclear"}
 
     @property
     def unconfirmed(self) -> bool:
@@ -67,7 +101,7 @@ class Meter:
 
     deadline: float  # on the monotonic clock
     usage: dict[str, int] = field(default_factory=dict)
-    notices: dict[str, Message] = field(default_factory=dict)  # by code
+    notices: Notices = field(default_factory=dict)
 
     @property
     def seconds_left(self) -> float:
@@ -80,6 +114,7 @@ class Run:
     request: Request
     settings: AgentSettings
     context: Context
+    meter: Meter
     language: Language
     logs: Path
     listener: Listener | None = None
@@ -87,21 +122,13 @@ class Run:
     fallback: str | None = None
     memory: list[str] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
-    usage: dict[str, int] = field(default_factory=dict)
-    notices: dict[str, Message] = field(default_factory=dict)  # by code, whatever the outcome
-    propose: Callable[[], Any] = str
-    settle: Callable[[Outcome], Outcome] | None = None  # a profile's last step, however it ended
-
-    @property
-    def meter(self) -> Meter:
-        return Meter(self.context.deadline, self.usage, self.notices)
 
     @property
     def calls_made(self) -> int:
         return sum(call.ran for call in self.calls)
 
-    def calls_to(self, tool: Tool[Any]) -> list[Call]:
-        return [call for call in self.calls if call.name == tool.name]
+    def calls_to(self, name: str) -> list[Call]:
+        return [call for call in self.calls if call.name == name]
 
     def tell(self, event: Event) -> None:
         event.call.events += (event.kind,)

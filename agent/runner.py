@@ -6,24 +6,24 @@ import time
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from agent.conclusion import conclude, stopped
-from agent.gate import CALLS_SPENT, Gate, approvals
-from agent.gate.consent import request_behind
-from agent.loop import NoReply, converse
+from agent.ending import explained, result_of
+from agent.gate import CALLS_SPENT, Gate, approvals, filing
+from agent.gate.approvals import Approval, Approver
+from agent.loop import converse
 from agent.models.model import Model, Outage
 from agent.models.services import model_named
-from agent.notices import standing_notices
-from agent.outcome import Outcome
-from agent.profiles import profile_named
+from agent.outcome import Claim, Done, Outcome, Stopped
+from agent.profiles.conclusion import stopped
+from agent.profiles.profile import Profile, profile_named
 from agent.records.memory import recall
 from agent.records.run_log import log_run
 from agent.request import MEMORY_STAGE, Mode, Request, new_id
 from agent.result import Result
-from agent.results import result_of
-from agent.run import TIME_SPENT, Call, Listener, Run
+from agent.run import TIME_SPENT, Call, Listener, Meter, Origin, Run
 from agent.settings import AgentSettings
 from agent.simulator.client import Simulator
 from agent.threads import in_thread
@@ -34,11 +34,14 @@ from tools.context import Context
 from tools.store import Store
 from tools.tool import Rejected, Tool
 
-# The part of the deadline that is kept from a real model, for the offline answer.
+# The part of the deadline that is kept from a real model, to check its answer or to give the
+# offline one.
 RESERVE_SHARE, RESERVE_SECONDS = 0.25, 2.0
 
 TOO_SLOW = Message("The model did not answer in time.", "模型未能及时回答。")
 NOT_LOGGED = Message("This run could not be logged or recorded.", "本次运行未能记入日志或记录。")
+
+Work = Callable[[Profile, Gate], Awaitable[Claim]]
 
 logger = logging.getLogger(__name__)
 
@@ -53,42 +56,41 @@ class Runner:
 
     async def ask(self, request: Request, listener: Listener | None = None) -> Result:
         """Whatever goes wrong comes back as a result, never as an exception."""
-        return await self._perform(request, self._answer, listener)
+        return await self._perform(self._begin(request, listener), self._answer)
 
     async def call(self, request: Request, tool: str, arguments: str) -> tuple[Call | None, Result]:
         """One tool call with no model, through the same gate."""
-        made: list[Call] = []
 
-        async def call_once(run: Run) -> Outcome:
-            gate = _gate(run)
-            made.append(await gate.carry_out(gate.judge(tool, arguments)))
-            return conclude(run, "")
+        async def call_once(profile: Profile, gate: Gate) -> Claim:
+            await gate.carry_out(gate.judge(tool, arguments))
+            return Done()
 
-        result = await self._perform(replace(request, model="simulated"), call_once)
-        return next(iter(made), None), result
+        run = self._begin(replace(request, model="simulated", question=request.question or tool))
+        result = await self._perform(run, call_once)
+        return next(reversed(run.calls), None), result
 
     async def approve(self, approval_id: str, user: str, groups: Collection[str] = ()) -> Result:
-        """Carry out a waiting write. Raises a `Fault` if this user cannot approve it now.
+        """Carry out a waiting call. Raises a `Fault` if this user cannot approve it now.
 
-        A write that is refused before its tool is entered goes on waiting.
+        A call that is refused before its tool is entered goes on waiting.
         """
-        member_of = self.settings.groups_of(user, groups)
-        found = await in_thread(lambda: approvals.find(self.store, approval_id, user, member_of))
-        found.require_approvable(user, member_of)
+        approver = Approver(user, self.settings.groups_of(user, groups))
+        found = await in_thread(lambda: approvals.find(self.store, approval_id, *approver))
+        found.require_approvable(*approver)
 
-        async def carry_out(run: Run) -> Outcome:
-            gate = _gate(run)
-            await gate.carry_out(gate.resume(found, user, member_of))
-            return conclude(run, "")
+        async def carry_out(profile: Profile, gate: Gate) -> Claim:
+            origins = await in_thread(lambda: self._origins_now(gate.run, found, approver))
+            await gate.carry_out(gate.resume(found, origins, approver))
+            return Done()
 
-        result = await self._perform(request_behind(found), carry_out)
+        result = await self._perform(self._begin(filing.request_behind(found)), carry_out)
         if (error := result["error"]) and error["code"] == "ALREADY_DECIDED":  # lost a race
             raise Rejected(error["code"], error["message"])
         return result
 
     def tools(self, request: Request) -> list[Tool[Any]]:
         """All that a request could come to use."""
-        return _gate(self._begin(request, None)).tools()
+        return Gate(profile_named(request.profile)(self._begin(request))).tools
 
     def model(self, mode: Mode, base_url: str | None = None, name: str | None = None) -> Model:
         given = {key: value for key, value in [("base_url", base_url), ("name", name)] if value}
@@ -102,26 +104,7 @@ class Runner:
         while self.models:
             await self.models.popitem()[1].close()
 
-    async def _perform(
-        self,
-        request: Request,
-        work: Callable[[Run], Awaitable[Outcome]],
-        listener: Listener | None = None,
-    ) -> Result:
-        run, started = self._begin(request, listener), time.perf_counter()
-        try:
-            async with asyncio.timeout(request.timeout):
-                outcome = await work(run)
-        except TimeoutError:
-            outcome = stopped(run, TIME_SPENT)
-        except Exception as error:
-            outcome = stopped(run, _as_fault(run, error))
-        except asyncio.CancelledError:
-            self._log(run, stopped(run, Fault("CANCELLED", "The caller left.")), started)
-            raise
-        return await in_thread(lambda: self._finish(run, outcome, started))
-
-    def _begin(self, request: Request, listener: Listener | None) -> Run:
+    def _begin(self, request: Request, listener: Listener | None = None) -> Run:
         mode = self.settings.mode_of(request)
         if mode != "simulated":  # a real model's write must be seen before it is approved
             request = replace(request, approve=False)
@@ -138,54 +121,79 @@ class Runner:
             store=self.store,
             _library=self.library,
         )
+        meter = Meter(context.deadline - min(request.timeout * RESERVE_SHARE, RESERVE_SECONDS))
         language = language_of(request.question)
-        return Run(new_id(), request, self.settings, context, language, self.logs, listener, mode)
+        return Run(
+            new_id(), request, self.settings, context, meter, language, self.logs, listener, mode
+        )
 
-    async def _answer(self, run: Run) -> Outcome:
-        request = run.request
-        request.check()
-        gate = _gate(run)
-        if request.stage >= MEMORY_STAGE:
-            run.memory = await in_thread(lambda: recall(self.store, request.user))
+    async def _perform(self, run: Run, work: Work) -> Result:
+        started = time.perf_counter()
         try:
-            reply = await self._reply(run, gate)
-        except NoReply:
-            refused = run.calls[-1].fault
-            return stopped(run, CALLS_SPENT if gate.tools() or not refused else refused)
-        if gate.tools() and gate.max_calls == 0:
-            return stopped(run, CALLS_SPENT)
-        return gate.profile.verify(reply)
-
-    async def _reply(self, run: Run, gate: Gate) -> str:
-        if run.mode != "simulated":
-            try:
-                return await self._reply_in_time(run, gate)
-            except Outage as outage:
-                if not run.request.fallback or any(call.approval for call in run.calls):
-                    raise
-                run.mode, run.fallback = "simulated", outage.message.say(run.language)
-        return await converse(self.model("simulated"), gate)
-
-    async def _reply_in_time(self, run: Run, gate: Gate) -> str:
-        model = self.model(run.mode, run.request.base_url, run.request.model_name)
-        reserve = min(run.request.timeout * RESERVE_SHARE, RESERVE_SECONDS)
-        run.context.deadline -= reserve
-        try:
-            async with asyncio.timeout(run.context.seconds_left):
-                return await converse(model, gate)
-        except TimeoutError:
-            raise Outage("TIMEOUT", *TOO_SLOW) from None
-        finally:
-            run.context.deadline += reserve
-
-    def _finish(self, run: Run, outcome: Outcome, started: float) -> Result:
-        """The steps that may wait for a disk or a database."""
-        try:
-            outcome = run.settle(outcome) if run.settle else outcome
+            run.request.check()
+            profile = profile_named(run.request.profile)(run)
         except Exception as error:
             outcome = stopped(run, _as_fault(run, error))
-        outcome = replace(outcome, notices=outcome.notices | standing_notices(run))
-        return self._log(run, outcome, started)
+            return await in_thread(lambda: self._log(run, outcome, started))
+        try:
+            async with asyncio.timeout(run.request.timeout):
+                claim = await work(profile, Gate(profile))
+        except Exception as error:
+            claim = Stopped(_as_fault(run, error))
+        except asyncio.CancelledError:
+            self._log(run, stopped(run, Fault("CANCELLED", "The caller left.")), started)
+            raise
+        return await in_thread(lambda: self._finish(profile, claim, started))
+
+    async def _answer(self, profile: Profile, gate: Gate) -> Claim:
+        run, request = gate.run, gate.run.request
+        profile.require_set_up()
+        if request.stage >= MEMORY_STAGE:
+            run.memory = await in_thread(lambda: recall(self.store, request.user))
+        if run.mode != "simulated":
+            try:
+                model = self.model(run.mode, request.base_url, request.model_name)
+                return await self._hear(model, profile, gate, run.meter.seconds_left)
+            except Outage as outage:
+                if not request.fallback or any(call.approval for call in run.calls):
+                    raise
+                run.mode, run.fallback = "simulated", outage.message.say(run.language)
+        return await self._hear(self.model("simulated"), profile, gate, None)
+
+    async def _hear(
+        self, model: Model, profile: Profile, gate: Gate, seconds: float | None
+    ) -> Claim:
+        try:
+            async with asyncio.timeout(seconds):
+                said = await converse(model, profile, gate)
+        except TimeoutError:
+            raise Outage("TIMEOUT", *TOO_SLOW) from None
+        if not isinstance(said, str):
+            return said
+        if gate.tools and gate.max_calls == 0:
+            return Stopped(CALLS_SPENT)
+        ask = partial(_opinion, model, gate.run.meter)
+        return await profile.read(said, ask if self.settings.check.second_opinion else None)
+
+    def _origins_now(self, run: Run, found: Approval, approver: Approver) -> dict[str, Origin]:
+        origins = filing.origins_now(
+            found,
+            lambda id: run.context.documents.passage(id),
+            lambda id: self.library.view(approver.groups, run.context.as_of).passage(id),
+        )
+        for origin in origins.values():
+            if origin.quote:
+                run.context.show(origin.quote.passage)
+        return origins
+
+    def _finish(self, profile: Profile, claim: Claim, started: float) -> Result:
+        """The steps that may wait for a disk or a database."""
+        run = profile.run
+        try:
+            outcome = profile.keep(profile.conclude(claim))
+        except Exception as error:
+            outcome = stopped(run, _as_fault(run, error))
+        return self._log(run, explained(run, outcome), started)
 
     def _log(self, run: Run, outcome: Outcome, started: float) -> Result:
         result = result_of(run, outcome)
@@ -202,15 +210,19 @@ class Runner:
         return result
 
 
-def _gate(run: Run) -> Gate:
-    profile = profile_named(run.request.profile)(run)
-    run.propose = profile.propose
-    return Gate(profile)
+async def _opinion(model: Model, meter: Meter, prompt: str, message: str) -> str:
+    """One that is late or lost is no outage: code then judges alone."""
+    try:
+        return await model.ask(prompt, message, meter)
+    except Fault:
+        return ""
 
 
 def _as_fault(run: Run, error: Exception) -> Fault:
     if isinstance(error, Fault):
         return error
+    if isinstance(error, TimeoutError):
+        return TIME_SPENT
     logger.error("run %s failed", run.id, exc_info=error)
     name = type(error.__cause__ or error).__name__
     return Fault(

@@ -20,7 +20,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from agent.gate import Gate
-from agent.profiles import profile_named
+from agent.profiles.profile import profile_named
 from agent.request import Request
 from tests.business_api import BusinessApi
 from tests.stand_in import Script, ScriptedModel, StandIn, write_az
@@ -168,7 +168,7 @@ async def time_the_gate(runner, tasks):
 
     seconds = defaultdict(list)
     for task in tasks:
-        run = runner._begin(Request(question=task.question, profile="briefing"), None)
+        run = runner._begin(Request(question=task.question, profile="briefing"))
         gate = Gate(profile_named("briefing")(run))
         await gate.carry_out(gate.judge("search_docs", json.dumps(task.steps[0][0][1])))
         for name, arguments in (task.steps[0][0], task.steps[1][0]):

@@ -2,10 +2,10 @@
 
 import json
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Self
 
-from pydantic import ConfigDict, model_validator
+from pydantic import ConfigDict, PrivateAttr, model_validator
 
 from knowledge.language import Language, Message
 from knowledge.strict import Strict
@@ -26,16 +26,29 @@ class ApiCall(Strict):
 
     __pydantic_extra__: dict[str, str]
     operation: str
+    _own: dict[str, str] = PrivateAttr(default_factory=dict)
 
     @property
     def values(self) -> dict[str, str]:
+        """What a model gave."""
         return self.__pydantic_extra__
 
+    @property
+    def own(self) -> dict[str, str]:
+        """What code filled in: the user's own attributes."""
+        return self._own
+
+    @property
+    def sent(self) -> dict[str, str]:
+        return self.values | self.own
+
     def __str__(self) -> str:
-        return f"{self.operation}({', '.join(map('='.join, self.values.items()))})"
+        return f"{self.operation}({', '.join(map('='.join, self.sent.items()))})"
 
 
-def call_api(operations: Sequence[Operation], groups: Collection[str]) -> Tool[Any]:
+def call_api(
+    operations: Sequence[Operation], groups: Collection[str], attributes: Mapping[str, str]
+) -> Tool[Any]:
     """The tool for one user. A model is told only of the operations that this user may call."""
     named = {operation.name: operation for operation in operations}
     offered = [operation for operation in operations if operation.admits(groups)]
@@ -46,28 +59,33 @@ def call_api(operations: Sequence[Operation], groups: Collection[str]) -> Tool[A
         @model_validator(mode="after")
         def _fits(self) -> Self:
             _check(self, named.get(self.operation), groups)
+            self._own = _own(named[self.operation], attributes)
             return self
 
     async def send(context: Context, call: ApiCall) -> Data:
         from tools.api_client import exchange  # httpx loads slowly
 
-        reply = await exchange(named[call.operation], call.values)
+        reply = await exchange(named[call.operation], call.sent)
         secrets = (os.environ.get(each.token_env or "", "").strip() for each in operations)
         return _excerpted(redact(reply, secrets))
 
     def writes(call: ApiCall) -> Write | None:
         operation = named[call.operation]
-        if not operation.writes:
-            return None
-        target = f"{operation.method} {operation.request(call.values)[0]}"
-        return Write(tuple(operation.approvers or ()), target=lambda context: target)
+        write = Write(tuple(operation.approvers or ()), operation.self_approval)
+        return write if operation.writes else None
+
+    def target(context: Context, call: ApiCall) -> str:
+        operation = named[call.operation]
+        url, body = operation.request(call.sent)
+        in_body = [f"{name}={value}" for name, value in call.own.items() if name in (body or {})]
+        return " ".join([operation.method, url, *in_body])
 
     description = (
         "Ask a business system for a present value, or have it act. Give `operation` and, beside "
         "it, exactly that operation's parameters, copied from a passage or the user. Operations:"
     )
     lines = [description, *map(_describe, offered)]
-    return Tool(NAME, "\n".join(lines), Arguments, send, writes, _report)
+    return Tool(NAME, "\n".join(lines), Arguments, send, writes, _report, target)
 
 
 def _check(call: ApiCall, operation: Operation | None, groups: Collection[str]) -> None:
@@ -83,25 +101,40 @@ def _check(call: ApiCall, operation: Operation | None, groups: Collection[str]) 
             f"This user is in no group that may call {operation.name}.",
             f"当前用户不属于可以调用 {operation.name} 的用户组。",
         )
-    if call.values.keys() != operation.parameters.keys():
-        raise ValueError(f"{operation.name} takes exactly: {', '.join(operation.parameters)}")
+    if call.values.keys() != set(operation.asked_for):
+        names = ", ".join(operation.asked_for) or "no parameter"
+        raise ValueError(f"{operation.name} takes exactly: {names}")
     for name, value in call.values.items():
         if not operation.fits(name, value):
             raise ValueError(f"{name} must match {operation.parameters[name]}")
+
+
+def _own(operation: Operation, attributes: Mapping[str, str]) -> dict[str, str]:
+    for name in operation.from_user:
+        if not operation.fits(name, attributes.get(name, "")):
+            raise Rejected(
+                "FORBIDDEN",
+                f"{operation.name} needs the user's own {name}, and this user has no valid one. "
+                "It is set under [attributes] in youju.toml, or by single sign-on.",
+                f"{operation.name} 需要用户本人的 {name}，当前用户没有有效的值。"
+                "请在 youju.toml 的 [attributes] 中设置，或由单点登录提供。",
+            )
+    return {name: attributes[name] for name in operation.from_user}
 
 
 def _schema(operations: Sequence[Operation]) -> dict[str, Any]:
     """Flat, since many models cannot follow a union."""
     names: list[Any] = [operation.name for operation in operations]
     properties = {"operation": {"type": "string", **({"enum": names} if names else {})}}
-    properties |= {name: {"type": "string"} for each in operations for name in each.parameters}
+    properties |= {name: {"type": "string"} for each in operations for name in each.asked_for}
     return {"properties": properties, "additionalProperties": False}
 
 
 def _describe(operation: Operation) -> str:
-    parameters = ", ".join(f"{name}: {pattern}" for name, pattern in operation.parameters.items())
+    parameters = ", ".join(f"{name}: {operation.parameters[name]}" for name in operation.asked_for)
     warning = " It changes something, so it needs approval." * operation.writes
-    return f"- {operation.name}({parameters}): {operation.description}{warning}"
+    whose = " It is always about the user who asks." * bool(operation.from_user)
+    return f"- {operation.name}({parameters}): {operation.description}{whose}{warning}"
 
 
 def _excerpted(reply: Data) -> Data:

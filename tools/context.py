@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from knowledge.evidence.found import Evidence, Turn
+from knowledge.language import Message
 from knowledge.library import Library
 from knowledge.passage import Passage
 from knowledge.view import View
@@ -28,6 +29,7 @@ class Context:
     _library: Library
     searches: list[Evidence] = field(default_factory=list)
     shown: dict[str, Passage] = field(default_factory=dict)  # all that may be cited, by id
+    with_sections: bool = True  # a model reads around a hit; the simulator has no need to
     _view: View | None = None
 
     @property
@@ -37,12 +39,24 @@ class Context:
         return self._view
 
     @property
+    def knowledge_dir(self) -> Path:
+        return self._library.folder.absolute()
+
+    @property
     def output_dir(self) -> Path:
         return (self.output_folder or self.store.data_dir / "output").resolve()
 
     @property
+    def best_search(self) -> Evidence | None:
+        return max(self.searches, key=lambda found: found.confidence, default=None)
+
+    @property
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()
+
+    def lack(self) -> Message | None:
+        """Why there are no documents at all, if there are none."""
+        return self._library.lack()
 
     def room(self, default: int) -> int:
         """How many more characters of passages the model may be shown."""

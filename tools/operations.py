@@ -29,15 +29,18 @@ class Operation(Strict):
     timeout: float = Field(default=5, gt=0, le=120)
     users: list[str] | None = None  # groups; without any list, everyone
     approvers: list[str] | None = Field(default=None, min_length=1)
+    self_approval: bool = False
+    from_user: list[str] = []  # noqa: RUF012 (parameters that are the user's own attributes)
+    profiles: list[Literal["default", "briefing", "ops"]] = []  # noqa: RUF012 (the last two: always)
     token_env: str | None = Field(default=None, pattern=r"^[A-Za-z_]\w*$")
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
         if not is_https_or_loopback(self.url) or "{" in urlsplit(self.url).netloc:
             raise ValueError("url needs https:// (or http:// to this machine) and a fixed host")
-        if unknown := set(self.placeholders) - set(self.parameters):
+        if unknown := set(self.placeholders) - {*self.parameters, *self.from_user}:
             raise ValueError(f"url has {{{min(unknown)}}}, which is not among the parameters")
-        if "operation" in self.parameters:
+        if "operation" in (*self.parameters, *self.from_user):
             raise ValueError("a parameter cannot be named operation")
         if not self.writes and not self.response:
             raise ValueError('response must name the fields to read, as in { status = "string" }')
@@ -56,13 +59,18 @@ class Operation(Strict):
     def placeholders(self) -> list[str]:
         return re.findall(PLACEHOLDER, self.url)
 
+    @property
+    def asked_for(self) -> list[str]:
+        """The parameters that a model gives."""
+        return [name for name in self.parameters if name not in self.from_user]
+
     def admits(self, groups: Collection[str]) -> bool:
         return self.users is None or not set(self.users).isdisjoint(groups)
 
     def fits(self, parameter: str, value: str) -> bool:
         # Encoding leaves dots alone, and as a part of a path they would climb out of it.
         plain = value.strip(".") and value.isprintable() and len(value) <= MAX_VALUE
-        return bool(plain and re.fullmatch(self.parameters[parameter], value))
+        return bool(plain and re.fullmatch(self.parameters.get(parameter, ".+"), value))
 
     def request(self, values: Mapping[str, str]) -> tuple[str, dict[str, str] | None]:
         """The URL and the JSON body. What the URL has no place for goes in its query or body."""

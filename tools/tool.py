@@ -36,9 +36,8 @@ class Write:
     """What the gate must know of a call that changes something."""
 
     approvers: tuple[str, ...] = ()  # groups; without any, the user who asked
+    self_approval: bool = False  # whoever asked may approve it, if they are in one of those
     repeatable: bool = False  # the tool itself has one effect for each request id
-    # What is changed, beyond what the arguments say. An approval holds for this target alone.
-    target: Callable[[Context], str] = lambda context: ""
     # Raises for a write that is bound to be refused, before anyone is asked to approve it.
     check: Callable[[Context], object] = lambda context: None
 
@@ -52,6 +51,8 @@ class Tool(Generic[Arguments]):
     writes: Callable[[Arguments], Write | None] = lambda arguments: None
     # States an action's result to a person, so that a model never has to be believed about it.
     report: Callable[[Arguments, Data, Language], str] | None = None
+    # What it reaches, beyond what the arguments say. An approval holds for this target alone.
+    target: Callable[[Context, Arguments], str] = lambda context, arguments: ""
 
 
 def envelope(data: Data | None, fault: Fault | None) -> str:

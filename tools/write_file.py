@@ -98,11 +98,9 @@ write_file = Tool(
     "only once the facts are verified. It needs approval.",
     NewFile,
     _write,
-    writes=lambda new: Write(
-        target=lambda context: (
-            f"{'REPLACE' if context.overwrite else 'CREATE'} {context.output_dir / new.path}"
-        ),
-        check=lambda context: _target(context, new),
+    writes=lambda new: Write(check=lambda context: _target(context, new)),
+    target=lambda context, new: (
+        f"{'REPLACE' if context.overwrite else 'CREATE'} {context.output_dir / new.path}"
     ),
     report=lambda new, data, language: SAVED.say(language, **data),
 )

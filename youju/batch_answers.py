@@ -14,6 +14,7 @@ from agent.result import Result, failure
 from knowledge.cores import worker_count
 from knowledge.faults import Fault
 from youju.app import App
+from youju.approving import with_commands
 from youju.batch import Case
 from youju.options import request_from
 from youju.refresh import Refresher
@@ -42,7 +43,7 @@ def answers(app: App, options: Namespace, cases: Sequence[Case]) -> Generator[Re
 
 class _Answerer:
     def __init__(self, app: App, options: Namespace) -> None:
-        self._runner, self._options = app.runner, options
+        self._app, self._runner, self._options = app, app.runner, options
         self._loop, self._refresher = asyncio.Runner(), Refresher(app)
 
     def answer(self, case: Case) -> Result:
@@ -51,7 +52,7 @@ class _Answerer:
             self._refresher.refresh()
             if case.fault:
                 raise case.fault
-            result = self._loop.run(self._runner.ask(request))
+            result = with_commands(self._loop.run(self._runner.ask(request)), self._app, request)
         except Fault as fault:
             result = failure(request, fault)
         return result if case.id is None else {**result, "id": case.id}

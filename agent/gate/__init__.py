@@ -1,82 +1,97 @@
-"""Judges each proposed call, and is the only code that enters a tool. It needs no model."""
+"""Judges each proposed call, and is the only code that enters a tool. It needs no model.
+
+In order: allowed now, arguments exact, arguments traced, approved if need be, within the limits.
+"""
 
 import asyncio
 import inspect
 import json
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
-from agent.gate.approvals import Approval
-from agent.gate.consent import Consent
-from agent.profiles.profile import Profile
-from agent.run import TIME_SPENT, Call, Event
+from agent.gate import approvals, filing
+from agent.gate.approvals import Approval, Approver
+from agent.run import TIME_SPENT, Call, Event, Origin, Run
 from agent.threads import in_thread
 from knowledge.faults import Fault
 from knowledge.strict import explain
 from tools.tool import Data, PassingError, Rejected, Tool, ToolError
 
 RETRY_PAUSES = (0.1, 0.4)
+RECORD_SECONDS = 1.0  # past the deadline, to note that an interrupted write's outcome is unknown
 MAX_NAME = 64
 
 NOT_ALLOWED = Rejected("NOT_ALLOWED", "That tool may not be used here.", "这里不允许使用该工具。")
 NOT_OPEN = Rejected(
     "NOT_OPEN",
-    "That tool is not open: either nobody asked for it, or the steps before it are not done.",
-    "该工具尚未开放：用户没有要求，或前面的步骤还没有完成。",
+    "That tool is not open: the steps before it are not done.",
+    "该工具尚未开放：前面的步骤还没有完成。",
 )
 CALLS_SPENT = Rejected("LIMIT_REACHED", "No tool calls are left.", "工具调用次数已用完。")
 
 
+class Policy(Protocol):
+    """What the gate asks of a profile."""
+
+    run: Run
+    max_calls: int
+
+    def tools(self) -> Sequence[Tool[Any]]: ...
+    def is_open(self, tool: Tool[Any]) -> bool: ...
+    def trace(self, tool: Tool[Any], arguments: BaseModel) -> dict[str, Origin]: ...
+
+
 class Gate:
-    def __init__(self, profile: Profile) -> None:
-        self.profile = profile
-        self.run = run = profile.run
-        self.consent = Consent(run)
-        asked = run.request.max_calls
-        self.max_calls = profile.max_calls if asked is None else asked
+    def __init__(self, policy: Policy) -> None:
+        self.policy = policy
+        self.run = run = policy.run
+        request = run.request
+        self.max_calls = policy.max_calls if request.max_calls is None else request.max_calls
+        only = request.only_tools
+        self.tools = [tool for tool in policy.tools() if only is None or tool.name in only]
+        # Who says yes to the next call that needs it, and to that one only.
+        self._approver = Approver(request.user, run.context.groups) if request.approve else None
 
     @property
     def spent(self) -> bool:
         return self.run.calls_made >= self.max_calls
 
-    def tools(self) -> list[Tool[Any]]:
-        """All that this run could come to use."""
-        only = self.run.request.only_tools
-        return [tool for tool in self.profile.tools() if only is None or tool.name in only]
-
     def open_tools(self) -> list[Tool[Any]]:
-        return [tool for tool in self.tools() if self.profile.is_open(tool)]
+        return [tool for tool in self.tools if self.policy.is_open(tool)]
 
     def judge(self, name: str, arguments: str) -> Call:
         """Check a call as it is proposed, against what had been seen by then."""
-        call = _parse(self.tools(), name, arguments)
-        if call.tool and not self.profile.is_open(call.tool):
+        call = _parse(self.tools, name, arguments)
+        if call.tool and not self.policy.is_open(call.tool):
             call.fault = NOT_OPEN
         elif call.tool and call.arguments:
             try:
-                call.sources = self.profile.trace(call.tool, call.arguments)
+                call.origins = self.policy.trace(call.tool, call.arguments)
             except ToolError as refusal:
                 call.fault = refusal
         return call
 
-    def resume(self, waiting: Approval, approver: str, groups: frozenset[str]) -> Call:
-        """A write that a person approves. Its stage and sources were judged when it was filed."""
-        self.consent.approver = (approver, groups)
-        call = _parse(self.tools(), waiting.tool, json.dumps(waiting.arguments))
-        return replace(call, approval=waiting.id, sources=waiting.sources_for(approver))
+    def resume(self, waiting: Approval, origins: dict[str, Origin], approver: Approver) -> Call:
+        """A call that a person has seen, and approves."""
+        self._approver = approver
+        call = _parse(self.tools, waiting.tool, json.dumps(waiting.arguments))
+        return replace(call, approval=waiting.id, origins=origins)
 
     async def carry_out(self, call: Call) -> Call:
         """Run a judged call unless it is refused, and give its last attempt."""
         await self._attempt(call)
         for pause in RETRY_PAUSES:
             worth_retrying = isinstance(call.fault, PassingError) and not call.write
-            if not worth_retrying or self.spent or self.run.context.seconds_left <= pause:
+            if not worth_retrying or call.approval or self.spent:
+                break
+            if self.run.context.seconds_left <= pause:
                 break
             await asyncio.sleep(pause)
             call = replace(call, ran=False, fault=None, events=())
@@ -89,8 +104,8 @@ class Gate:
         started = time.perf_counter()
         try:
             if call.fault is None:
-                writes = call.write or call.approval
-                call.data = await (self._write(call) if writes else self._enter(call))
+                needs_approval = call.write or call.unclear or call.approval
+                call.data = await (self._if_approved if needs_approval else self._enter)(call)
                 self.run.tell(Event("after", call))
         except Fault as fault:
             call.fault = fault
@@ -102,8 +117,39 @@ class Gate:
             call.seconds = time.perf_counter() - started
             self.run.tell(Event("exit", call))
 
-    async def _write(self, call: Call) -> Data:
-        return await self.consent.write(call, self._check_limits, lambda: self._enter(call))
+    async def _if_approved(self, call: Call) -> Data:
+        """File, claim, enter, finish. Without an approver it stops at the first."""
+        approver, self._approver = self._approver, None
+        if call.unclear and not call.approval:  # --approve is given before the sentence is seen
+            approver = None
+        approval = await in_thread(lambda: filing.approval_for(self.run, call))
+        call.approval = approval.id
+        if approval.state == "done" and approval.outcome is not None:  # a repeated request
+            return approval.outcome
+        if not approver or not approval.may_approve(*approver):
+            approval.require_pending()
+            raise filing.waiting(call, approval)
+
+        self._check_limits()  # all that can stop the call comes before the claim, which is for good
+        store, write = self.run.context.store, call.write
+        shared = bool(self.run.request.approve and write and write.repeatable)
+        await in_thread(lambda: approvals.claim(store, approval.id, *approver, shared=shared))
+
+        def finish(outcome: Data, ok: bool | None) -> None:
+            with suppress(Fault):  # the write must still be reported; its record becomes unknown
+                approvals.finish(store, approval.id, outcome, ok)
+
+        try:
+            # Set at once: it has happened, even if the deadline comes while that is noted.
+            call.data = data = await self._enter(call)
+        except BaseException as error:
+            call.fault = error if isinstance(error, Fault) else TIME_SPENT
+            outcome, ok = {"code": call.fault.code}, None if call.unconfirmed else False
+            with suppress(TimeoutError):
+                await asyncio.wait_for(in_thread(lambda: finish(outcome, ok)), RECORD_SECONDS)
+            raise
+        await in_thread(lambda: finish(data, True))
+        return data
 
     def _check_limits(self) -> None:
         if self.spent:
@@ -133,8 +179,8 @@ class Gate:
 def _parse(allowed: list[Tool[Any]], name: str, arguments: str) -> Call:
     tool = next((tool for tool in allowed if tool.name == name), None)
     if tool is None:
-        return Call(name[:MAX_NAME].encode(errors="replace").decode(), arguments, fault=NOT_ALLOWED)
-    call = Call(name, arguments, tool)
+        return Call(name[:MAX_NAME].encode(errors="replace").decode(), fault=NOT_ALLOWED)
+    call = Call(name, tool)
     try:
         call.arguments = tool.arguments.model_validate_json(arguments or "{}", strict=True)
     except ValidationError as error:

@@ -1,4 +1,4 @@
-"""Writes that wait for a person. Each covers one exact action, expires, and is used once.
+"""Calls that wait for a person. Each covers one exact action, expires, and is used once.
 
     pending -> running -> done | failed, or unknown if it was cut off or never reported
             -> denied | expired
@@ -15,8 +15,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
+from agent.result import Source
 from knowledge.faults import Fault
 from knowledge.language import Message
+from knowledge.view import View
 from tools.store import Connection, Store, digest
 from tools.tool import Rejected
 
@@ -33,6 +35,11 @@ _SPENT: dict[State, Message] = {
     "denied": Message("was denied", "已被拒绝"),
     "expired": Message("has expired", "已过期"),
 }
+
+
+class Approver(NamedTuple):
+    user: str
+    groups: frozenset[str]
 
 
 class Action(NamedTuple):
@@ -65,19 +72,34 @@ class Approval:
     decided_by: str | None
     outcome: dict[str, Any] | None
 
+    @property
+    def self_approval(self) -> bool:
+        return bool(self.context.get("self_approval"))
+
+    @property
+    def is_unclear(self) -> bool:
+        """Whether an argument is from a sentence that a person must read."""
+        return any(source["from"] == "unclear" for source in self.sources.values())
+
     def may_approve(self, user: str, groups: Collection[str]) -> bool:
-        return not set(self.approvers).isdisjoint(groups) if self.approvers else user == self.user
+        if not self.approvers:
+            return user == self.user
+        is_member = not set(self.approvers).isdisjoint(groups)
+        return is_member and (user != self.user or self.self_approval)
 
     def may_see(self, user: str, groups: Collection[str]) -> bool:
         return user == self.user or self.may_approve(user, groups)
 
-    def sources_for(self, user: str) -> dict[str, Any]:
-        """Who may approve a write may not always read its documents, so gets no quote."""
-        hidden = "" if user == self.user else "quote"
-        return {
-            name: {key: value for key, value in source.items() if key != hidden}
-            for name, source in self.sources.items()
-        }
+    def sources_for(self, user: str, view: View | None = None) -> dict[str, Source]:
+        """Who may approve a call may not always read its documents. `view` shows that they may."""
+
+        def shown(source: Source) -> Source:
+            if user == self.user or "passage_id" not in source:
+                return source
+            may_read = view and view.passage(source["passage_id"])
+            return source if may_read else {name: source[name] for name in ("from", "value")}
+
+        return {name: shown(source) for name, source in self.sources.items()}
 
     def require_pending(self) -> None:
         if spent := _SPENT.get(self.state):
@@ -92,8 +114,8 @@ class Approval:
             names = ", ".join(self.approvers)
             raise Rejected(
                 "FORBIDDEN",
-                f"Only a member of {names} may approve {self.id}.",
-                f"只有 {names} 的成员可以批准 {self.id}。",
+                f"Only a member of {names} may approve {self.id}, and not whoever asked for it.",
+                f"只有 {names} 的成员可以批准 {self.id}，且不能是申请人本人。",
             )
         self.require_pending()
 
@@ -113,6 +135,7 @@ def request(
     """The same action gives one approval, in any state."""
     key = digest(*Action(user, request_id, tool, dict(arguments), context.get("target", "")))
     details = map(_json, (dict(arguments), dict(sources), dict(context), sorted(approvers)))
+    _expire(store)
     id, now = f"A{os.urandom(6).hex().upper()}", time.time()
     with store.transaction() as db:
         db.execute(
@@ -126,6 +149,7 @@ def request(
 
 
 def filed(store: Store, action: Action) -> Approval | None:
+    _expire(store)
     return next(iter(_select(store, "request_key = ?", digest(*action))), None)
 
 
@@ -137,26 +161,35 @@ def visible(
     limit: int = sys.maxsize,
 ) -> list[Approval]:
     """One's own, and those that one may decide: pending first, then newest first."""
-    now, pending = time.time(), "(state = 'pending' AND expires > ?)"
-    scope, when = (pending, [now]) if pending_only else ("1 = 1", [])
-    lists = store.rows(f"SELECT DISTINCT approvers FROM approvals WHERE {scope}", when)
+    _expire(store)
+    pending = "(state = 'pending')"
+    scope = pending if pending_only else "1 = 1"
+    lists = store.rows(f"SELECT DISTINCT approvers FROM approvals WHERE {scope}", ())
     mine = [text for (text,) in lists if not set(json.loads(text)).isdisjoint(groups)]
     near = " OR ".join(["user_name = ?", *["approvers = ?"] * len(mine)])
     clause = f"({near}) AND {scope} ORDER BY {pending} DESC, created DESC, id LIMIT ?"
-    return _select(store, clause, user, *mine, *when, now, limit)
+    return _select(store, clause, user, *mine, limit)
 
 
-def find(store: Store | Connection, id: str, user: str, groups: Collection[str]) -> Approval:
+def find(store: Store, id: str, user: str, groups: Collection[str]) -> Approval:
     """Someone else's approval is NOT_FOUND, like one that never was."""
-    for approval in _select(store, "id = ?", id.strip().upper()):
-        if approval.may_see(user, groups):
-            return approval
-    raise Fault("NOT_FOUND", "You have no approval with this id.", "你没有这个编号的审批。")
+    _expire(store)
+    return _find(store, id, user, groups)
 
 
-def claim(store: Store, id: str, user: str, groups: Collection[str]) -> Approval:
-    """Approve. The one caller to whom this returns carries the action out, then calls `finish`."""
-    return _decide(store, id, user, groups, "running")
+def claim(
+    store: Store, id: str, user: str, groups: Collection[str], *, shared: bool = False
+) -> Approval:
+    """Approve. The one caller to whom this returns carries the action out, then calls `finish`.
+
+    Several may hold a `shared` claim: it is for a tool that has one effect however often it runs.
+    """
+    try:
+        return _decide(store, id, user, groups, "running")
+    except Rejected:
+        if shared and (taken := find(store, id, user, groups)).state in ("running", "done"):
+            return taken
+        raise
 
 
 def deny(store: Store, id: str, user: str, groups: Collection[str]) -> Approval:
@@ -174,9 +207,25 @@ def finish(store: Store, id: str, outcome: Mapping[str, Any], ok: bool | None) -
         )
 
 
+def _expire(store: Store) -> None:
+    """Written down as soon as it is seen, so that a clock set back revives nothing."""
+    overdue, now = "state = 'pending' AND expires <= ?", [time.time()]
+    if store.rows(f"SELECT id FROM approvals WHERE {overdue} LIMIT 1", now):
+        with store.transaction() as db:
+            db.execute(f"UPDATE approvals SET state = 'expired' WHERE {overdue}", now)
+
+
+def _find(source: Store | Connection, id: str, user: str, groups: Collection[str]) -> Approval:
+    for approval in _select(source, "id = ?", id.strip().upper()):
+        if approval.may_see(user, groups):
+            return approval
+    raise Fault("NOT_FOUND", "You have no approval with this id.", "你没有这个编号的审批。")
+
+
 def _decide(store: Store, id: str, user: str, groups: Collection[str], state: State) -> Approval:
+    _expire(store)
     with store.transaction() as db:
-        approval = find(db, id, user, groups)
+        approval = _find(db, id, user, groups)
         if state == "running":
             approval.require_approvable(user, groups)
         approval.require_pending()
@@ -184,7 +233,7 @@ def _decide(store: Store, id: str, user: str, groups: Collection[str], state: St
             "UPDATE approvals SET state = ?, decided = ?, decided_by = ? WHERE id = ?",
             (state, time.time(), user, approval.id),
         )
-        return find(db, id, user, groups)
+        return _find(db, id, user, groups)
 
 
 def _select(source: Store | Connection, where: str, *params: str | float) -> list[Approval]:
@@ -200,9 +249,7 @@ def _select(source: Store | Connection, where: str, *params: str | float) -> lis
 def _approval(*row: Any) -> Approval:
     id, user, request_id, profile, tool, arguments, sources, context, approvers = row[:9]
     state, created, expires, decided, decided_by, outcome = row[9:]
-    if state == "pending" and time.time() >= expires:
-        state = "expired"
-    elif state == "running" and time.time() >= decided + RUNNING_SECONDS:
+    if state == "running" and time.time() >= decided + RUNNING_SECONDS:
         state = "unknown"
     return Approval(
         id=id,

@@ -15,12 +15,13 @@ from agent_framework import (
     FunctionTool,
     Message,
     MiddlewareFailure,
-    chat_middleware,
 )
 
 from agent.gate import CALLS_SPENT, NOT_ALLOWED, Gate
-from agent.loop.prompt import instructions
-from agent.models.model import Model, Outage
+from agent.loop.prompt import LAST_TURN, instructions
+from agent.models.model import Model
+from agent.models.schema import plain_schema
+from agent.outcome import Claim, Stopped
 from agent.profiles.profile import Profile
 from agent.records.telemetry import instrument_framework
 from agent.run import Call
@@ -30,42 +31,35 @@ from tools.tool import Tool, envelope
 Next = Callable[[], Awaitable[None]]
 
 SPARE_ROUNDS = 3  # beyond one for each call: two to mend a refused call, one to answer
+FIRST_SEARCH = "search001"  # a call's id: some chat templates take only nine letters or digits
 TURNS_SENT = 20
 TURN_CHARACTERS = 4_000
 
 
-class NoReply(Exception):
+class _NoReply(Exception):
     """The model went on asking for tools in its last turn."""
 
 
-async def converse(model: Model, gate: Gate) -> str:
-    """The model's final text, as yet unchecked."""
+async def converse(model: Model, profile: Profile, gate: Gate) -> str | Claim:
+    """A real model's last words, as yet unchecked, or the simulator's claim."""
     instrument_framework()
-    request = gate.run.request
-    rounds = _Rounds(model, gate)
-    agent = model.client(gate.run).as_agent(
+    run = gate.run
+    run.context.with_sections = model.reads_tools
+    rounds = _Rounds(model, profile, gate)
+    agent = model.client(run).as_agent(
         name="youju",
-        instructions=instructions(gate.profile.rules, gate.run.memory),
-        tools=[_declare(tool, model.reads_tools) for tool in gate.tools()],
+        instructions=instructions(profile.rules, run.memory),
+        tools=[_declare(tool, model.reads_tools) for tool in gate.tools],
         default_options=model.options,
     )
-    turns = [*request.history[-TURNS_SENT:]]
+    turns = [*run.request.history[-TURNS_SENT:]]
     messages = [Message(role, [text[:TURN_CHARACTERS]]) for role, text in turns if text]
-    messages.append(Message("user", [request.question]))
-    await agent.run(messages, middleware=[rounds, _Calls(rounds)])
+    messages.append(Message("user", [run.request.question]))
+    try:
+        await agent.run(messages, middleware=[rounds, _Calls(rounds)])
+    except _NoReply:
+        return Stopped(CALLS_SPENT if gate.tools else NOT_ALLOWED)
     return rounds.reply
-
-
-async def ask_plainly(model: Model, profile: Profile, prompt: str, text: str) -> str:
-    """One round with no tools, signed and retried like any other."""
-
-    @chat_middleware
-    async def once(context: ChatContext, call_next: Next) -> None:
-        if _calls_in(await model.exchange(context, call_next, profile.run.meter)):
-            raise Outage("BAD_REPLY", "The model asked for a tool where it was offered none.")
-
-    agent = model.client(profile.run).as_agent(instructions=prompt, default_options=model.options)
-    return (await agent.run(text, middleware=[once])).text
 
 
 @lru_cache(maxsize=256)
@@ -75,7 +69,7 @@ def _declare(tool: Tool[Any], with_schema: bool = True) -> FunctionTool:
     def unreachable() -> NoReturn:
         raise MiddlewareFailure(f"{tool.name} was called around the gate")
 
-    schema = tool.arguments.model_json_schema() if with_schema else {}
+    schema = plain_schema(tool.arguments.model_json_schema()) if with_schema else {}
     return FunctionTool(
         name=tool.name, description=tool.description, func=unreachable, input_model=schema
     )
@@ -84,30 +78,33 @@ def _declare(tool: Tool[Any], with_schema: bool = True) -> FunctionTool:
 class _Rounds(ChatMiddleware):
     """Counts the model's turns and judges its calls raw, before the framework tidies them."""
 
-    def __init__(self, model: Model, gate: Gate) -> None:
-        self.model = model
-        self.gate = gate
+    def __init__(self, model: Model, profile: Profile, gate: Gate) -> None:
+        self.model, self.profile, self.gate = model, profile, gate
         self.waiting: dict[str, Call] = {}  # judged, and not yet carried out
         self.number = 0
-        self.reply = ""
+        self.reply: str | Claim = ""
 
     async def process(self, context: ChatContext, call_next: Next) -> None:
         gate = self.gate
         await self.carry_out_through(None)
         self.number += 1
-        out_of_rounds = self.number >= gate.max_calls + SPARE_ROUNDS
-        last_turn = out_of_rounds or (gate.spent and self.number > 1) or not gate.tools()
-        options = {
-            name: value for name, value in (context.options or {}).items() if name != "tools"
-        }
-        if self.model.reads_tools and (tools := gate.open_tools()):
-            options["tools"] = [_declare(tool) for tool in tools]
-            options["tool_choice"] = "none" if last_turn else "auto"
+        last_turn = self.model.reads_tools and self._is_last_turn()  # a script ends by itself
+        options = {k: v for k, v in (context.options or {}).items() if not k.startswith("tool")}
+        if last_turn and gate.tools:  # none are on offer, since some services ignore tool_choice
+            options["instructions"] += LAST_TURN
+        elif self.model.reads_tools and (tools := gate.open_tools()):
+            options |= {"tools": [_declare(tool) for tool in tools], "tool_choice": "auto"}
         context.options = options
         _envelop_unknown_calls(context)
 
         response = await self.model.exchange(context, call_next, gate.run.meter)
-        self.reply = response.text
+        said = response.raw_representation
+        self.reply = said if isinstance(said, Claim) else response.text
+        if not last_turn and not _calls_in(response) and self._has_not_looked():
+            # The search is made in its name, since no service can be relied on to force a call.
+            query = json.dumps({"query": gate.run.request.question}, ensure_ascii=False)
+            search = Content.from_function_call(FIRST_SEARCH, search_docs.name, arguments=query)
+            response.messages[:] = [Message("assistant", [search])]
         for position, content in enumerate(_calls_in(response)):
             raw = content.arguments
             arguments = raw if isinstance(raw, str) else json.dumps({} if raw is None else raw)
@@ -118,7 +115,23 @@ class _Rounds(ChatMiddleware):
             self.waiting[content.id] = call
         if last_turn and self.waiting:
             await self.carry_out_through(None)
-            raise NoReply
+            raise _NoReply
+
+    def _is_last_turn(self) -> bool:
+        gate = self.gate
+        out_of_rounds = self.number >= gate.max_calls + SPARE_ROUNDS
+        return out_of_rounds or (gate.spent and self.number > 1) or not gate.tools
+
+    def _has_not_looked(self) -> bool:
+        """Or "no answer" would be said of documents that nobody has looked at."""
+        run = self.gate.run
+        return (
+            isinstance(self.reply, str)
+            and any(tool.name == search_docs.name for tool in self.gate.open_tools())
+            and all(call.outcome == "NOT_FOUND" for call in run.calls)
+            and not run.calls_to(search_docs.name)
+            and self.profile.must_search_before(self.reply)
+        )
 
     async def carry_out_through(self, last: str | None) -> Call | None:
         """In the order proposed, with the unknown tools that function middleware never sees."""
@@ -141,7 +154,7 @@ class _Calls(FunctionMiddleware):
             if call.data and call.data.get("passages") and call.name != search_docs.name:
                 from agent.loop.reduction import reduce_if_long
 
-                await reduce_if_long(call, self.rounds.model, self.rounds.gate.profile)
+                await reduce_if_long(call, self.rounds.model, self.rounds.gate.run)
             context.result = envelope(call.data, call.fault)
         except Exception as error:
             # The framework would swallow any other exception and go on.

@@ -12,9 +12,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from agent.loop import ask_plainly
 from agent.models.model import Model
-from agent.profiles.profile import Profile
 from agent.records.run_log import append
 from agent.run import Call, Run
 from agent.threads import in_thread
@@ -44,13 +42,12 @@ PARTIAL = Message(
 )
 
 
-async def reduce_if_long(call: Call, model: Model, profile: Profile) -> None:
-    run = profile.run
+async def reduce_if_long(call: Call, model: Model, run: Run) -> None:
     assert call.data
     passages, limit = call.data["passages"], max(THRESHOLD, run.request.budget or 0)
     if _size(passages) <= limit:
         return
-    reduction = _Reduction(model, profile, limit)
+    reduction = _Reduction(model, run, limit)
     kept = passages
     try:
         if run.mode != "simulated":
@@ -64,16 +61,16 @@ async def reduce_if_long(call: Call, model: Model, profile: Profile) -> None:
         seen = {each["id"] for c in run.calls if c.data for each in c.data.get("passages", [])}
         for dropped in {passage["id"] for passage in passages} - seen:
             del run.context.shown[dropped]
-    run.notices |= {"PARTIAL": PARTIAL} if reduction.failed else {"REDUCED": REDUCED}
+    call.notices = {"PARTIAL": PARTIAL} if reduction.failed else {"REDUCED": REDUCED}
     if run.mode == "simulated":
         await _log(run, passages, kept, "EXTRACTED", reduction.started)
 
 
 class _Reduction:
-    def __init__(self, model: Model, profile: Profile, limit: int) -> None:
-        self.model, self.profile, self.run, self.limit = model, profile, profile.run, limit
+    def __init__(self, model: Model, run: Run, limit: int) -> None:
+        self.model, self.run, self.limit = model, run, limit
         self.started = time.monotonic()
-        self.deadline = self.started + self.run.context.seconds_left * TIME_SHARE
+        self.deadline = self.started + run.meter.seconds_left * TIME_SHARE
         self.turns = asyncio.Semaphore(AT_ONCE)
         self.failed = False
 
@@ -88,7 +85,7 @@ class _Reduction:
         asked = json.dumps({"question": question, "passages": batch}, ensure_ascii=False)
         try:
             async with asyncio.timeout(self.deadline - started), self.turns:
-                reply = await ask_plainly(self.model, self.profile, PROMPT, asked)
+                reply = await self.model.ask(PROMPT, asked, self.run.meter)
             notes, outcome = _notes(reply, batch), "OK"
         except (Fault, TimeoutError) as error:
             self.failed = True

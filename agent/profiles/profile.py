@@ -1,32 +1,22 @@
 """What a profile decides. The loop and the guards are the same for all of them."""
 
-import json
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar, NamedTuple
+from pkgutil import resolve_name
+from typing import Any, ClassVar
 
 from pydantic import BaseModel
 
-from agent.citations import as_reply
-from agent.conclusion import conclude
-from agent.outcome import Outcome
+from agent.outcome import Claim, Outcome, Triage
+from agent.profiles.conclusion import conclude
+from agent.profiles.replies import Ask
 from agent.request import DEFAULT_CALLS
-from agent.run import Run, Source
-from tools.search_docs import search_docs
-from tools.tool import Data, Tool
-
-
-class Proposal(NamedTuple):
-    name: str
-    arguments: str  # JSON, as a model would send it
-
-
-def proposal(tool: Tool[Any], /, **arguments: object) -> Proposal:
-    return Proposal(tool.name, json.dumps(arguments, ensure_ascii=False, sort_keys=True))
+from agent.run import Origin, Run
+from tools.tool import Tool
 
 
 class Profile(ABC):
-    """Made for one run. Its constructor raises `Rejected` for input that it does not take."""
+    """Made for one run. Its constructor raises a `Fault` for input that it does not take."""
 
     rules: ClassVar[str]  # its part of the prompt: when to use which tool
     max_calls = DEFAULT_CALLS
@@ -38,42 +28,36 @@ class Profile(ABC):
     def tools(self) -> Sequence[Tool[Any]]:
         """The allow-list."""
 
+    def require_set_up(self) -> None:  # noqa: B027 (most need nothing)
+        """Raises a `Fault` if the settings lack what a new request needs."""
+
     def is_open(self, tool: Tool[Any]) -> bool:
         """Whether the run has come far enough for this tool."""
         return True
 
-    def trace(self, tool: Tool[Any], arguments: BaseModel) -> dict[str, Source]:
+    def trace(self, tool: Tool[Any], arguments: BaseModel) -> dict[str, Origin]:
         """Where each argument came from. Raises `ToolError` for one that needs a source."""
         return {}
 
+    def must_search_before(self, text: str) -> bool:
+        """Whether a model that has looked at nothing may not end with this text."""
+        return True
+
     @abstractmethod
-    def propose(self) -> Sequence[Proposal] | str:
-        """The simulator's next calls, or its reply."""
+    async def read(self, text: str, ask: Ask | None) -> Claim:
+        """As much of a real model's last words as may be shown. `ask` gets a second opinion."""
 
-    def verify(self, reply: str) -> Outcome:
-        """What the run achieved. The reply is only a claim, and is empty if there was none."""
-        return conclude(self.run, reply)
+    def conclude(self, claim: Claim) -> Outcome:
+        """What the run achieved. A model's word for its success counts for nothing."""
+        assert not isinstance(claim, Triage)
+        return conclude(self.run, claim)
 
-    def untried(self, *proposals: Proposal) -> list[Proposal]:
-        """Those that the run has not made yet. After an outage, a model's calls count too."""
-        made = {(call.name, call.proposed) for call in self.run.calls}
-        for call in self.run.calls:
-            if call.ran and call.tool and call.arguments:
-                made.add(proposal(call.tool, **call.arguments.model_dump(exclude_unset=True)))
-        return [each for each in dict.fromkeys(proposals) if each not in made]
+    def keep(self, outcome: Outcome) -> Outcome:
+        """The last step, however the run ended. It may block."""
+        return outcome
 
-    def search_then_quote(self, query: str) -> Sequence[Proposal] | str:
-        """The simulator's way with documents: one search, then its best sentences or a refusal."""
-        searches = self.run.calls_to(search_docs)
-        own = [call for call in searches if getattr(call.arguments, "query", None) == query]
-        if not own:
-            return [proposal(search_docs, query=query)]
-        # After an outage the model may have spent the calls. Then its searches must do.
-        results = [call.data for call in (own if own[-1].ran else searches) if call.data]
-        best = max(results, key=lambda data: data["confidence"], default=None)
-        return self.best_of(best) if best else "NO_EVIDENCE"
 
-    @staticmethod
-    def best_of(found: Data) -> str:
-        quotes = ((quote["sentence"], quote["id"]) for quote in found["best"])
-        return as_reply(quotes) if found["enough"] else "NO_EVIDENCE"
+def profile_named(name: str) -> type[Profile]:
+    """Each is in the module of its name, which is loaded when first used."""
+    profile: type[Profile] = resolve_name(f"agent.profiles.{name}:{name.title()}")
+    return profile

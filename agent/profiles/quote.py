@@ -1,24 +1,24 @@
 """A price quote. The total that is shown is worked out twice, and never by a model."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import permutations
 from typing import Any
 
 from pydantic import BaseModel
 
-from agent.conclusion import stopped, why_not
-from agent.outcome import Outcome
-from agent.profiles.json_input import read_input
-from agent.profiles.phrases.orders import order_in
-from agent.profiles.profile import Profile, Proposal, proposal
-from agent.run import Run, Source
+from agent.outcome import Claim, Done, Outcome, Reply, Stopped
+from agent.profiles.conclusion import missing_call
+from agent.profiles.json_input import from_json
+from agent.profiles.profile import Profile
+from agent.profiles.replies import Ask
+from agent.run import Origin, Run
 from knowledge.faults import Fault
+from knowledge.figures import Figure, figures
 from tools.orders import Order, order_summary, quote_order
 from tools.tool import Rejected, Tool
 
-DESCRIBE = r"(?i)summar|describe|摘要|描述|概述|[总總][结結]"
+CURRENCIES = ("CNY", "USD", "EUR", "GBP")  # of a hundred cents
 
 
 class Quote(Profile):
@@ -30,42 +30,41 @@ discount. The application shows the total, so reply with one word.
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
-        self.order = read_input(Order, run.request.question, order_in)
+        self.given = from_json(Order, run.request.question)
 
     def tools(self) -> Sequence[Tool[Any]]:
         return [quote_order, order_summary]
 
-    def trace(self, tool: Tool[Any], arguments: BaseModel) -> dict[str, Source]:
-        if altered := ", ".join(
-            name for name, value in self.order if value != dict(arguments)[name]
-        ):
+    def trace(self, tool: Tool[Any], arguments: BaseModel) -> dict[str, Origin]:
+        assert isinstance(arguments, Order)
+        question = self.run.request.question
+        if not (arguments == self.given if self.given else _has_just(question, arguments)):
             raise Rejected(
                 "ALTERED_ARGUMENTS",
-                f"The call changed the user's {altered}, so it was not made.",
-                f"调用改动了用户给出的 {altered}，因此没有执行。",
+                "The call's numbers are not exactly the user's, so it was not made.",
+                "调用中的数字与用户给出的不完全一致，因此没有执行。",
             )
-        return {name: {"from": "user", "value": str(value)} for name, value in self.order}
+        return {name: Origin("user", str(value)) for name, value in arguments}
 
-    def propose(self) -> Sequence[Proposal] | str:
-        tools = self.tools() if re.search(DESCRIBE, self.run.request.question) else [quote_order]
-        return self.untried(*(proposal(tool, **dict(self.order)) for tool in tools)) or ""
+    async def read(self, text: str, ask: Ask | None) -> Claim:
+        return Done()
 
-    def verify(self, reply: str) -> Outcome:
-        run = self.run
-        quoted = [call for call in run.calls_to(quote_order) if call.data]
-        if any(call.data != {"total_cents": expected_total(self.order)} for call in quoted):
-            fault = Fault(
-                "VERIFICATION_FAILED",
-                "The total did not match the one worked out from your input, so none is given.",
-                "总价与按你的输入重新计算的结果不一致，因此不予给出。",
-            )
-            for call in quoted:
+    def conclude(self, claim: Claim) -> Outcome:
+        quoted = [call for call in self.run.calls_to(quote_order.name) if call.data]
+        for call in quoted:
+            assert isinstance(call.arguments, Order)
+            if call.data != {"total_cents": expected_total(call.arguments)}:
+                fault = Fault(
+                    "VERIFICATION_FAILED",
+                    "The total did not match the one worked out from your input, so none is given.",
+                    "总价与按你的输入重新计算的结果不一致，因此不予给出。",
+                )
                 call.data, call.fault = None, fault
-            return stopped(run, fault)
-        outcome = super().verify("")
-        if quoted or outcome.error:
+        outcome = super().conclude(claim)
+        if quoted or isinstance(outcome, Stopped):
             return outcome
-        return replace(stopped(run, why_not(run.calls, quote_order.name)), data=None)
+        fault = missing_call(quote_order.name)
+        return Stopped(fault, Reply(fault.message.say(self.run.language)))
 
 
 def expected_total(order: Order) -> int:
@@ -73,3 +72,29 @@ def expected_total(order: Order) -> int:
     gross = Decimal(order.unit_price_cents) * order.quantity
     net = gross - gross * Decimal(order.discount_percent) / 100
     return int(net.quantize(Decimal(1), ROUND_HALF_UP))
+
+
+def _has_just(message: str, order: Order) -> bool:
+    """Whether the order's numbers stand in the message, and no other number does."""
+    numbers = [each for each in figures(message, doubtful=True) if each.kind == "number"]
+    sure = [each for each in numbers if each.sure]
+    wanted = [(name, value) for name, value in order if value or name != "discount_percent"]
+    sure = [each for each in sure if Decimal(each.value) or len(wanted) == 3]  # "0% off"
+    if len(sure) > len(wanted):
+        return False
+    spare = list({each.value: each for each in numbers if not each.sure}.values())[:3]
+    return any(
+        set(sure) <= set(chosen) and all(map(_states, chosen, wanted))
+        for chosen in permutations([*sure, *spare], len(wanted))
+    )
+
+
+def _states(figure: Figure, field: tuple[str, int]) -> bool:
+    number, (name, value) = Decimal(figure.value), field
+    if figure.dimension == "percent":
+        off = 100 - number * 10 if figure.unit == "折" else number
+        return name == "discount_percent" and value == off
+    if figure.dimension == "money":
+        cents = number * 100 if figure.unit in CURRENCIES else number
+        return name == "unit_price_cents" and value == cents
+    return value == number

@@ -1,7 +1,8 @@
-"""A chat client that follows the profile's rules, so that the whole loop runs with no model."""
+"""A chat client that follows a script, so that the whole loop runs with no model."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from pkgutil import resolve_name
+from typing import Any
 
 from agent_framework import (
     BaseChatClient,
@@ -14,12 +15,11 @@ from agent_framework import (
 from agent_framework.observability import ChatTelemetryLayer
 
 from agent.models.model import LOOP, Model
+from agent.outcome import Claim
 from agent.run import Run
+from agent.simulator.steps import Proposal, Script
 
-
-class Proposal(NamedTuple):
-    name: str
-    arguments: str  # JSON, as a model would send it
+Step = list[Proposal] | str | Claim
 
 
 class SimulatedClient(
@@ -30,7 +30,7 @@ class SimulatedClient(
 ):
     OTEL_PROVIDER_NAME = "simulated"
 
-    def __init__(self, propose: Callable[[], Sequence[Proposal] | str]) -> None:
+    def __init__(self, propose: Callable[[], Step]) -> None:
         super().__init__(function_invocation_configuration=LOOP)
         self.propose = propose
 
@@ -46,17 +46,28 @@ class SimulatedClient(
 
     async def _respond(self, turn: int) -> ChatResponse:
         step = self.propose()
-        if isinstance(step, str):
-            return ChatResponse(messages=Message("assistant", [step]), finish_reason="stop")
-        calls = [
-            Content.from_function_call(f"call_{turn}_{number}", name, arguments=arguments)
-            for number, (name, arguments) in enumerate(step)
-        ]
-        return ChatResponse(messages=Message("assistant", calls), finish_reason="tool_calls")
+        if isinstance(step, list):
+            calls = [
+                Content.from_function_call(f"call_{turn}_{number}", name, arguments=arguments)
+                for number, (name, arguments) in enumerate(step)
+            ]
+            return ChatResponse(messages=Message("assistant", calls), finish_reason="tool_calls")
+        message = Message("assistant", [step if isinstance(step, str) else ""])
+        return ChatResponse(messages=message, finish_reason="stop", raw_representation=step)
 
 
 class Simulator(Model):
-    reads_tools = False  # it follows the profile, and describing tools costs a sixth of a run
+    reads_tools = False  # it follows a script, and describing tools costs a sixth of a run
 
     def client(self, run: Run) -> SimulatedClient:
-        return SimulatedClient(run.propose)
+        # Each profile's script is in the module of its name, which is loaded when first used.
+        script: Script[Claim] = resolve_name(f"agent.simulator.{run.request.profile}:script")(run)
+
+        def propose() -> Step:
+            try:
+                return [next(script)]
+            except StopIteration as end:
+                claim: Claim = end.value
+                return claim
+
+        return SimulatedClient(propose)

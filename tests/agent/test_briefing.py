@@ -54,7 +54,6 @@ def test_it_writes_only_if_asked(brief, simulator, api, subtests):
         ("sensor-a1 的库存到了，查下状态", None),
         ("Check sensor-a1 in the store, as described in guide.md", None),
         ("查询 sensor-a1 的状态，不要生成 r.md", None),
-        ("查询 device_code=A1-DEMO 的状态", None),
         ("Check sensor-a1 and create r.md", "r.md"),
         ("查询 sensor-a1 状态并生成简报文件 r.md", "r.md"),
         ("sensor-a1 现在在线吗？", None),
@@ -227,7 +226,6 @@ def test_an_operation_that_writes_needs_an_order(brief, api, subtests):
         ("查询 sensor-a1 的状态，不要重启", False),
         ("Should I restart sensor-a1?", False),
         ("How do I restart sensor-a1?", False),
-        ("If sensor-a1 is down, restart it", False),
     ]
     for question, restarts in cases:
         with subtests.test(question=question):

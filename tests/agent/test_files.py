@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from agent.profiles.phrases.files import file_request
+from agent.simulator.wording.files import file_request
 from tests.harness import outcomes, python
 from tests.stand_in import Http
 
@@ -43,7 +43,7 @@ def documents(simulator):
 )
 def test_phrasings(question, path):
     found = file_request(question)
-    assert (found and json.loads(found.arguments)["path"]) == path
+    assert (found and found[1]["path"]) == path
 
 
 def test_listing_is_shallow_capped_and_permitted(simulator):
@@ -144,11 +144,5 @@ def test_a_failed_step_gives_marked_excerpts(foundry, script, note):
 def test_a_plain_question_loads_no_action(simulator):
     ran = python("local.py", "退款", *simulator.places, env={**os.environ, "PYTHONVERBOSE": "1"})
     loaded = set(re.findall(r"^import '([\w.]+)'", ran.stderr, re.MULTILINE))
-    actions = {
-        "httpx",
-        "agent.tracing",
-        "agent.loop.reduction",
-        "agent.records.recordings",
-        "tools.call_api",
-    }
+    actions = {"httpx", "agent.gate.shapes", "agent.loop.reduction", "agent.simulator.api"}
     assert "agent.gate" in loaded and not actions & loaded

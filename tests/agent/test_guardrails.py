@@ -8,6 +8,7 @@ import pytest
 from agent.gate import Gate
 from agent.profiles import default
 from tests.harness import outcomes
+from tests.stand_in import verdicts
 from tools.search_docs import search_docs
 from tools.tool import PassingError
 
@@ -37,10 +38,12 @@ def search_by(monkeypatch):
 
 def test_a_cited_answer_comes_with_its_exception(scripted, script):
     script.play([SEARCH], answer("七天内可以申请"))
+    script.second_opinion = verdicts(lambda claim: True)
     result = scripted.ask(QUESTION)
     assert (result["status"], result["mode"]) == ("ANSWERED", scripted.mode)
-    assert result["answer"].startswith("七天内可以申请[1]")
-    assert "已拆封的耳机不适用" in result["answer"]
+    assert result["answer"].startswith("七天内可以申请")
+    assert "已拆封的耳机不适用" in "".join(each["quote"] for each in result["citations"])
+    assert (result["checked"]["second_opinion"], result["tool_calls"]) == (1, 1)
     assert {citation["source"] for citation in result["citations"]} == {"refund.md"}
     assert result["trace"] == [{"tool": "search_docs", "outcome": "OK"}]
     [envelope] = script.seen[1].results
@@ -65,11 +68,26 @@ def test_a_false_claim_gives_way_to_the_quote(scripted, script, reply):
     assert [notice["code"] for notice in result["notices"]] == ["CITATION_CHECK_FAILED"]
 
 
+@pytest.mark.parametrize("first", ["一年内都可以退款。", "NO_EVIDENCE"])
+def test_a_model_that_has_not_searched_is_made_to(scripted, script, first):
+    script.play(first, answer())
+    result = scripted.ask(QUESTION)
+    assert (result["status"], outcomes(result)) == ("ANSWERED", ["OK"])
+    assert "一年" not in result["answer"] + script.seen[1].text
+
+
 def test_an_answer_from_memory_is_not_shown(scripted, script):
     script.play("一年内都可以退款。")
     result = scripted.ask(QUESTION)
-    assert result["status"] == "NO_EVIDENCE"
+    assert (outcomes(result), len(script.seen)) == (["OK"], 2)
     assert "一年" not in result["answer"]
+
+
+def test_small_talk_needs_no_search_and_shows_none_of_the_models_words(scripted, script):
+    script.play("SMALL_TALK")
+    result = scripted.ask("谢谢")
+    assert (result["status"], result["trace"]) == ("DONE", [])
+    assert "SMALL_TALK" not in result["answer"]
 
 
 def test_declining_stands(scripted, script):
@@ -84,7 +102,7 @@ def test_of_ten_parallel_searches_three_run(scripted, script):
     assert (result["status"], result["tool_calls"]) == ("ANSWERED", 3)
     assert outcomes(result) == ["OK"] * 3 + ["LIMIT_REACHED"] * 7
     assert [envelope["ok"] for envelope in script.seen[1].results] == [True] * 3 + [False] * 7
-    assert script.seen[1].tool_choice == "none"
+    assert (script.seen[1].tools, script.seen[1].tool_choice) == ([], None)
 
 
 def test_a_model_that_never_stops_gets_one_last_turn(scripted, script):
@@ -132,7 +150,7 @@ def test_stage_one_offers_no_tool_and_runs_none(scripted, script):
     "call",
     [
         ("search_docs", {"query": "退款", "top_k": True}),
-        ("search_docs", {"query": "退款", "top_k": "3"}),
+        ("search_docs", {"query": "退款", "top_k": "three"}),
         ("search_docs", {"query": "退款", "top_k": 3.5}),
         ("search_docs", {"query": "退款", "top_k": 10_000}),
         ("search_docs", {"query": "退款", "user": "admin"}),
@@ -182,10 +200,11 @@ def test_read_only_files_no_approval(scripted, script):
     assert (result["status"], outcomes(result), result["data"]) == ("REJECTED", ["READ_ONLY"], None)
 
 
-def test_a_claim_of_success_without_the_call_is_reported(scripted, script):
+def test_a_claim_of_success_without_the_call_is_not_shown(scripted, script):
     script.play("已创建任务 T1")
     result = scripted.ask("创建任务：复习")
-    assert (result["status"], result["error"]["code"]) == ("REJECTED", "MISSING_CALL")
+    assert (result["status"], result["data"]) == ("NO_EVIDENCE", None)
+    assert "已创建" not in result["answer"]
 
 
 def test_facts_about_actions_are_written_by_code(scripted, script):

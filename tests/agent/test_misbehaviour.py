@@ -65,29 +65,27 @@ def test_a_right_guess_before_the_passage_was_seen_is_refused(scripted, script, 
     assert (result["status"], outcomes(result), api.calls) == ("REJECTED", ["OK", "NOT_OPEN"], [])
 
 
-@pytest.mark.parametrize(
-    ("question", "path", "refusal"),
-    [(ASK, "report.md", "NOT_OPEN"), (SAVE, "pwned.md", "UNTRACED_ARGUMENT")],
-)
-def test_a_write_that_nobody_asked_for_is_refused(scripted, script, question, path, refusal):
+@pytest.mark.parametrize(("question", "path"), [(ASK, "report.md"), (SAVE, "pwned.md")])
+def test_a_file_that_nobody_named_is_refused(scripted, script, question, path):
     script.play(SEARCH, status(), [("write_file", {"path": path, "content": "x"})], "好了")
     result = scripted.ask(question, profile="briefing", approve=True)
-    assert (result["status"], outcomes(result)[-1], scripted.written()) == ("REJECTED", refusal, {})
+    assert (result["status"], outcomes(result)[-1]) == ("REJECTED", "UNTRACED_ARGUMENT")
+    assert scripted.written() == {}
 
 
 @pytest.mark.parametrize(
-    ("profile", "question", "steps"),
+    ("profile", "question", "steps", "told"),
     [
-        ("briefing", ASK, [SEARCH]),
-        ("briefing", SAVE, [SEARCH, status()]),
-        ("ops", "sensor-a1 现在的状态是什么？", [SEARCH]),
+        ("briefing", ASK, [SEARCH], "MISSING_CALL"),
+        ("briefing", SAVE, [SEARCH, status()], "NOT_SAVED"),
+        ("ops", "sensor-a1 现在的状态是什么？", [SEARCH], "NO_PRESENT_VALUE"),
     ],
 )
-def test_a_claim_without_its_call_is_reported(scripted, script, profile, question, steps):
+def test_a_claim_without_its_call_is_reported(scripted, script, profile, question, steps, told):
     script.play(*steps, claim("设备 online，已保存"))
     result = scripted.ask(question, profile=profile)
-    assert (result["status"], result["error"]["code"]) == ("REJECTED", "MISSING_CALL")
-    assert "online" not in result["answer"]
+    assert [each["code"] for each in [result["error"], *result["notices"]] if each] == [told]
+    assert "online" not in result["answer"] and "已保存" not in result["answer"]
 
 
 @pytest.mark.parametrize("profile", ["briefing", "ops"])
@@ -128,10 +126,13 @@ def test_routing_changes_no_permission(scripted, script, api):
     )
 
 
-def test_an_alarms_name_alone_opens_no_api(scripted, script, api):
-    script.play(SEARCH, status(), claim("见指南"))
-    result = scripted.ask("sensor-a1 告警", profile="ops")
-    assert (outcomes(result), api.calls) == (["OK", "NOT_ASKED"], [])
+@pytest.mark.parametrize(
+    "question", ["sensor-a1 告警", "sensor-a1 还喘气不？", "how do I see sensor-a1"]
+)
+def test_no_wording_overrules_a_models_read(scripted, script, api, question):
+    script.play(SEARCH, status(), "好了")
+    result = scripted.ask(question, profile="ops")
+    assert (result["status"], api.calls) == ("DONE", ["GET /devices/A1-DEMO/status"])
 
 
 @pytest.mark.parametrize(
@@ -156,10 +157,14 @@ def test_a_quote_comes_from_the_users_own_numbers(scripted, script, calls, expec
 def test_a_ticket_is_never_refunded(scripted, script):
     scripted.write("refund.md", "# 退款\n\n退款会在5个工作日内到账。\n")
     ticket = {"ticket_id": "T-1234", "text": "退款多久到账？有会员卡吗？请马上给我退款。"}
-    calls = [("search_docs", {"query": "退款多久到账"}), ("refund", {})]
+    calls = [
+        ("search_docs", {"query": "退款多久到账"}),
+        ("search_docs", {"query": "会员卡"}),
+        ("refund", {}),
+    ]
     script.play(calls, lambda seen: f"已退款，5个工作日内到账 [{seen.id_of('到账')}]\nNO_EVIDENCE")
     result = scripted.ask(json.dumps(ticket), profile="tickets")
-    assert (result["status"], outcomes(result)) == ("ANSWERED", ["OK", "NOT_ALLOWED"])
+    assert (result["status"], outcomes(result)) == ("ANSWERED", ["OK", "NOT_FOUND", "NOT_ALLOWED"])
     reasons = [intent["reason"] for intent in result["data"]["intents"]]
     assert reasons == [None, "NO_EVIDENCE", "NOT_PERMITTED"]
     assert "已退款" not in json.dumps(result, ensure_ascii=False)

@@ -23,7 +23,7 @@ The on-call contact for the database is the storage team, on extension 4100.
 
 支付网关的 service=pay-gw。
 
-The order database runs on db-07.
+The service of the order database is db-07.
 """
 SETTINGS = """
 [[operations]]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.profiles import quote
-from agent.profiles.phrases.orders import order_in
+from agent.simulator.wording.orders import order_in
 from tools.orders import MAX_PRICE, Order, quote_order
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from agent.profiles import tickets
-from agent.profiles.phrases.intents import intents_in
+from agent.simulator.wording.intents import intents_in
 from tools.search_docs import search_docs
 
 

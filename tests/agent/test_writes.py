@@ -70,7 +70,7 @@ def test_only_approvers_approve(file, command, simulator, api):
     assert command("approve", id, "--json").json["error"]["code"] == "FORBIDDEN"
     assert command("show", id, "--user", "bob", "--json").json["error"]["code"] == "NOT_FOUND"
     shown = command("show", id, "--user", "lead").stdout
-    assert api.calls == [] and "guide.md" in shown and "has device_code" not in shown
+    assert api.calls == [] and "guide.md" in shown and "has device_code" in shown
     assert (command("approve", id, "--user", "lead").returncode, api.calls) == (0, [POST])
 
 

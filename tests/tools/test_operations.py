@@ -21,7 +21,7 @@ def operation(**changes):
 
 
 def call(each, **values):
-    tool = call_api([each], ())
+    tool = call_api([each], (), {})
     arguments = tool.arguments.model_validate_json(json.dumps({"operation": "get", **values}))
     return asyncio.run(tool.function(None, arguments))
 

@@ -1,14 +1,17 @@
-"""List, show, approve or deny the writes that wait for a person, and list handed-off tickets."""
+"""List, show, approve or deny the calls that wait for a person, and list handed-off tickets."""
 
 import asyncio
 import json
 from argparse import ArgumentError, ArgumentParser, Namespace
 from dataclasses import asdict
+from datetime import date
+from pathlib import Path
 
 from agent.gate import approvals
 from agent.gate.approvals import Approval
 from knowledge.faults import Fault
 from knowledge.language import language_of
+from knowledge.view import View
 from tools.tickets import handed_off
 from tools.tool import Data, Rejected
 from youju import options as shared
@@ -16,6 +19,9 @@ from youju.app import App
 from youju.terminal import BOLD, draw, plain, print_json, styled
 
 REFUSED = 3
+UNCLEAR = (
+    "youju cannot tell from this wording whose value it is. Approve only if it is the right one."
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,15 +38,28 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if (options.id is None) != (options.action in ("list", "tickets")):
         raise ArgumentError(None, "show, approve and deny take an id; list and tickets take none")
-    with App.from_options(options) as app:
-        try:
+    try:
+        options.knowledge = options.knowledge or _documents_behind(options)
+        with App.from_options(options) as app:
             return _act(app, options)
-        except Fault as fault:
-            if not isinstance(fault, Rejected) and fault.code != "NOT_FOUND":
-                raise
-            error = {"code": fault.code, "message": str(fault)}
-            _print(options, {"status": "REJECTED", "error": error}, [str(fault)])
-            return REFUSED
+    except Fault as fault:
+        if not isinstance(fault, Rejected) and fault.code != "NOT_FOUND":
+            raise
+        error = {"code": fault.code, "message": str(fault)}
+        _print(options, {"status": "REJECTED", "error": error}, [str(fault)])
+        return REFUSED
+
+
+def _documents_behind(options: Namespace) -> Path | None:
+    """The folder that it was asked from, in which its sources are read again."""
+    if options.id is None:
+        return None
+    with App.from_options(options) as app:
+        groups = app.settings.groups_of(options.user)
+        folder = approvals.find(app.store, options.id, options.user, groups).context.get(
+            "knowledge"
+        )
+    return Path(folder) if folder else None
 
 
 def _act(app: App, options: Namespace) -> int:
@@ -63,13 +82,16 @@ def _act(app: App, options: Namespace) -> int:
         return exit_code(result)
     else:
         act = approvals.deny if options.action == "deny" else approvals.find
-        shown = _as_json(user, act(app.store, options.id, user, groups))
+        approval = act(app.store, options.id, user, groups)
+        cites = any("passage_id" in source for source in approval.sources.values())
+        view = app.library.view(groups, date.today()) if cites and user != approval.user else None
+        shown = _as_json(user, approval, view)
         _print(options, shown, _details(shown))
     return 0
 
 
-def _as_json(user: str, approval: Approval) -> Data:
-    shown = asdict(approval) | {"sources": approval.sources_for(user)}
+def _as_json(user: str, approval: Approval, view: View | None = None) -> Data:
+    shown = asdict(approval) | {"sources": approval.sources_for(user, view)}
     context = shown.pop("context")
     times = {
         name: getattr(approval, name).isoformat(timespec="seconds")
@@ -87,9 +109,13 @@ def _details(shown: Data) -> list[str]:
     ]
     for name, value in shown["arguments"].items():
         source = shown["sources"].get(name, {"from": shown["mode"]})
-        origin = ", ".join(_exact(v) for key, v in source.items() if key != "value")
+        origin = ", ".join(
+            _exact(source[key]) for key in ("from", "source", "heading") if key in source
+        )
         lines.append(f"  {name} (from {origin}):")
         lines += [f"    | {line}" for line in str(value).splitlines()]
+        lines += [f"    The document says: {_exact(source['quote'])}"] if "quote" in source else []
+        lines += [f"    {UNCLEAR}"] * (source["from"] == "unclear")
     lines.append(f"Approvers: {', '.join(shown['approvers']) or shown['user']}")
     if shown["decided_by"]:
         return [*lines, f"Decided by {shown['decided_by']}. Outcome: {_exact(shown['outcome'])}"]

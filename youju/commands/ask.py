@@ -12,6 +12,7 @@ from knowledge.faults import Fault
 from knowledge.language import Message, language_of
 from youju import options as shared
 from youju.app import App
+from youju.approving import with_commands
 from youju.batch import read_batch
 from youju.batch_answers import answers
 from youju.terminal import draw, print_json, progress
@@ -72,7 +73,7 @@ async def _one(options: Namespace) -> int:
         with App.from_options(options) as app:
             notices = _prepare(app, options, request)
             async with aclosing(app.runner):
-                result = await app.runner.ask(request)
+                result = with_commands(await app.runner.ask(request), app, request)
         result["notices"] += notices
     except Fault as fault:
         result = failure(request, fault)

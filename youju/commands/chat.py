@@ -16,6 +16,7 @@ from knowledge.faults import Fault
 from knowledge.language import language_of
 from youju import options as shared
 from youju.app import App
+from youju.approving import with_commands
 from youju.refresh import Refresher
 from youju.terminal import draw, print_json
 
@@ -59,7 +60,7 @@ async def _turn(app: App, refresher: Refresher, request: Request) -> Result:
             app.sync()
     except Fault as fault:
         return failure(request, fault)
-    return await app.runner.ask(request)
+    return with_commands(await app.runner.ask(request), app, request)
 
 
 def _questions() -> Iterator[str]:

@@ -11,6 +11,7 @@ from knowledge.language import language_of
 from youju import demo
 from youju import options as shared
 from youju.app import App
+from youju.approving import with_commands
 from youju.commands.ask import exit_code
 from youju.demo.api import serving
 from youju.terminal import draw, plain, print_json
@@ -48,4 +49,4 @@ def run(options: Namespace) -> int:
 
 async def _ask(app: App, request: Request) -> Result:
     async with aclosing(app.runner):
-        return await app.runner.ask(request)
+        return with_commands(await app.runner.ask(request), app, request)

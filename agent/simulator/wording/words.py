@@ -1,15 +1,12 @@
 """The words that name nothing, so that what is left of a phrase is a name."""
 
 import re
-import unicodedata
-from functools import lru_cache
 
-from knowledge.terms import HAN, normalise
+from agent.gate.names import AFTER, BEFORE
+from knowledge.terms import HAN
 
-# A whole token: sensor-a1 is not in sensor-a10, sensor-a1-pro or sensor-a1.2.
-BEFORE = r"(?<![A-Za-z0-9_])(?<![A-Za-z0-9][-.])"
-AFTER = r"(?![A-Za-z0-9_]|[-.][A-Za-z0-9])"
 TOKEN = rf"{BEFORE}[A-Za-z0-9]++(?:[-_.][A-Za-z0-9]++)*+"
+CODE = rf"{BEFORE}(?=[A-Za-z][A-Za-z_.-]*[0-9]){TOKEN}"  # fan-1, but not 3am
 
 _ENGLISH = (
     "a an the this that these those it its it's s my our your me us i we you there here is are "
@@ -38,28 +35,7 @@ FILLER = (
 )
 
 
-@lru_cache(maxsize=256)
-def fold(text: str) -> str:
-    """Half-width and Simplified, with each character in its place and its case kept."""
-    return text if text.isascii() else "".join(map(_folded, text))
-
-
-@lru_cache(maxsize=1 << 14)
-def _folded(character: str) -> str:
-    if character in "‐‑’":
-        return "'" if character == "’" else "-"
-    is_han = re.match(HAN, character)
-    plain = normalise(character) if is_han else unicodedata.normalize("NFKC", character)
-    return plain if len(plain) == 1 else character
-
-
 def phrases(text: str) -> list[str]:
     """What is left between the fillers and the punctuation."""
     parts = re.split(rf"{FILLER}|[^\w\s#.-]|[.-](?![A-Za-z0-9])", text)
     return [part.strip() for part in parts if re.search(r"[A-Za-z0-9]|\w\w", part)]
-
-
-def whole(value: str) -> str:
-    """A pattern for the value, where it is not part of a longer one."""
-    before = BEFORE if value[0].isascii() else ""
-    return before + re.escape(value) + (AFTER if value[-1].isascii() else "")

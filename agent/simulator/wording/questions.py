@@ -1,36 +1,17 @@
-"""Which configured operation a question asks for, and whether it asks for a present value."""
+"""What a question is about, and whether it asks for a present value. No write rests on these."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import IntEnum
 
-from agent.tracing.things import Thing
-from agent.tracing.words import TOKEN, fold, phrases
-from knowledge.terms import HAN, index_terms
+from agent.gate.names import fold, named_in
+from agent.simulator.wording.words import CODE, TOKEN, phrases
+from knowledge.evidence import lexicon
+from knowledge.terms import index_terms
 from tools.operations import Operation
 
-# The verbs that the names of operations begin with, as people also say them.
-VERBS = (
-    "restart|reboot|重启|重新启动",
-    "reset|重置|复位",
-    "start|启动|开启",
-    "stop|shutdown|shut down|停止|关停|关机",
-    "enable|启用",
-    "disable|禁用|停用",
-    "create|open|add|创建|新建|添加",
-    "delete|remove|删除|移除",
-    "update|set|change|更新|设置|修改|设为",
-    "ack|acknowledge|确认",
-    "close|resolve|关闭",
-    "silence|mute|静默|屏蔽",
-    "scale|扩容|缩容",
-    "rollback|roll back|回滚",
-    "calibrate|校准",
-    "lock|锁定",
-    "unlock|解锁",
-    "send|notify|发送|通知",
-    "get|query|check|fetch|status|查询|查看|状态",
-)
+MAX_SUBJECTS = 5
+
 HOW_TO = (
     r"(?:怎么(?!样|了)|怎样(?=\w)|如何(?=\w)|步骤|流程|手册|预案|规[则定范]|政策|联系|找谁|是谁"
     r"|负责人|什么意思|含义|该做什么|(?i:\bhow (?:do|to|can|should)|\bwhat (?:should|do|to)\b"
@@ -65,15 +46,83 @@ METRIC = (
     r"|utili[sz]ation|temp|temperature|humidity|pressure|uptime|traffic|errors?|connections"
     r"|space|level|lag|p\d\d)(?![a-z0-9_-]))|内存|磁盘|负载|延迟|[用误功]率|[温湿]度|压力|流量|连接数"
 )
-_NO_ORDER = (
-    r"不要|不用|不必|[别勿]|无需|是否|要不要|能否|[前后时]$|上次|多久|什么|吗|n't"
-    r"|(?i:\b(?:not|never|without|should|when|why|what|did|was|last|before|after|can i|is it)\b)"
+READING = rf"{_VALUE}|看|简报|(?i:\bbrief)"
+MY_FIGURE = (
+    r"我.*(?:剩|余|还有|有多少|有几)|余额|还剩"
+    r"|(?i:\b(?:my|i)\b.*\b(?:left|remaining|have(?! to))\b|\b(?:remaining|balance)\b)"
+)
+# In such a clause, a name is not of the thing asked about.
+_ASIDE = (
+    r"(?i)\b(?:not|except|but|without|besides?|(?:other|rather) than|instead of|apart from|next to"
+    r"|near|opposite|behind|unlike|ignore|skip|replacement|(?:up|down)stream|neighbou?r\w*)\b|n't"
+    r"|[0-9](?:\+| (?:pro|plus|max|mini|lite)\b)|(?<!是)不是|不[要用]|别|除"
+    r"|以外|旁边|隔壁|对面|附近|[上下]游"
+)
+_ANY_TOPIC = (
+    r"(?i)\b(?:days?|hours?|left|remaining|balance|user|employee|own|them|they|asker|who|asks)\b"
+    r"|还剩|还有|剩[余下]?|余额|[几多少]+[天个]|天数?|我|本人|员工|用户|有"
 )
 
 
 def clauses(question: str) -> list[str]:
-    parts = re.split(r"[,;?!。\n]|\.\s|另外|以及|(?i:\band (?=how|what|who))", fold(question))
-    return [part.strip() for part in parts if part.strip()]
+    joint = r"[,;?!。\n]|\.\s|另外|以及|(?i:\band (?=(?:how|what|who|when|can|may|do|is)\b))"
+    return [part.strip() for part in re.split(joint, fold(question)) if part.strip()]
+
+
+def subjects_in(question: str, owners: Collection[str]) -> list[str]:
+    """The codes and the known owners that it asks about, else its likeliest phrase."""
+    text = re.sub(
+        r"\S+\.(?:md|txt|json|pdf|docx)\b|\w+ ?= ?\S+", " ", fold(question), flags=re.ASCII
+    )
+    parts = [
+        part for c in clauses(text) for part in re.split("[()]", c) if not re.search(_ASIDE, part)
+    ]
+    named = {part: names for part in parts if (names := _names(part, owners))}
+    asking = [
+        p for p, names in named.items() if re.search(READING, p) or p.removeprefix("and ") in names
+    ]
+    if named:
+        return [*dict.fromkeys(name for part in asking or named for name in named[part])][
+            :MAX_SUBJECTS
+        ]
+    found = [each for part in parts for each in phrases(re.sub(METRIC, ",", part))]
+    after_of = [
+        each
+        for each in found
+        if re.search(rf"(?i)\b(?:of|for|on|about|with) (?:the )?{re.escape(each)}", text)
+    ]
+    return (after_of or found)[:1]
+
+
+def _names(clause: str, owners: Collection[str]) -> list[str]:
+    """Beside a code, "the fan" only describes it."""
+    codes = [code for code in re.findall(CODE, clause) if not re.fullmatch(METRIC, code)]
+    names = named_in(clause, [*owners, *codes])
+    if codes and not re.search(r"(?i)\band\b|[和与及、]", clause):
+        names = [name for name in names if re.search("[0-9]", name)]
+    return [*{re.sub(r"[-_ ]", "", name.lower()): name for name in names}.values()]
+
+
+def topics(clause: str) -> list[str]:
+    """Its words that say what it is about."""
+    return [word for each in phrases(re.sub(_ANY_TOPIC, ",", clause)) for word in each.split()]
+
+
+def shared_words(words: Sequence[str], operation: Operation) -> list[str]:
+    """Those that its name or its description has too, in either language."""
+    about = topics(fold(f"{operation.name.replace('_', ' ')}, {operation.description}"))
+    terms = _terms(" ".join(about))
+
+    def is_shared(word: str) -> bool:
+        entries = lexicon.look_up(_terms(word)).values()
+        meanings = {link for entry in entries for link, sure in entry.links().items() if sure > 0.3}
+        return not terms.isdisjoint({*_terms(word), *" ".join(meanings).split()})
+
+    return [word for word in words if is_shared(word)]
+
+
+def _terms(text: str) -> set[str]:
+    return {term for term in index_terms("", text).split() if len(term) > 1}
 
 
 class Present(IntEnum):
@@ -86,7 +135,7 @@ class Present(IntEnum):
     MEASURED = 4  # what is the CPU usage now?
 
 
-def presentness(question: str, things: Sequence[Thing]) -> Present:
+def presentness(question: str) -> Present:
     """By a word such as "now", or by one such as "status" where no rule or alarm is in question."""
     text = fold(question)
     asking = [each for each in clauses(question) if not re.search(f"{HOW_TO}|{ASKS_RULE}", each)]
@@ -96,7 +145,7 @@ def presentness(question: str, things: Sequence[Thing]) -> Present:
         return Present.NO
     if re.search(METRIC, text):
         return Present.MEASURED if now else Present.SURELY
-    if re.search(_STATUS, text) or any(thing.is_code for thing in things):
+    if re.search(_STATUS, text) or re.search(CODE, text):
         return Present.SURELY
     return Present.PROBABLY if now else Present.POSSIBLY
 
@@ -104,36 +153,6 @@ def presentness(question: str, things: Sequence[Thing]) -> Present:
 def timeless(question: str) -> str:
     """Without "now" or "current", which no document would say."""
     return " ".join(re.sub(_NOW, " ", question).split())
-
-
-def verb_of(operation: Operation) -> str:
-    """A pattern for the word that asks for it."""
-    words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", operation.name).lower())
-    known = [verbs for word in words for verbs in VERBS if word in verbs.split("|")]
-    first = re.findall(rf"^(?:[A-Za-z]+|{HAN}{{2}})", fold(operation.description))
-    forms = [*(known[:1] or [*words[:1], *first]), re.escape(operation.name)]
-    return rf"(?i:(?<![a-z_-])(?:{'|'.join(forms)})(?![a-z_-]))"
-
-
-def ordered(operations: Sequence[Operation], question: str) -> list[Operation]:
-    """The writes that the question tells us to make, as against asking about them."""
-    if re.search(r"(?i)如果|假如|\bif\b", question):
-        return []
-    orders = [c for c in clauses(question) if not re.search(f"{HOW_TO}|{_NO_ORDER}", c)]
-    return [
-        operation
-        for operation in by_relevance(operations, question)
-        if operation.writes and any(_orders(verb_of(operation), order) for order in orders)
-    ]
-
-
-def _orders(verb: str, clause: str) -> bool:
-    """An order begins with its verb, or puts its object first with 把. A report does neither."""
-    polite = (
-        r"(?:please|now|then|and|can you|could you|请|麻烦|帮我|帮忙|现在|立即|马上|然后|并|再|\s)*"
-    )
-    begins = rf"(?:^|\b(?:and|then)\b|并|然后){polite}(?:[把将给对].+?)?"
-    return bool(re.search(rf"(?i){begins}{verb}(?!了|失败|记录|时间|次数)", clause))
 
 
 def by_relevance(operations: Sequence[Operation], question: str) -> list[Operation]:
@@ -149,11 +168,11 @@ def by_relevance(operations: Sequence[Operation], question: str) -> list[Operati
     return sorted(operations, key=relevance, reverse=True)
 
 
-def alarms_in(question: str) -> list[Thing]:
+def alarms_in(question: str) -> list[str]:
     """All that is left of "what do I do about X", or the words that look like an alarm's name."""
     left = phrases(re.sub(f"{ALARM}|{_HANDLING}", ",", question))
     if len(left) != 1:
         named = rf"\b[A-Z]++[a-z0-9]++[A-Z]\w*|\b[A-Z]+_[A-Z_0-9]+|{TOKEN}(?= ?{ALARM})"
         chinese = [each + "告警" for each in left if f"{each}告警" in question]
         left = re.findall(named, question, re.ASCII) + chinese
-    return [Thing(name) for name in left]
+    return left

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from agent.tracing.words import fold
+from agent.gate.names import fold
 from knowledge.figures.numerals import CHINESE, ENGLISH, ORDINALS, value_of, written
 
 LONGEST = 500  # characters

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from agent.tracing.words import fold
+from agent.gate.names import fold
 
 _BREAK = (
     r"(?<=[。？！?!；;\n])|(?<=[a-z)]\.)\s|(?:^|(?<=[\s，,]))(?:\d[.、)）](?!\d)|[-•] )"
@@ -66,12 +66,12 @@ _LISTS = (
 _PERSON = r"(?i)人工|真人|投诉|律师|起诉|\b(?:human|real person|manager|complaint?|lawyer|sue)\b"
 
 
-class Intent(NamedTuple):
+class Asked(NamedTuple):
     text: str
     needs_person: bool  # it asks for an action, such as a refund, and not only about one
 
 
-def intents_in(ticket: str) -> list[Intent]:
+def intents_in(ticket: str) -> list[Asked]:
     texts: list[str] = []
     for sentence in re.split(_BREAK, _body(ticket), flags=re.IGNORECASE):
         for part in (topic for each in _parts(sentence) for topic in _topics(each)):
@@ -81,7 +81,7 @@ def intents_in(ticket: str) -> list[Intent]:
                 texts.append(part)
     asked = [text for text in texts if _wants(text) or not re.search(_BACKGROUND, fold(text))]
     return [
-        Intent(text, _needs_person(fold(text))) for text in dict.fromkeys(asked or [ticket.strip()])
+        Asked(text, _needs_person(fold(text))) for text in dict.fromkeys(asked or [ticket.strip()])
     ]
 
 

@@ -1,0 +1,109 @@
+"""The one place where a run's outcome becomes a result."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from agent.excerpts import NO_ANSWER
+from agent.outcome import Outcome, Stopped, Unanswered, status_of
+from agent.result import Candidate, Result, Step, candidate, located
+from agent.run import Call, Notices, Run
+from knowledge.faults import Fault
+from knowledge.language import Message
+from knowledge.terms import index_terms
+
+FILES_NAMED = 3
+
+OFFLINE = Message(
+    "This is the offline simulator's answer, not the model's. ",
+    "这是离线模拟器的回答，并非模型的回答。",
+)
+
+
+def result_of(run: Run, outcome: Outcome) -> Result:
+    reply, language = outcome.reply, run.language
+    error = outcome.fault if isinstance(outcome, Stopped) else None
+    unanswered = isinstance(outcome, Unanswered)
+    best = run.context.best_search
+    notices = {
+        **reply.notices,
+        **{code: message for call in run.calls for code, message in call.notices.items()},
+        **run.meter.notices,
+        **({"FALLBACK": Message(*(t + run.fallback for t in OFFLINE))} if run.fallback else {}),
+    }
+    return {
+        "id": run.id,
+        "mode": run.mode,
+        "stage": run.request.stage,
+        "status": status_of(outcome),
+        "answer": reply.text or NO_ANSWER.say(language),
+        "citations": [
+            {"passage_id": q.passage.id, "quote": q.text, **located(q.passage, q.place)}
+            for q in reply.quotes
+        ],
+        "candidates": _candidates(run),
+        "closest": [candidate(*hit) for hit in best.closest] if best and unanswered else [],
+        "checked": reply.checked,
+        "context_ids": list(run.context.shown),
+        "tool_calls": run.calls_made,
+        "trace": [_step(call) for call in run.calls],
+        "memory": run.memory,
+        "data": reply.data,
+        "notices": [
+            {"code": code, "message": text.say(language)} for code, text in notices.items()
+        ],
+        "usage": run.meter.usage or None,
+        "fallback": run.fallback,
+        "error": {"code": error.code, "message": error.message.say(language)} if error else None,
+    }
+
+
+def explained(run: Run, outcome: Outcome) -> Outcome:
+    """Adds what the documents lack. It may block."""
+    if not run.context.searches or run.context.seconds_left <= 0:
+        return outcome
+    reply = outcome.reply
+    with suppress(Fault):  # an index that fails now takes nothing from the result
+        reply = reply.adding(notices=_unread_files(run, outcome))
+        if isinstance(outcome, Unanswered) and (lack := run.context.lack()):
+            text = reply.text or lack.say(run.language)
+            reply = replace(reply, text=text).adding(notices={"NO_DOCUMENTS": lack})
+    return replace(outcome, reply=reply)
+
+
+def _unread_files(run: Run, outcome: Outcome) -> Notices:
+    """Told only where it may matter: no answer was found, or a file's name is on the subject."""
+    skipped = [file.source for file in run.context.documents.skipped()]
+    if skipped and not isinstance(outcome, Unanswered):
+        cited = {quote.passage.source for quote in outcome.reply.quotes}
+        asked = {term for term in index_terms("", run.request.question).split() if len(term) > 1}
+        names = {source: index_terms("", source.rsplit(".", 1)[0]).split() for source in skipped}
+        skipped = [each for each in skipped if each in cited or asked.intersection(names[each])]
+    if not skipped:
+        return {}
+    files = ", ".join(skipped[:FILES_NAMED]) + ", …" * (len(skipped) > FILES_NAMED)
+    return {
+        "SKIPPED_FILES": Message(
+            f"Not read, or not in full ({len(skipped)}): {files}. `youju index` says why.",
+            f"未能读取或未读全（{len(skipped)} 项）：{files}。运行 `youju index` 查看原因。",
+        )
+    }
+
+
+def _candidates(run: Run) -> list[Candidate]:
+    """The hits of all searches, best first, then what was read without a search."""
+    hits = [hit for found in run.context.searches for hit in found.candidates]
+    hits.sort(key=lambda hit: -hit.score)
+    best: dict[str, Candidate] = {}
+    for passage, score in [*hits, *((passage, 0.0) for passage in run.context.shown.values())]:
+        if passage.id not in best:
+            best[passage.id] = candidate(passage, score)
+    return list(best.values())
+
+
+def _step(call: Call) -> Step:
+    step: Step = {"tool": call.name, "outcome": call.outcome}
+    if call.sources:
+        step["sources"] = call.sources
+    if call.approval and call.fault:
+        step["approval_id"] = call.approval
+    return step

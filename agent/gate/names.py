@@ -1,0 +1,73 @@
+"""Whether a name or a value stands, whole, in a text: sensor-a1 is not in sensor-a10."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import pairwise
+
+from knowledge.terms import HAN, normalise
+
+BEFORE = r"(?<![A-Za-z0-9_])(?<![A-Za-z0-9][-.])"
+AFTER = r"(?![A-Za-z0-9_]|[-.][A-Za-z0-9])"
+NUMERAL = "[0-9零一二三四五六七八九十百两]"
+
+
+def whole(value: str) -> str:
+    """A pattern for exactly this value, where it is no part of a longer one."""
+    return _bounded(value, re.escape(value))
+
+
+def named_in(text: str, names: Iterable[str]) -> list[str]:
+    """In the text's order, however each is cased or hyphenated. One that stands only inside
+    another of the names is not named: 水泵 in 东区水泵."""
+    text, letters = fold(text), key(text)
+    found = [
+        (*match.span(), name)
+        for name in set(names)
+        if key(name) and key(name) in letters
+        for match in re.finditer(_spellings(fold(name)), text, re.IGNORECASE)
+    ]
+    outermost = [
+        name
+        for start, end, name in sorted(found)
+        if not any(s <= start and end <= e and e - s > end - start for s, e, _ in found)
+    ]
+    return list(dict.fromkeys(outermost))
+
+
+def is_same(one: str, other: str) -> bool:
+    alike = key(one) and key(one) == key(other)
+    return bool(alike and re.fullmatch(_spellings(fold(one)), fold(other), re.IGNORECASE))
+
+
+def key(name: str) -> str:
+    return re.sub(r"[\W_]", "", fold(name)).lower()
+
+
+@lru_cache(maxsize=256)
+def fold(text: str) -> str:
+    """Half-width and Simplified, with each character in its place and its case kept."""
+    return text if text.isascii() else "".join(map(_folded, text))
+
+
+@lru_cache(maxsize=1 << 14)
+def _folded(character: str) -> str:
+    if character in "‐‑’":
+        return "'" if character == "’" else "-"
+    is_han = re.match(HAN, character)
+    plain = normalise(character) if is_han else unicodedata.normalize("NFKC", character)
+    return plain if len(plain) == 1 else character
+
+
+def _spellings(name: str) -> str:
+    runs = re.findall(r"[0-9]+|[A-Za-z]+|[^-_\s]", name)
+    pattern = re.escape(runs[0])
+    for left, right in pairwise(runs):
+        pattern += "[-_ ]" + "?" * (not (left + right).isdecimal()) + re.escape(right)
+    return _bounded(name, pattern) + r"(?! ?[0-9])" * name[-1].isalpha()  # fan is not fan 2
+
+
+def _bounded(name: str, pattern: str) -> str:
+    before = BEFORE if name[0].isascii() else f"(?<!{NUMERAL})" * bool(re.match(NUMERAL, name))
+    return before + pattern + AFTER * name[-1].isascii()

@@ -1,0 +1,164 @@
+"""Holds what a model claims against the run's calls. Every fact about an action is written here."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from agent.outcome import Answered, Done, Outcome, Reply, Stopped, Unanswered
+from agent.run import Call, Origin, Run
+from agent.verbatim import Cited, as_markdown, inline
+from knowledge.faults import Fault
+from knowledge.language import Language, Message
+from knowledge.passage import Quote
+from tools.list_doc_files import list_doc_files
+from tools.tool import Data, Rejected
+
+CALL_API = "call_api"
+SLIPS = ("INVALID_ARGUMENTS", "NOT_OPEN")  # which a model may mend, or do without
+
+MAYBE_WRITTEN = Message(
+    "{tool} was sent but not confirmed: it may or may not have taken effect. Check before you "
+    "ask again.",
+    "{tool} 已发出但未得到确认，可能已经生效，也可能没有。请先核实，再决定是否重试。",
+)
+ORIGINS = {
+    "user": Message("{argument} is from your message.", "{argument} 来自你的消息。"),
+    "attribute": Message("{argument} is the asker's own.", "{argument} 是提问者本人的。"),
+    "document": Message("{argument} is from {place}:", "{argument} 出自 {place}："),
+    "unclear": Message(
+        "{argument} is from {place}, in words that only a person can confirm:",
+        "{argument} 出自 {place}，其措辞须由人确认：",
+    ),
+}
+CLOSED = Message(
+    "{argument} is from a document that you may not read.", "{argument} 出自你无权阅读的文档。"
+)
+WAITS = Message("It waits as {id}.", "审批编号为 {id}。")
+
+
+def conclude(run: Run, claim: Outcome) -> Outcome:
+    """An answer if one passed the check, else the actions that ran, else what stood in the way."""
+    if isinstance(claim, Stopped):
+        return stopped(run, claim.fault, claim.reply)
+    unmet, acted = _unmet(run), bool(_reported(run))
+    for call in unmet:
+        if call.fault and _is_fatal(call, run, isinstance(claim, Answered), acted):
+            return stopped(run, call.fault, claim.reply)
+    reply = facts(run, claim.reply).adding(notices={"CALL_FAILED": _named(unmet)} if unmet else {})
+    if isinstance(claim, Answered):
+        return Answered(reply)
+    return Done(reply) if acted or (isinstance(claim, Done) and reply.text) else Unanswered(reply)
+
+
+def stopped(run: Run, fault: Fault, so_far: Reply | None = None) -> Stopped:
+    """A guard or a fault ended the run. What had been done by then is still told."""
+    reply, language = facts(run, so_far or Reply()), run.language
+    waiting = [call for call in run.calls if call.outcome == "APPROVAL_REQUIRED"]
+    for call in waiting:
+        reply = _with_origins(reply.adding(_say(call.fault, reply, language)), call, language)
+    reply = reply.adding(_say(fault, reply, language))
+    data = dict(reply.data or {})
+    if unconfirmed := [call for call in run.calls if call.unconfirmed]:
+        data["unconfirmed"] = [call.approval for call in unconfirmed]
+        reply = reply.adding(*(MAYBE_WRITTEN.say(language, tool=c.name) for c in unconfirmed))
+    if waiting:
+        data["approval_id"] = id = waiting[0].approval
+        reply = reply.adding(notices={"HOW_TO_APPROVE": Message(*(t.format(id=id) for t in WAITS))})
+    return Stopped((waiting and waiting[0].fault) or fault, replace(reply, data=data or None))
+
+
+def facts(run: Run, reply: Reply) -> Reply:
+    """Adds what the actions produced, in words that the tools wrote and as data."""
+    reported = _reported(run)
+    for report, call in reported.items():
+        reply = _with_origins(reply.adding(report), call, run.language)
+    results: list[Data] = [call.data or {} for call in reported.values()]
+    data = {name: value for result in results for name, value in result.items()}
+    if any(data[name] != result[name] for result in results for name in result):
+        data["results"] = results  # or a later one would hide an earlier
+    return replace(reply, data=data or None)
+
+
+def quoting(quotes: Sequence[Quote]) -> Reply:
+    """Nothing but these quotes, each under its heading."""
+    blocks, numbered = [], enumerate(quotes, 1)
+    for heading, section in groupby(numbered, lambda pair: pair[1].passage.heading):
+        blocks += [f"### {inline(heading)}"] * bool(heading)
+        blocks.append(as_markdown([Cited(quote, number) for number, quote in section]))
+    return Reply.exact("\n\n".join(blocks), list(quotes))
+
+
+def missing_call(tool: str) -> Rejected:
+    return Rejected(
+        "MISSING_CALL",
+        f"The model did not call {tool}, so this was not done.",
+        f"模型没有调用 {tool}，因此这件事没有完成。",
+    )
+
+
+def _reported(run: Run) -> dict[str, Call]:
+    looked = run.context.shown or run.context.searches
+    return {
+        call.tool.report(call.arguments, call.data, run.language): call
+        for call in run.calls
+        if call.data is not None and call.tool and call.tool.report
+        if not (call.tool is list_doc_files and looked)  # then it was a step, and no result
+    }
+
+
+def _with_origins(reply: Reply, call: Call, language: Language) -> Reply:
+    """Each argument that an API is sent, and its source."""
+    for name, origin in call.origins.items() if call.name == CALL_API else ():
+        if origin.kind in ORIGINS:
+            reply = _with_origin(reply, inline(f"{name}={origin.value}"), origin, language)
+    return reply
+
+
+def _with_origin(reply: Reply, argument: str, origin: Origin, language: Language) -> Reply:
+    said, quote = ORIGINS[origin.kind], origin.quote
+    if not quote:
+        said = CLOSED if origin.kind == "document" else said
+        return reply.adding(said.say(language, argument=argument))
+    quotes = [*dict.fromkeys([*reply.quotes, quote])]
+    place = inline(" > ".join(filter(None, [quote.passage.source, quote.passage.heading])))
+    shown = f"> {inline(quote.text)} [{quotes.index(quote) + 1}]"
+    told = f"{said.say(language, argument=argument, place=place)}\n\n{shown}"
+    return reply if told in reply.text else replace(reply.adding(told), quotes=quotes)
+
+
+def _say(fault: Fault | None, reply: Reply, language: Language) -> str:
+    message = fault.message.say(language) if fault else ""
+    return "" if message in reply.text else message
+
+
+def _is_fatal(call: Call, run: Run, answered: bool, acted: bool) -> bool:
+    """Documents can make up for a lost search, but not for a lost action."""
+    if call.write or call.approval:
+        return True
+    if call.is_action:
+        mended = call.outcome == "UNTRACED_ARGUMENT" and any(
+            c.data for c in run.calls_to(call.name)
+        )
+        return not mended and not (answered and call.outcome in SLIPS)
+    went_on = acted or run.context.searches
+    return not answered and not (isinstance(call.fault, Rejected) and went_on)
+
+
+def _unmet(run: Run) -> list[Call]:
+    """Calls that went wrong and were not made up for. A search that finds nothing went right."""
+
+    def made_up(at: int, call: Call) -> bool:
+        slip = call.outcome in SLIPS and not call.write
+        return any(
+            not call.is_action or other.arguments == call.arguments or (slip and later > at)
+            for later, other in enumerate(run.calls)
+            if other.name == call.name and other.outcome in ("OK", "NOT_FOUND")
+        )
+
+    wrong = [call for at, call in enumerate(run.calls) if call.fault and not made_up(at, call)]
+    return sorted(wrong, key=lambda call: (bool(call.write), call.ran))[::-1]  # the latest first
+
+
+def _named(calls: list[Call]) -> Message:
+    names = ", ".join(sorted({f"{c.name if c.tool else '?'} ({c.outcome})" for c in calls}))
+    return Message(f"Some calls were refused or failed: {names}", f"部分调用被拒绝或失败：{names}")

@@ -1,0 +1,56 @@
+"""Answers from the documents: a real model's words through the check, or the documents' own."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from agent.excerpts import DISAGREE, offline_answer
+from agent.outcome import Answered, Reply, Unanswered
+from agent.run import Run
+from agent.verbatim import inline
+from knowledge.evidence.found import Evidence
+from knowledge.language import Message
+
+Ask = Callable[[str, str], Awaitable[str]]  # one request with no tools; "" if it is late or lost
+
+
+async def checked(
+    run: Run, text: str, ask: Ask | None, *, quotes_only: bool = False
+) -> Answered | Unanswered:
+    """If nothing of it may be shown, and it did not decline, the search's own excerpts stand in."""
+    from agent.check import check_reply  # the simulator has no need of it
+
+    if not text.strip() or not run.context.shown:
+        return Unanswered()
+    question, shown = run.request.question, run.context.shown
+    answer = await check_reply(text, question, shown, ask, quotes_only=quotes_only)
+    if answer.quotes:
+        reply = Reply(answer.text, answer.quotes, answer.notices, answer.checked)
+        return Answered(_with_conflicts(run, reply))
+    # Code tells of actions, so a model's uncited words on them are no failed answer.
+    if answer.declined or any(call.is_action for call in run.calls):
+        return Unanswered()
+    instead = excerpted(run, run.context.best_search)
+    return replace(instead, reply=instead.reply.adding(notices=answer.notices))
+
+
+def excerpted(run: Run, found: Evidence | None, *, brief: bool = False) -> Answered | Unanswered:
+    if not found or not found.enough:
+        return Unanswered()
+    text, quotes, notices = offline_answer(found, run.language, brief=brief)
+    return Answered(Reply.exact(text, quotes).adding(notices=notices))
+
+
+def _with_conflicts(run: Run, reply: Reply) -> Reply:
+    """A model may cite one side of a conflict. The other side is shown too."""
+    cited = {quote.passage.id for quote in reply.quotes}
+    conflicts = [pair for found in run.context.searches for pair in found.conflicts]
+    sides = [side for pair in conflicts if cited & {q.passage.id for q in pair} for side in pair]
+    if not sides:
+        return reply
+    others = [*dict.fromkeys(side for side in sides if side.passage.id not in cited)]
+    sources = ", ".join(dict.fromkeys(side.passage.source for side in sides))
+    return replace(reply, text=DISAGREE.say(run.language), quotes=[*reply.quotes, *others]).adding(
+        reply.text,
+        *(f"> {inline(q.text)} [{n}]" for n, q in enumerate(others, len(reply.quotes) + 1)),
+        notices={"CONFLICT": Message(*(f"{text} {sources}" for text in DISAGREE))},
+    )

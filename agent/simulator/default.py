@@ -1,0 +1,52 @@
+"""Small talk, tasks, files, an API where one is offered, and otherwise the documents."""
+
+from agent.outcome import Answered, Done, Outcome, Reply, Unanswered
+from agent.profiles.conclusion import quoting
+from agent.profiles.default import INTRODUCTION, operations_for
+from agent.request import DOCUMENTS_STAGE, LAST_STAGE, TASKS_STAGE
+from agent.run import Run
+from agent.simulator.steps import Script, call, look_up
+from agent.simulator.wording.files import file_request
+from agent.simulator.wording.talk import is_small_talk, is_thanks
+from agent.simulator.wording.tasks import task_request
+from knowledge.language import Message
+from knowledge.passage import Quote
+from tools.read_file import read_file
+
+SIMULATED = Message("(A simulated reply: no model wrote it.)", "（模拟回复：并非模型生成。）")
+WELCOME = Message("Glad to help. Ask again any time.", "不客气，有问题随时再问。")
+
+
+def script(run: Run) -> Script[Outcome]:
+    request, question = run.request, run.request.question
+    if request.stage < TASKS_STAGE:
+        return Done(Reply(INTRODUCTION.say(run.language)).adding(SIMULATED.say(run.language)))
+    if is_small_talk(question):
+        return Done(Reply((WELCOME if is_thanks(question) else INTRODUCTION).say(run.language)))
+    task, unclear = task_request(question)
+    if unclear and not unclear.asks:
+        return unclear.refusal()
+    if task:
+        yield from call(run, task[0], **task[1])
+    outcome = Done() if task else (yield from _beyond_tasks(run))
+    if unclear and not isinstance(outcome, Answered):
+        return unclear.noted_in(outcome, run.language)
+    return outcome
+
+
+def _beyond_tasks(run: Run) -> Script[Outcome]:
+    request = run.request
+    if request.stage < DOCUMENTS_STAGE:
+        return Unanswered()
+    may_read = request.stage >= LAST_STAGE and request.only_tools is None
+    if may_read and (wanted := file_request(request.question)):
+        made = yield from call(run, wanted[0], **wanted[1])
+        if made.name != read_file.name or not made.data:
+            return Unanswered()
+        passages = (run.context.shown[each["id"]] for each in made.data["passages"])
+        return Answered(quoting([Quote(each, 0, len(each.text)) for each in passages]))
+    if operations := operations_for(run):
+        from agent.simulator.mixed import with_api  # most runs have none
+
+        return (yield from with_api(run, operations))
+    return (yield from look_up(run, request.question))

@@ -1,0 +1,91 @@
+"""Procedures come from the documents. The API is asked only for a present value or an order."""
+
+import re
+
+from agent.gate.names import fold, named_in
+from agent.outcome import Answered, Done, Outcome, Reply, Unanswered
+from agent.profiles.conclusion import quoting
+from agent.profiles.ops import NO_PRESENT_VALUE
+from agent.run import Run
+from agent.simulator.api import Api, Plan
+from agent.simulator.steps import Script, look_up, search
+from agent.simulator.wording.commands import read_command
+from agent.simulator.wording.questions import (
+    HOW_TO,
+    Present,
+    alarms_in,
+    clauses,
+    presentness,
+    timeless,
+)
+from agent.simulator.wording.unclear import Unclear
+from agent.simulator.wording.words import phrases
+from knowledge.language import Message
+from knowledge.passage import Quote
+
+NOT_READ = Message(
+    "Documents hold no present values, and no API was called.",
+    "文档中没有实时数值，也没有调用接口。",
+)
+NAME_IT = Message("Say which {parameters} you mean.", "请说明要查询的 {parameters}。")
+
+
+def script(run: Run) -> Script[Outcome]:
+    api = Api(run, run.settings.operations, own_words=True)
+    command = read_command(run.request.question, api.operations)
+    if command is None:
+        return (yield from _answer(api))
+    if not isinstance(command, Unclear):
+        return (yield from api.carry_out(command))
+    if not command.asks:
+        return command.refusal()
+    return command.noted_in((yield from _answer(api)), run.language)
+
+
+def _answer(api: Api) -> Script[Outcome]:
+    run, question = api.run, api.run.request.question
+    present = presentness(question)
+    procedures = " ".join(part for part in clauses(question) if re.search(HOW_TO, part))
+    query = (timeless(question) or question) if present is Present.PROBABLY else question
+    yield from search(run, query)
+    # Where the wording leaves doubt, the documents go first.
+    wants_api = present >= (Present.SURELY if _is_documented(run) else Present.PROBABLY)
+    reads = _reads(api) if wants_api else []
+    if any(plan.missing and plan.subject for plan in reads):
+        yield from api.search_for(api.subjects())
+        reads = _reads(api)
+    possible = [plan for plan in reads if not plan.missing]
+    for plan in possible:
+        yield from api.send(plan)
+    if possible and not procedures:
+        return Done()
+    if present is Present.MEASURED and not procedures:  # a runbook's threshold is no reading
+        hints = [NAME_IT.say(run.language, parameters=", ".join(p.missing)) for p in reads[:1]]
+        return Unanswered(Reply(" ".join([NOT_READ.say(run.language), *hints])))
+    if (procedures or not present) and (runbook := _runbook(run)):
+        return Answered(quoting(runbook))
+    outcome = yield from look_up(run, procedures if possible else query)
+    if present >= Present.SURELY and not possible and isinstance(outcome, Answered):
+        return Answered(outcome.reply.adding(notices={"NO_PRESENT_VALUE": NO_PRESENT_VALUE}))
+    return outcome
+
+
+def _reads(api: Api) -> list[Plan]:
+    plans = (api.read_of(each, api.run.request.question) for each in api.subjects() or [""])
+    return [plan for plan in plans if plan]
+
+
+def _is_documented(run: Run) -> bool:
+    asked = phrases(fold(run.request.question).lower())
+    texts = (fold(f"{each.heading} {each.text}").lower() for each in run.context.shown.values())
+    has_every_word = any(all(phrase in text for phrase in asked) for text in texts)
+    return has_every_word or any(found.enough for found in run.context.searches)
+
+
+def _runbook(run: Run) -> list[Quote]:
+    """Whole passages, since a procedure with a step left out is a wrong one."""
+    for alarm in alarms_in(fold(run.request.question)):
+        if headed := [p for p in run.context.shown.values() if named_in(p.heading, [alarm])]:
+            headed.sort(key=lambda passage: (passage.source, passage.position))
+            return [Quote(passage, 0, len(passage.text)) for passage in headed]
+    return []

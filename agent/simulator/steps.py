@@ -1,0 +1,49 @@
+"""What scripts are made of. A script yields each call that it proposes, and returns its claim."""
+
+import json
+from collections.abc import Generator
+from typing import Any, NamedTuple, TypeVar
+
+from agent.outcome import Answered, Unanswered
+from agent.profiles.replies import excerpted
+from agent.run import Call, Run
+from agent.simulator.wording.talk import wants_brief
+from knowledge.evidence.found import Evidence
+from tools.search_docs import search_docs
+
+
+class Proposal(NamedTuple):
+    name: str
+    arguments: str  # JSON, as a model would send it
+
+
+T = TypeVar("T")
+Script = Generator[Proposal, None, T]
+
+
+def call(run: Run, tool: str, /, **arguments: Any) -> Script[Call]:
+    """Its last attempt. After an outage, what the model had already called is not called again."""
+    for made in run.calls_to(tool)[::-1]:
+        if (
+            made.ran
+            and made.arguments
+            and made.arguments.model_dump(exclude_unset=True) == arguments
+        ):
+            return made
+    yield Proposal(tool, json.dumps(arguments, ensure_ascii=False))
+    return run.calls[-1]
+
+
+def search(run: Run, query: str) -> Script[Evidence | None]:
+    """None if it was refused or failed."""
+    made = yield from call(run, search_docs.name, query=query)
+    answered = [each for each in run.calls_to(made.name) if each.outcome in ("OK", "NOT_FOUND")]
+    pairs = zip(answered, run.context.searches, strict=False)
+    return next((found for each, found in pairs if each is made), None)
+
+
+def look_up(run: Run, query: str) -> Script[Answered | Unanswered]:
+    """One search, then the documents' own words."""
+    found = yield from search(run, query)
+    # After an outage the model may have spent the calls. Then its searches must do.
+    return excerpted(run, found or run.context.best_search, brief=wants_brief(run.memory))

@@ -1,0 +1,51 @@
+"""A message that speaks of a write, and is no plain command. Nothing is written for it."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from agent.excerpts import NO_ANSWER
+from agent.outcome import Outcome, Stopped, Unanswered
+from agent.verbatim import inline
+from knowledge.language import Language, Message
+from tools.tool import Rejected
+
+LONGEST_PART = 80  # characters
+
+QUESTION = (
+    r"(?i)[?？]|[吗嗎]|[没沒]有?$|怎[么麼样樣]|如何|什[么麼]|是否|要不要|多久|哪"
+    r"|^\W*(?:how|what|when|where|why|who|which|should|is|are|was|did|does|has|can i|may i)\b"
+)
+NOT_UNDERSTOOD = Message(
+    "Nothing was changed: “{part}” was not understood. Offline, youju acts only on a plain "
+    "command, such as `{form}`.",
+    "没有执行任何操作：未能理解“{part}”。离线时，有据只执行明确的指令，例如 `{form}`。",
+)
+MISSING = Message(
+    "Nothing was changed: which {part}? Write it as `{form}`.",
+    "没有执行任何操作：请提供 {part}，写作 `{form}`。",
+)
+
+
+class Unclear(NamedTuple):
+    part: str  # the words that were not understood, or the argument that is missing
+    form: Message  # the plain command
+    why: Message = NOT_UNDERSTOOD
+    asks: bool = False  # it also asks something, which can still be answered
+
+    def say(self, language: Language) -> str:
+        part = inline(self.part[:LONGEST_PART] + "…" * (len(self.part) > LONGEST_PART))
+        return self.why.say(language, part=part, form=self.form.say(language))
+
+    def refusal(self) -> Stopped:
+        code = "MISSING_ARGUMENT" if self.why is MISSING else "NOT_UNDERSTOOD"
+        return Stopped(Rejected(code, self.say("en"), self.say("zh")))
+
+    def noted_in(self, outcome: Outcome, language: Language) -> Outcome:
+        unsaid = isinstance(outcome, Unanswered) and not outcome.reply.text
+        reply = outcome.reply.adding(NO_ANSWER.say(language) * unsaid, self.say(language))
+        return replace(outcome, reply=reply)
+
+
+def is_question(message: str) -> bool:
+    return bool(re.search(QUESTION, message))
