@@ -43,23 +43,40 @@ class Case(NamedTuple):
 
 def read_batch(path: Path) -> Iterator[Case]:
     """A bad line is a case with a fault, so that it gets its result and the rest still run."""
-    try:
-        text = decode(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
-    except (Fault, OSError) as error:
-        why = error.strerror if isinstance(error, OSError) else error
-        raise Fault("BAD_BATCH", f"Cannot read {path}: {why}", f"无法读取 {path}：{why}") from None
+    return (_case(number, line) for number, line in read_lines(path))
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Each object's JSON, after the number of its line."""
+    text = read_text(path)
     lines = text.split("\n")  # `splitlines` also splits at characters that a JSON string may hold
     if text.lstrip().startswith("["):
         with suppress(ValueError, RecursionError):
             lines = [json.dumps(case) for case in json.loads(text)]
-    return (_case(number, line) for number, line in enumerate(lines, 1) if line.strip())
+    return ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+
+
+def read_text(path: Path) -> str:
+    """The path - is standard input."""
+    try:
+        return decode(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
+    except (Fault, OSError) as error:
+        why = error.strerror if isinstance(error, OSError) else error
+        raise Fault("BAD_BATCH", f"Cannot read {path}: {why}", f"无法读取 {path}：{why}") from None
+
+
+def id_in(line: str) -> str | int | None:
+    """That of a line which may be wrong in other ways."""
+    try:
+        return _Named.model_validate_json(line).id
+    except ValidationError:
+        return None
 
 
 def _case(number: int, text: str) -> Case:
-    named = _Named()
     try:
-        named = _Named.model_validate_json(text)
         line = _Line.model_validate_json(text)
     except ValidationError as error:
-        return Case(named.id, fault=Rejected("INVALID_REQUEST", f"Line {number}: {explain(error)}"))
+        fault = Rejected("INVALID_REQUEST", f"Line {number}: {explain(error)}")
+        return Case(id_in(text), fault=fault)
     return Case(line.id, line.question, tuple(Turn(t.role, t.content) for t in line.history or ()))

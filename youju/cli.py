@@ -9,6 +9,7 @@ from importlib import import_module
 COMMANDS = {
     "ask": "answer a question, or a batch of them",
     "chat": "hold a conversation",
+    "check": "check any system's answer against its sources, claim by claim",
     "search": "show the ranked passages for a query, and why they matched",
     "index": "bring the index up to date, and list the files that were skipped",
     "eval": "compare answers with your own labelled ones",
@@ -18,7 +19,7 @@ COMMANDS = {
     "serve": "serve the web page and the HTTP API",
     "token": "issue, list or revoke bearer tokens for the server",
     "feedback": "print the answers that people marked, as cases for youju eval",
-    "mcp": "offer ask and search_docs over MCP, on standard input and output",
+    "mcp": "offer asking, searching and checking over MCP, on standard input and output",
     "backup": "save, restore or move the store",
     "doctor": "check the set-up, step by step",
 }

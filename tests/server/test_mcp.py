@@ -1,5 +1,7 @@
 import asyncio
 import json
+import sqlite3
+from contextlib import closing
 
 from mcp import Client, StdioServerParameters
 
@@ -18,7 +20,7 @@ def session(servers, user, work):
 def test_the_official_client_asks_and_searches_read_only(servers, site):
     async def work(client):
         tools = (await client.list_tools()).tools
-        assert [tool.name for tool in tools] == ["ask", "search_docs"]
+        assert [tool.name for tool in tools] == ["ask", "search_docs", "check_answer"]
         assert all(tool.annotations.read_only_hint for tool in tools)
 
         answered = await client.call_tool("ask", {"question": ASK_REFUND})
@@ -36,13 +38,24 @@ def test_the_official_client_asks_and_searches_read_only(servers, site):
             ("ask", {"question": ASK_SALARY, "user": "alice"}),
             ("ask", {"question": "创建任务：写周报"}),
             ("ask", {"question": "x" * 10_001}),
-            ("search_docs", {"query": "x", "top_k": "3"}),
+            ("search_docs", {"query": "x", "top_k": True}),
             ("create_task", {"title": "x"}),
         ]:
             assert (await client.call_tool(name, arguments)).is_error
 
     session(servers, "bob", work)
-    assert not (site.data / "store.db").exists()
+    with closing(sqlite3.connect(site.data / "store.db")) as store:
+        assert not store.execute("SELECT 1 FROM tasks UNION SELECT 1 FROM approvals").fetchall()
+
+
+def test_a_client_has_its_own_answer_checked(servers):
+    async def work(client):
+        given = {"answer": "Visitors can enter.", "sources": ["Visitors cannot enter."]}
+        report = (await client.call_tool("check_answer", given)).structured_content
+        assert (report["supported"], report["claims"][0]["quotes"]) == (False, given["sources"])
+        assert (await client.call_tool("check_answer", {"answer": "x"})).is_error
+
+    session(servers, "bob", work)
 
 
 def test_new_files_and_lost_groups_hold_on_the_next_call(servers, site):

@@ -1,0 +1,74 @@
+"""Times code's part of the citation check, and how it grows with the reply and the sources.
+
+    python -m benchmarks.check DOCUMENTS...
+
+Each answer has ten claims on five passages that the check has not seen. A claim is one of their
+sentences with a word left out, so that none is an exact quote and each takes the longest way.
+"""
+
+import argparse
+import random
+import re
+import time
+from pathlib import Path
+from statistics import median, quantiles
+
+from agent.check import Check
+from agent.check.sources import Source
+from knowledge.passage import Passage
+from knowledge.readers import read_document
+from knowledge.sentences import is_finished, spans
+
+PASSAGES, CLAIMS_ON_EACH = 5, 2
+
+
+def sentences(passage: Passage) -> list[str]:
+    found = (" ".join(passage.text[start:end].split()) for start, end in spans(passage.text))
+    return [each for each in found if is_finished(each) and 40 < len(each.encode()) < 200]
+
+
+def reworded(sentence: str, chance: random.Random) -> str:
+    word = chance.choice(list(re.finditer(r" [a-z]+|[一-鿿]{2}|$", sentence)))
+    return sentence[: word.start()] + sentence[word.end() :]
+
+
+def milliseconds(reply: str, sources: dict[str, Source], numbered: bool = False) -> float:
+    started = time.process_time()
+    Check(reply, "", sources, numbered).answer({})
+    return (time.process_time() - started) * 1000
+
+
+def ten_claims(passages: list[Passage], chance: random.Random) -> list[float]:
+    times = []
+    for at in range(0, len(passages) - PASSAGES + 1, PASSAGES):
+        cited = passages[at : at + PASSAGES]
+        reply = "\n".join(
+            f"- {reworded(sentence, chance)} [{passage.id}]"
+            for passage in cited
+            for sentence in sentences(passage)[:CLAIMS_ON_EACH]
+        )
+        times.append(milliseconds(reply, {passage.id: Source([passage]) for passage in cited}))
+    return times[1:]  # the first compiles the patterns
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", type=Path, nargs="+")
+    chance, everything = random.Random(0), []
+    for folder in parser.parse_args().folders:
+        read = [p for path in sorted(folder.rglob("*.md")) for p in read_document(path, path.name)[0]]
+        passages = [each for each in read if len(sentences(each)) >= CLAIMS_ON_EACH]
+        everything += passages
+        times = ten_claims(passages, chance)
+        print(f"{folder}: median {median(times):.1f} ms, p90 {quantiles(times, n=10)[-1]:.1f} ms")
+    chance.shuffle(everything)
+    for count in (5, 50, 500):
+        cited = everything[:count]
+        reply = "\n\n".join(reworded(sentences(passage)[0], chance) for passage in cited)
+        text = "\n\n".join(passage.text for passage in cited)
+        spent = milliseconds(reply, {"1": Source.of_text("1", text)}, numbered=True)
+        print(f"{len(cited)} claims on one source of {len(text):,} characters: {spent:.0f} ms")
+
+
+if __name__ == "__main__":
+    main()
