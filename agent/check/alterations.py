@@ -5,10 +5,10 @@ second change could make up for the first: "you get leave after a year" rightly 
 leave before a year".
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from agent.check.comparison import Comparison
-from agent.check.qualifiers import BOUNDS, PAUSE, PERIODS, Joint, joints, qualifiers_of, words_of
+from agent.check.qualifiers import BOUNDS, PAUSE, PERIODS, Joint, read
 from agent.check.sources import Statement
 
 NEAR = 0.75  # of the claim's words, that the sentence must have
@@ -16,10 +16,10 @@ NEAR = 0.75  # of the claim's words, that the sentence must have
 
 def is_altered(compared: Comparison) -> bool:
     text = compared.claim.text
-    words = words_of(text)
+    words = read(text).words
     if not words or compared.claim.block.kind == "code":
         return False
-    shared = [(len(words & words_of(each.text)), each) for each in compared.nearest[:3]]
+    shared = [(len(words & read(each.text).words), each) for each in compared.alike]
     most = max((count for count, _ in shared), default=0)
     if most < NEAR * len(words):
         return False
@@ -30,19 +30,21 @@ def is_altered(compared: Comparison) -> bool:
 
 def _changes(text: str, captions: Sequence[str], statement: Statement) -> int:
     """How many things were turned round, or 0 if it cannot be told."""
-    mine, theirs = joints(text), joints(statement.text)
+    (mine, _, qualifiers), (theirs, _, others) = read(text), read(statement.text)
+    if not (captions or qualifiers or others):
+        return 0
     turned = turned_bounds(mine, theirs) + turned_periods(mine, theirs)
     turned += sum(
-        _flips(joints(caption), joints(own))
+        _flips(read(caption).joints, read(own).joints)
         for caption in captions
         for own in statement.captions
-        if words_of(caption) == words_of(own)
+        if read(caption).words == read(own).words
     )
     flips = _flips(mine, theirs)
     # A negation that is not lined up with the other's may be the same one, put elsewhere.
-    loose = _loose(mine, theirs) + _loose(_within(theirs, words_of(text)), mine) - flips
-    above = qualifiers_of("\n".join(captions)) ^ qualifiers_of("\n".join(statement.captions))
-    excepts = {"except", "only"} & (qualifiers_of(text) ^ qualifiers_of(statement.text))
+    loose = _loose(mine, theirs) + _loose(_within(theirs, read(text).words), mine) - flips
+    above = read("\n".join(captions)).qualifiers ^ read("\n".join(statement.captions)).qualifiers
+    excepts = {"except", "only"} & (qualifiers ^ others)
     if loose > 0 or (flips and (excepts or "not" in above)):
         return 0
     return flips + turned
@@ -65,9 +67,9 @@ def _loose(mine: list[Joint], theirs: list[Joint]) -> int:
     return sum(bool(each & {"not"}) and right not in negated for _, each, right in mine)
 
 
-def _within(theirs: list[Joint], words: set[str]) -> list[Joint]:
+def _within(theirs: list[Joint], words: Set[str]) -> list[Joint]:
     """The part of a sentence that the claim speaks of."""
-    return [j for j in theirs if j.right in words or (j.right == PAUSE and j.left in words)]
+    return [joint for joint in theirs if (joint[0] if joint[2] == PAUSE else joint[2]) in words]
 
 
 def turned_bounds(mine: list[Joint], theirs: list[Joint]) -> int:
@@ -80,6 +82,8 @@ def turned_periods(mine: list[Joint], theirs: list[Joint]) -> int:
 
 def _turned(mine: list[Joint], theirs: list[Joint], sort: set[str], reach: int) -> bool:
     """Whether the two qualify the same words, but differently: "at least 8", "at most 8"."""
+    if all(sort.isdisjoint(qualifiers) for _, qualifiers, _ in mine if qualifiers):
+        return False
     own: dict[str, set[str]] = {}
     for word, qualifier in _qualified(theirs, sort, reach):
         own.setdefault(word, set()).add(qualifier)
@@ -89,9 +93,9 @@ def _turned(mine: list[Joint], theirs: list[Joint], sort: set[str], reach: int) 
 def _qualified(text: list[Joint], sort: set[str], reach: int) -> Iterator[tuple[str, str]]:
     """Each such qualifier with the nearest numeral in its clause, else with its two neighbours."""
     for at, (left, qualifiers, right) in enumerate(text):
-        for qualifier in qualifiers & sort:
-            ahead = _until_pause([joint.right for joint in text[at : at + reach]])
-            behind = _until_pause([joint.left for joint in text[max(0, at - reach) : at + 1][::-1]])
+        for qualifier in qualifiers and qualifiers & sort:
+            ahead = _until_pause([word for _, _, word in text[at : at + reach]])
+            behind = _until_pause([word for word, _, _ in text[max(0, at - reach) : at + 1][::-1]])
             near = sorted([*enumerate(ahead), *enumerate(behind)], key=lambda each: each[0])
             numerals = (word for _, word in near if word[0].isnumeric() or word == "两")
             yield next(numerals, f"{left} {right}"), qualifier

@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from agent.check.qualifiers import qualifiers_of
+from agent.check.qualifiers import read
 from knowledge.terms import index_terms
 
 _CLAUSE = r"(?:(?!(?<=.) (?:and|but|while|except|unless) )(?:[^,;，；。|\n]|(?<=\d),(?=\d)))+"
@@ -20,7 +20,7 @@ class Clause:
 
     @cached_property
     def qualifiers(self) -> frozenset[str]:
-        return qualifiers_of(self.text)
+        return read(self.text).qualifiers
 
     @property
     def is_negative(self) -> bool:

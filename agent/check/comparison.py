@@ -13,12 +13,14 @@ from knowledge.language import language_of
 from knowledge.sentences import spans
 
 NEAREST = 5
+ALIKE = 0.7
 CAPTION_SHARE = 0.5  # of a word's weight, where it stands in the claim's heading or lead-in
 
 
 class Comparison:
     def __init__(self, claim: Claim, sources: Sequence[Source], question: str) -> None:
         self.claim, self.sources, self.question = claim, sources, question
+        self._covers: dict[Statement, float] = {}
 
     @cached_property
     def quoted(self) -> Statement | None:
@@ -84,7 +86,13 @@ class Comparison:
         """Those on the claim's subject, best first. Its figures are left out: they may be wrong."""
         wanted = frozenset().union(*(word.terms for word in self.words if word.sureness))
         statements = [each for source in self.sources for each in source.shortlist(wanted)]
-        return nlargest(NEAREST, statements, key=self._closeness)
+        return nlargest(NEAREST, statements, key=lambda s: (self.cover(s), self._likeness(s)))
+
+    @cached_property
+    def alike(self) -> list[Statement]:
+        """The nearest statement, and those that hold almost as much of the claim."""
+        least = ALIKE * self.cover(self.nearest[0])
+        return [each for each in self.nearest if self.cover(each) >= least]
 
     @cached_property
     def languages(self) -> str:
@@ -94,9 +102,10 @@ class Comparison:
 
     def cover(self, statement: Statement) -> float:
         """The weight of the claim's words that a statement holds, with its captions."""
-        terms = statement.terms
-        return held(self.words, terms) + CAPTION_SHARE * held(self.caption_words, terms)
+        if statement not in self._covers:
+            above = held(self.caption_words, statement.terms) if self.claim.captions else 0
+            self._covers[statement] = held(self.words, statement.terms) + CAPTION_SHARE * above
+        return self._covers[statement]
 
-    def _closeness(self, statement: Statement) -> tuple[float, float]:
-        shared = len(self.terms & statement.own_terms)
-        return self.cover(statement), shared / (len(statement.own_terms) + 1)
+    def _likeness(self, statement: Statement) -> float:
+        return len(self.terms & statement.own_terms) / (len(statement.own_terms) + 1)

@@ -10,7 +10,7 @@ from collections.abc import Set
 from agent.check.alterations import turned_bounds
 from agent.check.clauses import Clause
 from agent.check.comparison import Comparison
-from agent.check.qualifiers import PERIODS, joints, qualifiers_of, words_of
+from agent.check.qualifiers import PERIODS, read
 from agent.check.sources import Statement
 from agent.check.words import LEAST_SURE, Word, held, weight_of
 from knowledge.figures import Figure, amount_of
@@ -25,7 +25,7 @@ SHORT_SENTENCE, SHORT_CAPTION, LONGEST_SWAP = 26, 8, 4
 def contradicts(compared: Comparison) -> bool:
     if compared.claim.block.kind == "code":
         return False
-    if len(joints(compared.claim.text)) > SHORT_SENTENCE:
+    if len(read(compared.claim.text).joints) > SHORT_SENTENCE:
         return False
     return _swaps_a_word(compared) or any(
         _turns_round(compared, clause) or _misuses_a_figure(compared, clause)
@@ -37,7 +37,7 @@ def _turns_round(compared: Comparison, clause: Clause) -> bool:
     words = compared.clauses[clause]
     source = max(compared.nearest, key=lambda each: held(words, each.terms))
     share = held(words, source.terms) / (weight_of(words) + 0.5)
-    if share < RELATED or len(joints(source.text)) > SHORT_SENTENCE * 1.5:
+    if share < RELATED or len(read(source.text).joints) > SHORT_SENTENCE * 1.5:
         return False
     is_same = share >= (TRANSLATED if compared.languages == "translated" else SAME)
     return (
@@ -50,8 +50,8 @@ def _turns_round(compared: Comparison, clause: Clause) -> bool:
 def _is_negated(compared: Comparison, clause: Clause, words: list[Word], source: Statement) -> bool:
     """One says no where the other has no negation at all. "Only if" may stand for "not unless"."""
     claim = compared.claim
-    mine, theirs = qualifiers_of(claim.in_full), qualifiers_of(source.text)
-    if "only" in mine ^ theirs or turned_bounds(joints(clause.text), joints(source.text)):
+    mine, theirs = read(claim.in_full).qualifiers, read(source.text).qualifiers
+    if "only" in mine ^ theirs or turned_bounds(read(clause.text).joints, read(source.text).joints):
         return False
     is_listed = bool(claim.block.containers and claim.captions)
     if clause.is_negative or (is_listed and _bans(claim.captions[-1].text)):
@@ -63,17 +63,17 @@ def _is_negated(compared: Comparison, clause: Clause, words: list[Word], source:
         return False
     own = frozenset().union(*(word.terms for word in words))
     return (source.is_listed and any(map(_bans, source.captions[-1:]))) or any(
-        each.is_negative and _share(words_of(each.text), set("".join(own)) | own) >= 0.6
+        each.is_negative and _share(read(each.text).words, set("".join(own)) | own) >= 0.6
         for each in source.clauses
     )
 
 
 def _bans(caption: str) -> bool:
     """As "Not allowed:" does. A longer lead-in's negation need not reach its items."""
-    return len(joints(caption)) <= SHORT_CAPTION and Clause(caption).is_negative
+    return len(read(caption).joints) <= SHORT_CAPTION and Clause(caption).is_negative
 
 
-def _share(words: set[str], others: Set[str]) -> float:
+def _share(words: Set[str], others: Set[str]) -> float:
     return len(words & others) / len(words) if words else 0.0
 
 
@@ -87,7 +87,7 @@ def _is_optional(clause: Clause, words: list[Word], source: Statement) -> bool:
     lenient = {"may", "optional"}
     return (
         "must" in nearest.qualifiers
-        and lenient.isdisjoint(qualifiers_of(source.text))
+        and lenient.isdisjoint(read(source.text).qualifiers)
         and not lenient.isdisjoint(clause.qualifiers)
         and clause.qualifiers <= lenient
     )
@@ -97,11 +97,11 @@ def _sweeps(compared: Comparison, clause: Clause, source: Statement) -> bool:
     """It says "all" of a rule that has an exception, and names none."""
     if "all" not in clause.qualifiers or Clause(compared.claim.text).is_negative:
         return False
-    if "except" in qualifiers_of(source.text):
+    if "except" in read(source.text).qualifiers:
         return True
     following = source.next
     limited = following and following.is_exception and _has_negation(following)
-    return bool(limited) and "all" not in qualifiers_of(source.text)
+    return bool(limited) and "all" not in read(source.text).qualifiers
 
 
 def _misuses_a_figure(compared: Comparison, clause: Clause) -> bool:
@@ -130,20 +130,25 @@ def _is_misused(compared: Comparison, figure: Figure, clause: Clause) -> bool:
     periods = clause.qualifiers & PERIODS
     return bool(own) and (
         rival > 1.1 * max(fit for fit, _, _ in own) + 0.5
-        or all(turned_bounds(joints(clause.text), joints(beside.text)) for _, _, beside in own)
+        or all(
+            turned_bounds(read(clause.text).joints, read(beside.text).joints)
+            for _, _, beside in own
+        )
         or all(periods and _lacks_period(periods, statement) for _, statement, _ in own)
     )
 
 
 def _lacks_period(periods: frozenset[str], source: Statement) -> bool:
-    theirs = qualifiers_of(source.text) | source.above.qualifiers
+    theirs = read(source.text).qualifiers | source.above.qualifiers
     return periods.isdisjoint(theirs) and (bool(theirs & PERIODS) or "per" in source.own_terms)
 
 
 def _swaps_a_word(compared: Comparison) -> bool:
     """It copies a whole statement but for one place, where it names something else."""
     statement = compared.nearest[0]
-    mine, theirs = ([j.right for j in joints(t)] for t in (compared.claim.text, statement.text))
+    mine, theirs = (
+        [word for _, _, word in read(t).joints] for t in (compared.claim.text, statement.text)
+    )
     start = _shared_start(mine, theirs)
     end = _shared_start(mine[start:][::-1], theirs[start:][::-1])
     swapped = (len(text) - start - end for text in (mine, theirs))

@@ -1,11 +1,10 @@
 """How far a claim's words are from its sources, in a few numbers of about 0 to 1."""
 
-from itertools import pairwise
 from math import log1p
 
 from agent.check.clauses import terms_of
 from agent.check.comparison import Comparison
-from agent.check.qualifiers import PAUSE, Joint, joints
+from agent.check.qualifiers import PAUSE, read
 from agent.check.words import held, weight_of
 
 LONG = 24  # statements: a summary of this many uses more words of its own
@@ -25,9 +24,9 @@ def features_of(compared: Comparison) -> dict[str, float]:
         weight_of(own) - max(held(own, each.terms) for each in nearest)
         for own in compared.clauses.values()
     ]
-    mine = joints(compared.claim.text)
-    triples = _triples(mine)
-    known = set().union(*(_triples(joints(each.text)) for each in nearest))
+    new = triples = _triples(compared.claim.text)
+    for statement in filter(compared.cover, nearest):
+        new = new and new - _triples(statement.text)
     statements = sum(len(each.statements) for each in compared.sources)
     lacking = log1p(sum(weight for _, weight in missing)) / 3
     return {
@@ -37,13 +36,14 @@ def features_of(compared: Comparison) -> dict[str, float]:
         "missing_rare_words": log1p(rare) / 2,
         "missing_name": float(any(w.entry.is_name and w.sureness < 0.5 for w, _ in missing)),
         "clause_lack": log1p(max([0, *lacks])) / 3,
-        "new_triples": len(triples - known) / (len(triples) + 1),
+        "new_triples": len(new) / (len(triples) + 1),
         "missing_in_long_claim": lacking * log1p(total) / 4,
         "missing_in_long_sources": lacking * min(statements / LONG, 1),
         "length": log1p(max(total, SHORT)) / 4,
     }
 
 
-def _triples(text: list[Joint]) -> set[tuple[str, str, str]]:
-    triples = ((one.left, one.right, other.right) for one, other in pairwise(text))
+def _triples(text: str) -> set[tuple[str, str, str]]:
+    words = [word for _, _, word in read(text).joints]
+    triples = zip(words, words[1:], words[2:], strict=False)
     return {triple for triple in triples if PAUSE not in triple}

@@ -8,7 +8,7 @@ from agent.check.arithmetic import operands_of
 from agent.check.claims import Claim
 from agent.check.comparison import Comparison
 from agent.check.sources import Source
-from knowledge.figures import Figure, Stated, figures
+from knowledge.figures import Figure, Stated, amount_of, figures
 from knowledge.terms import normalise
 
 PARAGRAPH = 400  # characters on each side, in which the source's figure stands beside the user's
@@ -37,7 +37,7 @@ def figures_hold(compared: Comparison) -> bool:
     foreign = [
         (part, figure)
         for part, figure in found
-        if not _is_stated(figure, compared.sources) and not _counts_its_list(part, figure)
+        if not _is_stated(figure, compared) and not _counts_its_list(part, figure)
     ]
     if not foreign:
         return True
@@ -70,7 +70,10 @@ def stated_in(question: str) -> Stated:
     return Stated(question)
 
 
-def _is_stated(figure: Figure, sources: Sequence[Source]) -> bool:
+def _is_stated(figure: Figure, compared: Comparison) -> bool:
+    sources = compared.sources
+    if figure.sure and amount_of(figure) in compared.nearest[0].amounts:
+        return True  # as most are, which spares reading the figures of whole sources
     if any(figure in source.stated for source in sources):
         return True
     # 一件 is a figure after all where the source says 两件.

@@ -7,7 +7,6 @@ from agent.check.commands import command_lines
 from agent.check.comparison import Comparison
 from agent.check.sources import Statement
 from agent.check.words import held, weight_of
-from knowledge.figures import amount_of
 from knowledge.passage import Quote
 
 WORTH_ADDING = 0.2  # of a claim's weight, that a further statement must be the first to back
@@ -23,7 +22,7 @@ def backing(compared: Comparison) -> list[Quote]:
     least = WORTH_ADDING * weight_of(words)
     amounts = set(compared.amounts)
     for statement in [*chosen, *compared.nearest]:
-        stated = {amount_of(figure) for figure in statement.figures} if amounts else set()
+        stated = statement.amounts if amounts else set()
         backed = held(words, statement.terms)
         if statement is chosen[0] or backed > least or amounts & stated:
             chosen.append(statement)

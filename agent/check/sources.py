@@ -8,7 +8,7 @@ from functools import cached_property
 from heapq import nlargest
 
 from agent.check.clauses import Clause, clauses_of, terms_of
-from knowledge.figures import Figure, Stated, figures
+from knowledge.figures import Figure, Stated, amount_of, figures
 from knowledge.passage import HEADING_SEPARATOR, Passage, Place, Quote, code_spans
 from knowledge.sentences import (
     CELL_SEPARATOR,
@@ -58,6 +58,10 @@ class Statement:
     @cached_property
     def figures(self) -> list[Figure]:
         return figures(self.text)
+
+    @cached_property
+    def amounts(self) -> set[object]:
+        return set(map(amount_of, self.figures))
 
 
 class Source:

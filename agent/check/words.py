@@ -53,7 +53,7 @@ def weight_of(words: Sequence[Word]) -> float:
 
 def held(words: Sequence[Word], terms: Set[str]) -> float:
     """The weight of those words that a text with these terms has."""
-    return sum(word.weight * word.sureness for word in words if word.terms <= terms)
+    return sum([word.weight * word.sureness for word in words if word.terms <= terms])
 
 
 def words_in(texts: Sequence[str], sources: Sequence[Set[str]]) -> list[list[Word]]:
@@ -92,7 +92,7 @@ def _nearest_form(
     word: str, entry: lexicon.Entry, sources: Sequence[Set[str]]
 ) -> tuple[frozenset[str], float]:
     def is_held(wanted: frozenset[str]) -> bool:
-        return any(wanted <= source for source in sources)
+        return any(map(wanted.issubset, sources))
 
     if is_held(own := _terms_of(word)):
         return own, 1.0

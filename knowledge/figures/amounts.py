@@ -48,9 +48,9 @@ class _Amount:
 def amounts(text: str) -> Iterator[Figure]:
     found: list[_Amount] = []
     for match in re.finditer(_NUMBER, text):
-        last_end = found[-1].end if found else -1
-        if (match.lastgroup or match[0] in _STARTERS) and match.start() >= last_end:
-            found += _read(text, match, last_end)
+        if match.lastgroup or match[0] in _STARTERS:
+            last_end = found[-1].end if found else -1
+            found += _read(text, match, last_end) if match.start() >= last_end else []
     for first, second in reversed(list(pairwise(found))):
         _share(first, second, text[first.end : second.start].strip())
     return (_figure(text, amount) for amount in found)
