@@ -25,7 +25,8 @@ def _per(english: str, chinese: str) -> str:
 # As normalised text has them, with "n't" written out. The longest that matches counts.
 _PHRASES = {
     "not": """not, cannot, no, never, nobody, nothing, neither, nor, none, non, without, prohibited,
-        forbidden, banned, avoid, exempt, free, 不, 不得, 不能, 不可, 不可以, 不准, 不允许, 不许, 不予,
+        forbidden, banned, avoid, exempt, free,
+        不, 不得, 不能, 不可, 不可以, 不准, 不允许, 不许, 不予,
         没, 没有, 未, 无, 无法, 非, 禁止, 严禁, 勿, 免""",
     "optional": """need not, no need, not need, not have to, not required, optional,
         无需, 无须, 不必, 不用, 不需, 不需要, 不要求""",
@@ -55,8 +56,8 @@ _PHRASES = {
         were, will, would, yes, not only, 不仅, 不但, 的, 了, 是, 会, 能, 得, 应, 也, 则""",
     # These only look as if they had a qualifier in them.
     "word": """不同, 不断, 不过, 不少, 不久, 不错, 不良, 未来, 无线, 无理由, 非常, 非洲, 避免, 以免,
-        除了, 删除, 解除, 扣除, 消除, 清除, 排除, 人才, 满足, 满意, 平均, 均匀, 目前, 当前, 前往, 前台,
-        前提, 然后, 最后, 售后, 后果, 后续, 后勤, 后台, 许可""",
+        除了, 删除, 解除, 扣除, 消除, 清除, 排除, 人才, 满足, 满意, 平均, 均匀, 目前, 当前, 前往,
+        前台, 前提, 然后, 最后, 售后, 后果, 后续, 后勤, 后台, 许可""",
 }
 _KINDS = {",": "pause"} | {
     phrase: kind for kind, phrases in _PHRASES.items() for phrase in re.split(r",\s+", phrases)
@@ -108,5 +109,6 @@ def _tokens() -> re.Pattern[str]:
     chinese = "|".join(each for each in longest if not each.isascii() and each[1:])
     starts = "".join({each[0] for each in chinese.split("|")})
     return re.compile(
-        rf"(?=[a-z]+ |/)(?:{english})\b|{terms.WORD}|(?=[{starts}])(?:{chinese})|{terms.HAN}|[,;:。|(.]"
+        rf"(?=[a-z]+ |/)(?:{english})\b|{terms.WORD}"
+        rf"|(?=[{starts}])(?:{chinese})|{terms.HAN}|[,;:。|(.]"
     )
