@@ -3,7 +3,6 @@
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from agent.models import MODELS
 from knowledge.faults import needs_extra
 from youju import options as shared
 from youju.process import quick_imports
@@ -23,13 +22,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="processes (default: 2 for offline answers on Linux and macOS, else 1)",
     )
-    add("--model", choices=MODELS, help="what answers (default: the settings', else simulated)")
     add(
         "--output-dir",
         type=shared.path,
         metavar="DIR",
         help="where write_file may write, in a folder for each user",
     )
+    shared.add_model(parser)
     shared.add_places(parser)
     shared.add_limits(parser)
 

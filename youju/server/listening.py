@@ -7,6 +7,7 @@ import socket
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 import uvicorn
 
@@ -47,7 +48,7 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         for worker in self.others:
-            worker.terminate()
+            worker.stop()
         await super().shutdown(sockets)
 
 
@@ -58,11 +59,11 @@ def serve(options: Namespace) -> None:
         server, url = _Server(service, shared=extra > 0), _url(listener)
         _log_to_stderr(logging.INFO)
         print(f"youju is serving {url}", _invitation(service, url), sep="\n", flush=True)
-        with (
-            service.syncer,
-            workers.started(extra, options, listener, service.syncer.synced) as rest,
-        ):
-            server.others = rest
+        with service.syncer, ExitStack() as stack:
+            server.others = [
+                stack.enter_context(workers.Worker(options, listener, service.syncer.synced))
+                for _ in range(extra)
+            ]
             server.run([listener])
     if not server.started and not server.should_exit:
         raise Fault("START_FAILED", "The server could not start.", "服务器未能启动。")
