@@ -24,8 +24,8 @@ import aiohttp
 import psutil
 from aiohttp import web
 
-from agent.memory import remember
-from agent.profiles.profile import Proposal
+from agent.records.memory import remember
+from agent.simulator.client import Proposal
 from tests.stand_in import response, write_az
 from tools.store import Store, StoreSettings
 from youju.server import tokens

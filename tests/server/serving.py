@@ -11,6 +11,7 @@ from contextlib import ExitStack
 
 import httpx
 import uvicorn
+from reportlab.pdfgen.canvas import Canvas
 
 from agent.request import Request
 from tests.harness import Product
@@ -24,6 +25,8 @@ REFUND = "商品签收后7天内可以申请退款。"
 ASK_REFUND = "签收后多久可以申请退款？"
 SALARY = "The salary band for engineers is 98765 dollars."
 ASK_SALARY = "What is the salary band for engineers?"
+PARKING = "The parking fee is 4321 dollars."
+ASK_PARKING = "What is the parking fee?"
 RESTART = "restart sensor-a1, private-remark"
 GUIDE = "sensor-a1 has device_code=A1-DEMO."
 TEAM = """
@@ -35,6 +38,15 @@ readers = ["hr"]
 alice = ["hr"]
 olga = ["owners"]
 """
+OWNED = f'{TEAM}\n[server]\nowners = ["owners"]\n'
+
+
+def write_pdf(path, *pages):
+    canvas = Canvas(str(path))
+    for text in pages:
+        canvas.drawString(72, 600, text)
+        canvas.showPage()
+    canvas.save()
 
 
 def until(condition, seconds=60):

@@ -68,29 +68,52 @@ def test_a_bad_body_gets_a_clear_error_in_the_readers_language(site):
     assert "Content-Type" in bob.post("/v1/ask", data={"question": "x"}).text
     empty = bob.post("/v1/ask", json={"question": " "}, headers={"Accept-Language": "zh-CN"})
     assert empty.json() == {"error": {"code": "INVALID_REQUEST", "message": "问题是空的。"}}
+    for language, sentence in {
+        "en": "The text is too long: it may have 1,000 characters. "
+        "The field `x` is not known here.",
+        "zh": "内容太长，最多 1000 个字符。这里不接受字段 `x` 。",
+    }.items():
+        body, headers = {"text": "a" * 1_001, "x": 1}, {"Accept-Language": language}
+        reply = bob.post("/v1/preferences", json=body, headers=headers)
+        assert reply.json()["error"]["message"] == sentence
     assert refusal(bob.get("/v1/nothing")) == (404, "NOT_FOUND")
     assert refusal(bob.get("/v1/ask")) == (405, "METHOD_NOT_ALLOWED")
 
 
 def test_no_text_makes_the_server_fail(site):
-    bob = site.start().user("bob")
+    bob = site.start().user("local")
 
     @settings(max_examples=15, suppress_health_check=list(HealthCheck))
     @given(st.text(st.sampled_from("a退 \0\ud800\uffff\n\"'%<"), max_size=5))
     def check(text):
         history = [{"role": "user", "content": text}]
         for path, body in {
-            "ask": {"question": ASK_REFUND, "history": history, "request_id": text},
+            "ask": {
+                "question": ASK_REFUND,
+                "history": history,
+                "request_id": text,
+                "conversation_id": "c",
+            },
             "chat/completions": {"messages": history, "model": text},
             "tasks": {"title": text},
             "preferences": {"text": text},
             "feedback": {"question": "q", "verdict": "wrong", "answer": text, "source": text},
-            "gaps": {"question": text},
+            "gaps": {"question": text, "note": text, "run_id": text},
+            "answers": {"question": text, "answer": text, "readers": [text], "passage_id": text},
+            "passages/x/section": {"source": text, "quotes": [{"passage_id": text}]},
         }.items():
             assert bob.post(f"/v1/{path}", content=json.dumps(body), headers=JSON).status_code < 500
 
     check()
-    for path in ("tasks", "preferences", "feedback", "gaps", "approvals?decided=true"):
+    for path in (
+        "tasks",
+        "preferences",
+        "feedback",
+        "gaps",
+        "approvals?decided=true",
+        "conversations/c",
+        "answers",
+    ):
         assert bob.get(f"/v1/{path}").is_success
 
 

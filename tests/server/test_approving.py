@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.server.serving import RESTART, refusal
@@ -26,7 +27,7 @@ def test_a_write_waits_for_its_own_user(site):
     assert [task["title"] for task in bob.get("/v1/tasks").json()["tasks"]] == ["写周报"]
 
 
-def test_an_approver_sees_the_action_but_no_question_address_or_closed_document(site, business):
+def test_an_approver_sees_the_action_but_no_question_or_closed_document(site, business):
     alice, lead = site.start().user("alice"), site.user("lead")
     url = waiting(alice, RESTART)
     assert alice.get(url).json()["sources"]["device_code"]["source"] == "hr/guide.md"
@@ -40,7 +41,11 @@ def test_an_approver_sees_the_action_but_no_question_address_or_closed_document(
     assert sorted(reply.status_code for reply in replies) == [200, 409, 409, 409]
     assert business.calls == ["POST /devices/A1-DEMO/restart"]
     shown = str([seen, *(reply.json() for reply in replies), lead.get(url).json()])
-    assert not any(text in shown for text in ("guide", "sensor-a1", "private-remark", "127.0.0.1"))
+    assert not any(text in shown for text in ("guide", "sensor-a1", "private-remark"))
+    assert re.fullmatch(r"POST http://127.0.0.1:\d+/devices/A1-DEMO/restart", seen["target"])
+    done = alice.get(url).json()
+    assert (done["state"], done["decided_by"]) == ("done", "lead")
+    assert done["outcome"] is not None
 
 
 def test_each_user_writes_files_in_a_folder_of_their_own(site, tmp_path):

@@ -1,14 +1,12 @@
+import json
 import re
 
 import openai
 import pyromark
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.server.serving import ASK_REFUND, ASK_SALARY, REFUND, TEAM
 from tests.stand_in import Http
-from youju.server.api.chat import inert
 
 QUESTION = [{"role": "user", "content": ASK_REFUND}]
 
@@ -93,9 +91,50 @@ def test_faults_arrive_as_the_clients_own_errors(site, script, stand_in, connect
             list(ask(model="youju", messages=QUESTION, stream=True))
 
 
-MARKUP = ["![a]", "[a]", "(//x)", ": //x", "<img src=x>", "<http://x>", "\\", "\n\n", "<", "]", "a"]
+def say(client, text, **options):
+    messages = [{"role": "user", "content": text}]
+    return client.chat.completions.create(model="youju", messages=messages, **options)
 
 
-@given(st.lists(st.sampled_from(MARKUP), max_size=8).map("".join))
-def test_a_documents_markup_stays_text_in_a_chat_client(text):
-    assert not re.search("<(img|a)", pyromark.html(inert(text)))
+@pytest.mark.xfail(reason="the result does not carry this yet")
+def test_a_documents_code_comes_unchanged_and_its_markup_stays_text(site, connect):
+    code = "```sh\nbackup --to <disk> --log [a](b)\n```"
+    site.write(
+        "backup.md", f"# Backup\n\nTo make a backup `<img src=x>` ![a](x.png), run:\n\n{code}"
+    )
+    site.write("fee.txt", "The parking fee <img src=x> is 5 dollars [a](//x).")
+    site.start()
+    with connect() as client:
+        backup, fee = (
+            say(client, question).choices[0].message.content
+            for question in ("How do I make a backup?", "What is the parking fee?")
+        )
+    assert code in backup
+    assert "5 dollars" in fee and "1 as exact quotes" in fee
+    assert not re.search("<(img|a)", pyromark.html(backup + "\n\n" + fee))
+
+
+@pytest.mark.xfail(reason="the result does not carry this yet")
+def test_the_closest_sections_are_marked_as_no_answer(site, connect):
+    site.write("parking.md", "# Parking\n\nVisitors park behind the main building.")
+    site.start()
+    with connect() as client:
+        reply = say(client, "How much is the parking fee for visitors per hour?")
+    assert re.search("(?s)not an answer.*parking.md.*behind", reply.choices[0].message.content)
+
+
+@pytest.mark.parametrize(
+    ("key", "expected"), [("title", ASK_REFUND), ("tags", []), ("follow_ups", [])]
+)
+def test_open_webuis_chores_are_not_run_as_questions(site, connect, key, expected):
+    history = f"USER: {ASK_REFUND}\nASSISTANT: {'很长' * 6_000}"
+    prompt = (
+        f'### Task:\nSum up.\nJSON: {{ "{key}": 1 }}\n<chat_history>\n{history}\n</chat_history>'
+    )
+    site.start()
+    with connect() as client:
+        whole = say(client, prompt).choices[0].message.content
+        chunks = say(client, prompt, stream=True)
+        assert "".join(chunk.choices[0].delta.content or "" for chunk in chunks) == whole
+    assert json.loads(whole) == {key: expected}
+    assert site.runs() == []

@@ -23,6 +23,32 @@ def test_a_passage_and_its_file_obey_the_permissions_of_the_moment(site):
     assert alice.get(f"{url}/original").text == alice.get(url).text == unknown.text
 
 
+def test_a_section_marks_the_quote_on_its_own_line_and_tells_of_a_change(site):
+    site.write("hr/salary.md", f"# Pay\n\n{SALARY}\n\nFor interns:\n\n{SALARY}\n")
+    alice, bob = site.start().user("alice"), site.user("bob")
+    id = alice.ask(ASK_SALARY)["citations"][0]["passage_id"]
+    url = f"/v1/passages/{id}/section"
+    body = {"source": "hr/salary.md", "quotes": [{"passage_id": id, "quote": SALARY, "line": 7}]}
+    section = alice.post(url, json=body).json()
+    assert section["line"] == 7
+    assert ["mark" in str(block) for block in section["blocks"]] == [False, False, True]
+
+    site.write("hr/salary.md", "# Pay\n\nAsk your manager.\n")
+    assert refusal(alice.post(url, json=body)) == (410, "DOCUMENT_CHANGED")
+    assert refusal(bob.post(url, json=body)) == (404, "NOT_FOUND")
+
+
+def test_a_long_section_is_cut_around_the_citation(site):
+    rows = "".join(f"SKU{number},{number} dollars,{'in stock ' * 20}\n" for number in range(3_000))
+    site.write("prices.csv", f"Item,Price,State\n{rows}")
+    bob = site.start().user("bob")
+    id = bob.ask("What is the price of SKU1500?")["citations"][0]["passage_id"]
+    section = bob.post(f"/v1/passages/{id}/section", json={}).json()
+    [table] = section["blocks"]
+    assert section["more_above"] and section["more_below"] and "SKU1500" in str(table)
+    assert len(table["children"]) < 1_000
+
+
 def test_an_original_is_a_download_and_never_a_page(site):
     site.write("停车 须知.html", "<p>The parking fee is 5 dollars.</p><script>alert(1)</script>")
     bob = site.start().user("bob")

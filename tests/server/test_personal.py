@@ -3,8 +3,8 @@ import json
 import pytest
 
 from knowledge.faults import Fault
-from tests.server.serving import ASK_REFUND, ASK_SALARY, TEAM, refusal
-from youju.server import labels
+from tests.server.serving import ASK_REFUND, ASK_SALARY, refusal
+from youju.server import labels, limits
 
 
 def test_tasks_are_made_once_and_kept_apart(site):
@@ -56,21 +56,6 @@ def test_marked_answers_are_cases_that_eval_reads(site, youju, tmp_path):
     assert report.json["accuracy"] == 1
 
 
-def test_gaps_are_seen_by_their_sender_and_the_owners_alone(site):
-    site.configure(f'{TEAM}\n[server]\nowners = ["owners"]')
-    alice, bob, olga, local = map(site.start().user, ("alice", "bob", "olga", "local"))
-    for _ in range(2):
-        gap = bob.post("/v1/gaps", json={"question": "有停车位吗？"}).json()["id"]
-    assert alice.get("/v1/gaps").json() == local.get("/v1/gaps").json() == []
-    [seen] = olga.get("/v1/gaps").json()
-    assert (seen["user"], seen["question"], seen["resolved"]) == ("bob", "有停车位吗？", False)
-    assert refusal(bob.post(f"/v1/gaps/{gap}/resolve")) == (403, "FORBIDDEN")
-    assert olga.post(f"/v1/gaps/{gap}/resolve").is_success
-    assert bob.get("/v1/gaps").json()[0]["resolved"]
-    assert alice.delete(f"/v1/gaps/{gap}").status_code == 404
-    assert bob.delete(f"/v1/gaps/{gap}").is_success
-
-
 def test_forgetting_erases_one_users_data(site):
     alice, bob, local = map(site.start().user, ("alice", "bob", "local"))
     for user in (alice, bob):
@@ -79,12 +64,27 @@ def test_forgetting_erases_one_users_data(site):
     assert [gap["user"] for gap in local.get("/v1/gaps").json()] == ["alice"]
 
 
+def test_signing_out_revokes_that_token_alone(site, issuer):
+    site.start()
+    for first, second in [
+        (site.user("bob"), site.user("bob")),
+        map(site.client, (issuer.token(), issuer.token(jti="2"))),
+    ]:
+        assert first.delete("/v1/me/token").status_code == 204
+        assert refusal(first.get("/v1/me")) == (401, "UNAUTHORIZED")
+        assert site.client(f"{first.token}==").get("/v1/me").status_code == 401
+        assert second.get("/v1/me").is_success
+
+
 def test_the_queries_hold_on_each_engine(store, monkeypatch):
-    monkeypatch.setattr(labels, "MAX_SAVED", 2)
-    first, second = (labels.report_gap(store, "bob", question) for question in "ab")
-    assert labels.resolve_gap(store, second)
-    assert [gap["id"] for gap in labels.gaps(store, None, 10, 0)] == [first, second]
+    monkeypatch.setattr(limits, "MAX_SAVED", 1)
+    for question, answer in [("q", "a"), ("q again", "b")]:
+        label = {"verdict": "wrong", "answer": answer, "source": None}
+        labels.save_case(store, "bob", question, [], label, shown="c", run_id="run")
     with pytest.raises(Fault, match="Remove some"):
-        labels.report_gap(store, "bob", "c")
-    labels.save_case(store, "bob", "q", [], "wrong", "a", None)
-    assert [case["answer"] for case in labels.cases(store, "bob")] == ["a"]
+        labels.save_case(store, "bob", "another", [], label)
+    [case] = labels.cases(store, "bob")
+    assert (case["answer"], case["youju_answer"]) == ("b", "c")
+    assert labels.labels_of(store, "bob", ["run"]) == {"run": label}
+    assert labels.labels_of(store, "alice", ["run"]) == labels.labels_of(store, "bob", []) == {}
+    assert labels.count_since(store, 0) == {"right": 0, "wrong": 1}

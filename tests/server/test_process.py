@@ -1,16 +1,28 @@
 import itertools
+import os
 import re
 import socket
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 import psutil
 import pytest
 
-from tests.server.serving import ASK_REFUND, REFUND, until
+from tests.server.serving import ASK_PARKING, ASK_REFUND, PARKING, REFUND, until
 from tests.stand_in import Http
+
+
+@contextmanager
+def suspended(process):
+    process.suspend()
+    try:
+        yield
+    finally:
+        process.resume()
 
 
 def test_the_first_start_prints_a_link_and_a_stop_lets_runs_finish(servers, script, stand_in):
@@ -41,6 +53,77 @@ def test_workers_share_the_socket_and_end_with_the_first_process(servers):
     assert servers.client(server, token).ask(ASK_REFUND)["status"] == "ANSWERED"
     first.kill()
     until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE, 20)
+
+
+def test_a_worker_that_dies_is_replaced(servers):
+    server, token = servers.start("--workers", 2), servers.token("bob")
+    first = psutil.Process(server.pid)
+    [worker] = first.children()
+    worker.kill()
+    [replacement] = until(lambda: [each for each in first.children() if each.pid != worker.pid])
+    until(lambda: replacement.num_threads() > 3)  # it has been told to begin
+    with suspended(first):
+        assert servers.client(server, token).ask(ASK_REFUND)["status"] == "ANSWERED"
+    server.terminate()
+    assert (server.wait(60), replacement.is_running()) == (0, False)
+
+
+def test_an_upload_and_a_pinned_answer_hold_at_once_on_every_worker(servers):
+    server, token = servers.start("--workers", 2), servers.token("local")
+    owner = servers.client(server, token)
+    with suspended(psutil.Process(server.pid)):
+        assert servers.client(server, token).ask(ASK_PARKING)["status"] == "NO_EVIDENCE"
+
+    def answers(question):
+        """Over so many new connections that each process takes some."""
+        with ThreadPoolExecutor(16) as pool:
+            clients = [servers.client(server, token) for _ in range(16)]
+            return [result["answer"] for result in pool.map(lambda c: c.ask(question), clients)]
+
+    owner.put("/v1/documents/a.md", content=PARKING).raise_for_status()
+    assert all("4321" in answer for answer in answers(ASK_PARKING))
+    pin = {"question": "Is there a sauna?", "answer": "The sauna is on the roof."}
+    owner.post("/v1/answers", json=pin).raise_for_status()
+    assert all("roof" in answer for answer in answers("Where is the sauna?"))
+
+
+def test_a_kill_during_an_upload_leaves_the_old_file_or_the_new(servers):
+    def version(number):
+        return f"The parking fee is {number} dollars.\n".encode() + b"\n" * 3_000_000
+
+    def upload_until_killed(client):
+        with suppress(httpx.TransportError):
+            for number in itertools.count(len(acknowledged)):
+                client.put("/v1/documents/a.md", content=version(number)).raise_for_status()
+                acknowledged.append(number)
+
+    server, token, acknowledged = servers.start(), servers.token("local"), []
+    for pause in (0.01, 0.04):
+        with ThreadPoolExecutor(1) as pool:
+            count = len(acknowledged)
+            uploading = pool.submit(upload_until_killed, servers.client(server, token))
+            until(
+                lambda count=count, uploading=uploading: (
+                    len(acknowledged) > count or uploading.done()
+                )
+            )
+            time.sleep(pause)
+            server.kill()
+        uploading.result()
+        client = servers.client(server := servers.start(), token)
+        id = client.ask(ASK_PARKING)["citations"][0]["passage_id"]
+        last = acknowledged[-1]
+        assert client.get(f"/v1/passages/{id}/original").content in map(version, (last, last + 1))
+
+
+def test_the_model_may_be_named_on_the_command_line(servers, script, stand_in, monkeypatch):
+    url = os.environ["OPENAI_BASE_URL"]
+    for name in stand_in.environment:
+        monkeypatch.delenv(name)
+    script.play([("search_docs", {"query": "weather"})], "NO_EVIDENCE")
+    server = servers.start("--model", "openai", "--base-url", url, "--model-name", "small-one")
+    assert servers.client(server, servers.token("bob")).ask(ASK_REFUND)["mode"] == "openai"
+    assert "small-one" in script.seen[0].text
 
 
 def test_a_start_that_cannot_work_says_why_and_spends_no_link(site, youju):
@@ -108,6 +191,8 @@ def test_telemetry_has_outcomes_and_no_text(servers, script, stand_in, collector
     bob = servers.client(server, token)
     assert bob.ask(ASK_REFUND)["mode"] == "foundry"
     assert bob.post("/v1/ask", json={"question": [ASK_REFUND]}).status_code == 422
+    bob.put("/v1/documents/refund.md", content="x")
+    bob.get("/v1/conversations?q=bobby")
     server.terminate()
     server.wait(60)
 

@@ -8,7 +8,16 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.server.serving import ASK_REFUND, ASK_SALARY, RESTART, TEAM, refusal, until
+from tests.server.serving import (
+    ASK_PARKING,
+    ASK_REFUND,
+    ASK_SALARY,
+    PARKING,
+    RESTART,
+    TEAM,
+    refusal,
+    until,
+)
 
 pytestmark = pytest.mark.services
 
@@ -90,6 +99,19 @@ def test_a_revoked_token_is_refused_by_every_server_at_once(start_two, youju):
     assert all(client.get("/v1/me").is_success for client in bob)
     assert youju("token", "bob", "--revoke-all").returncode == 0
     assert [client.get("/v1/me").status_code for client in bob] == [401, 401]
+
+
+def test_what_one_server_is_given_holds_on_the_other_from_the_next_question(start_two):
+    first, second = start_two("local")
+    first.put("/v1/documents/parking.md", content=PARKING).raise_for_status()
+    assert "4321" in second.ask(ASK_PARKING, conversation_id="c1")["answer"]
+    assert "4321" in first.get("/v1/conversations/c1").text
+    pin = {"question": "Is there a sauna?", "answer": "The sauna is on the roof."}
+    second.post("/v1/answers", json=pin).raise_for_status()
+    assert "roof" in first.ask("Where is the sauna?")["answer"]
+    second.delete("/v1/documents/parking.md").raise_for_status()
+    assert first.ask(ASK_PARKING)["status"] == "NO_EVIDENCE"
+    assert second.get("/v1/stats").json()["questions"] == 3
 
 
 def test_postgres_restarts_under_load_and_no_task_is_lost_or_doubled(start_two, postgres):

@@ -5,19 +5,21 @@ from urllib.parse import urlsplit
 
 from fastapi import Request
 from starlette.datastructures import MutableHeaders
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from agent.threads import in_thread
 from knowledge.faults import Fault
 from youju.server.caller import Caller, unknown_caller
 from youju.server.errors import respond
-from youju.server.limits import BODY_TOO_LARGE, MAX_BODY_BYTES, Allowance
+from youju.server.limits import Allowance, body_limit, too_large
 from youju.server.service import Service
+from youju.server.telemetry import hide_address
 
 PRIVATE = "/v1/"  # all beneath it needs a token, so that no new route is open by accident
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'; trusted-types 'none'; connect-src 'self'"
 )
@@ -47,7 +49,9 @@ class Admission:
                 MutableHeaders(scope=message).update(self._headers)
             await send(message)
 
-        request, answer = Request(scope), self._app
+        hide_address()
+        request, limit = Request(scope), body_limit(scope["method"], scope["path"])
+        answer: ASGIApp = RequestBodyLimitMiddleware(self._app, limit)  # for one of no stated size
         with ExitStack() as admitted:
             try:
                 self._check_site(request)
@@ -55,8 +59,8 @@ class Admission:
                     request.state.caller = caller = await self._identify(request)
                     limits = self._service.settings
                     admitted.enter_context(self._allowance.request(caller.user, limits))
-                if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
-                    answer = respond(request, BODY_TOO_LARGE)
+                if int(request.headers.get("content-length", 0)) > limit:
+                    answer = respond(request, too_large(limit))
             except Fault as fault:
                 answer = respond(request, fault)
             await answer(scope, receive, send_with_headers)

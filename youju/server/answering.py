@@ -1,7 +1,8 @@
 """A run that lasts only as long as its client listens."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterable
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 
 from fastapi import Request as Connection
 from fastapi.responses import StreamingResponse
@@ -11,11 +12,16 @@ from starlette.requests import ClientDisconnect
 from agent.request import Request
 from agent.result import Result
 from agent.run import Event, Listener
+from agent.threads import in_thread
+from knowledge.faults import Fault
+from youju.server import gaps
 from youju.server.schemas import for_clients
 from youju.server.service import Service
 from youju.server.telemetry import observed
 
 KEEPALIVE_SECONDS = 10
+
+logger = logging.getLogger(__name__)
 
 
 async def answer(
@@ -28,22 +34,28 @@ async def answer(
         await asyncio.wait([run, gone], return_when=asyncio.FIRST_COMPLETED)
         if not run.done():
             raise ClientDisconnect
-        return for_clients(run.result())
     finally:
         run.cancel()
         gone.cancel()
+    result = run.result()
+    await service.tally.count(result)
+    if service.settings.collect_gaps and result["status"] == "NO_EVIDENCE" and result["tool_calls"]:
+        try:
+            await in_thread(
+                lambda: gaps.collect(service.store, request.user, request.question.strip())
+            )
+        except Fault as fault:
+            logger.error("A refused question could not be collected: %s", fault)
+    return for_clients(result)
 
 
 def stream(
-    service: Service,
-    connection: Connection,
-    request: Request,
+    work: Callable[[Listener], Awaitable[bytes]],
     *,
     opening: bytes,
     progress: Callable[[Event], Iterable[bytes]],
-    closing: Callable[[Result], Iterable[bytes]],
 ) -> StreamingResponse:
-    """Server-sent events. Only `closing` is given text, and that has passed its citation check."""
+    """Server-sent events. Only the last, from `work`, hold text, and that has passed its check."""
 
     async def events() -> AsyncIterator[bytes]:
         queue: asyncio.Queue[bytes | None] = asyncio.Queue()
@@ -52,15 +64,15 @@ def stream(
             queue.put_nowait(b"".join(progress(event)))
 
         yield opening
-        answering = asyncio.create_task(answer(service, connection, request, listen))
-        answering.add_done_callback(lambda _: queue.put_nowait(None))
+        working = asyncio.ensure_future(work(listen))
+        working.add_done_callback(lambda _: queue.put_nowait(None))
         try:
             while (chunk := await _next(queue)) is not None:
                 yield chunk
-            if not isinstance(answering.exception(), ClientDisconnect):
-                yield b"".join(closing(answering.result()))
+            if not isinstance(working.exception(), ClientDisconnect):
+                yield working.result()
         finally:
-            answering.cancel()
+            working.cancel()
 
     headers = {"X-Accel-Buffering": "no"}  # or nginx would hold the events back
     return StreamingResponse(events(), media_type="text/event-stream", headers=headers)

@@ -1,5 +1,6 @@
 """Who is calling, as the server's own check found."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from knowledge.faults import Fault
@@ -11,6 +12,7 @@ class Caller(NamedTuple):
     user: str
     name: str  # to show to the person; it grants nothing
     vouched_for: frozenset[str] = frozenset()  # groups from the identity provider
+    attributes: Mapping[str, str] = {}  # its claims, for an operation's `from_user`
 
 
 def unknown_caller() -> Fault:

@@ -12,17 +12,34 @@ from typing_extensions import TypedDict
 from agent.result import Notice
 from knowledge.faults import Fault
 from knowledge.language import Language
-from youju.server.limits import BODY_TOO_LARGE, TooMany
+from youju.server.limits import TooMany, body_limit, too_large
+from youju.server.validation import explained
 
-PASSING = ("STARTING", "STORE_BUSY", "STORE_UNAVAILABLE", "INDEX_UNAVAILABLE", "ISSUER_UNAVAILABLE")
+PASSING = (
+    "STARTING",
+    "STORE_BUSY",
+    "STORE_UNAVAILABLE",
+    "INDEX_UNAVAILABLE",
+    "ISSUER_UNAVAILABLE",
+    "RULE_UNMATCHED",
+    "EMPTY_KNOWLEDGE",
+)
 _CODES = {
     400: ("FOREIGN_HOST",),
     401: ("UNAUTHORIZED",),
     403: ("FORBIDDEN", "FOREIGN_ORIGIN"),
     404: ("NOT_FOUND", "NO_SUCH_TASK"),
-    409: ("ALREADY_DECIDED", "EXPIRED", "TOO_MANY_PREFERENCES", "TOO_MANY_SAVED"),
+    409: ("ALREADY_DECIDED", "EXPIRED", "TOO_MANY_PREFERENCES", "TOO_MANY_SAVED", "PATH_TAKEN"),
+    410: ("DOCUMENT_CHANGED",),
     413: ("TOO_LARGE",),
-    422: ("INVALID_REQUEST", "INVALID_ARGUMENTS", "INVALID_PREFERENCE"),
+    415: ("UNSUPPORTED",),
+    422: (
+        "BAD_PATH",
+        "PAGE_NOT_DRAWN",
+        "INVALID_REQUEST",
+        "INVALID_ARGUMENTS",
+        "INVALID_PREFERENCE",
+    ),
     429: ("RATE_LIMITED",),
     499: ("CANCELLED",),
     503: PASSING,
@@ -30,6 +47,11 @@ _CODES = {
 _STATUSES = {code: status for status, codes in _CODES.items() for code in codes}
 
 INTERNAL = Fault("INTERNAL", "The server met an unexpected fault.", "服务器遇到意外错误。")
+NOT_JSON = Fault(
+    "INVALID_REQUEST",
+    "Send JSON, with the header Content-Type: application/json.",
+    "请发送 JSON，并带上请求头 Content-Type: application/json。",
+)
 
 
 class Problem(TypedDict):
@@ -64,17 +86,15 @@ def add_handlers(api: FastAPI) -> None:
 
     @api.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:
-        why = "; ".join(
-            f"{'.'.join(map(str, each['loc']))[:100]}: {each['msg']}" for each in error.errors()[:5]
-        )
-        if isinstance(error.body, bytes):
-            why = "Send JSON, with the header Content-Type: application/json."
-        return respond(request, Fault("INVALID_REQUEST", why))
+        fault = NOT_JSON if isinstance(error.body, bytes) else explained(error.errors())
+        return respond(request, fault)
 
     @api.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> JSONResponse:
         status = error.status_code
-        fault = BODY_TOO_LARGE if status == 413 else Fault(HTTPStatus(status).name, error.detail)
+        fault = Fault(HTTPStatus(status).name, error.detail)
+        if status == 413:
+            fault = too_large(body_limit(request.method, request.scope["path"]))
         response = respond(request, fault, status)
         response.headers.update(error.headers or {})
         return response

@@ -1,4 +1,4 @@
-"""How much one user may ask of one process."""
+"""How much one user may ask of one process, and may save."""
 
 import math
 import time
@@ -6,17 +6,35 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from knowledge import uploads
 from knowledge.faults import Fault
 from youju.server.settings import ServerSettings
 
 MAX_BODY_BYTES = 2 * 1024 * 1024
+MAX_SAVED = 2_000  # marks, and gaps, of each user
 MINUTE = 60
 
-BODY_TOO_LARGE = Fault(
-    "TOO_LARGE",
-    f"A request's body may have {MAX_BODY_BYTES:,} bytes.",
-    f"请求体最多 {MAX_BODY_BYTES} 字节。",
-)
+
+def body_limit(method: str, path: str) -> int:
+    is_upload = method == "PUT" and path.startswith("/v1/documents/")
+    return uploads.MAX_BYTES if is_upload else MAX_BODY_BYTES
+
+
+def too_large(limit: int) -> Fault:
+    return Fault(
+        "TOO_LARGE",
+        f"That is too large: at most {limit >> 20} MB can be sent here.",
+        f"内容太大，这里最多接受 {limit >> 20} MB。",
+    )
+
+
+def require_room(saved: int) -> None:
+    if saved >= MAX_SAVED:
+        raise Fault(
+            "TOO_MANY_SAVED",
+            f"One user may keep {MAX_SAVED:,} of these. Remove some first.",
+            f"每位用户最多保存 {MAX_SAVED} 条，请先删除一些。",
+        )
 
 
 class TooMany(Fault):

@@ -94,7 +94,8 @@ class Issuer:
         user = claims.get(settings.user_claim)
         if not isinstance(user, str) or user.strip() in ("", LOCAL_USER):
             raise unknown_caller()
-        return Caller(user, str(claims.get("name") or user), self._groups(claims))
+        attributes = {key: str(value) for key, value in claims.items() if type(value) in (str, int)}
+        return Caller(user, str(claims.get("name") or user), self._groups(claims), attributes)
 
     @cached_property
     def provider(self) -> Provider:

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
+from typing_extensions import TypedDict
 
 from agent.request import MAX_HISTORY_TURNS, MAX_QUESTION_CHARACTERS
 from agent.result import Result
@@ -18,6 +19,11 @@ RequestId = Annotated[
     str,
     Field(min_length=1, max_length=200, description="Sent again, it makes a write happen once."),
 ]
+RunId = Annotated[str, Field(max_length=64, description="The `id` of the result that it is about.")]
+
+
+class Saved(TypedDict):
+    id: str
 
 
 class Body(Strict):
@@ -42,7 +48,7 @@ class Question(Body):
 
 
 def for_clients(result: Result) -> Result:
-    for candidate in result["candidates"]:
+    for candidate in (*result["candidates"], *result["closest"]):
         candidate.pop("score", None)  # term statistics can tell of passages that were not shown
     for notice in result["notices"]:
         if notice["code"] == "HOW_TO_APPROVE":  # it names commands, which a client cannot run

@@ -1,13 +1,15 @@
 """What the routes share: one app, and the terms on which the operator started it."""
 
+import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import cache
 from pathlib import Path
 
+from agent.records.run_log import fingerprint
 from agent.request import Mode, Request, new_id
-from agent.run_log import fingerprint
 from knowledge.evidence.found import Turn
 from knowledge.faults import Fault
 from knowledge.view import View
@@ -15,9 +17,13 @@ from youju.app import App
 from youju.refresh import Refresher
 from youju.server import tokens
 from youju.server.caller import LOCAL_USER, Caller, unknown_caller
+from youju.server.conversations import Conversations
 from youju.server.oidc import Issuer
 from youju.server.settings import ServerSettings
 from youju.server.syncing import Syncer
+from youju.server.usage import Tally
+
+PAGES_DRAWN_AT_ONCE = 2  # each takes a process
 
 
 class Service:
@@ -25,11 +31,14 @@ class Service:
         """`terms` holds the model, limits and output folder. No client can change these."""
         self.app, self.store, self.runner = app, app.store, app.runner
         self.syncer = Syncer(app.library, app.data_dir)
+        self.tally = Tally(app.store)
+        self.uploads = app.library.uploads
+        self.drawing = asyncio.Semaphore(PAGES_DRAWN_AT_ONCE)
         oidc = app.settings.server.oidc
         self.issuer = Issuer(oidc) if oidc else None
         self._terms, self._refresher = terms, Refresher(app)
         for profile in self.settings.profiles:  # a model that is not set up stops the start
-            self.runner.model(self.mode(profile))
+            self.runner.model(self.mode(profile), terms.base_url, terms.model_name)
 
     @property
     def settings(self) -> ServerSettings:
@@ -39,7 +48,7 @@ class Service:
         """Blocks. Settings are read again here, so that a change of groups holds at once."""
         if token.startswith(tokens.PREFIX) and (user := tokens.holder(self.store, token)):
             caller = Caller(user, user)
-        elif self.issuer:
+        elif self.issuer and not tokens.is_signed_out(self.store, token):
             caller = self.issuer.identify(token)
         else:
             raise unknown_caller()
@@ -53,10 +62,24 @@ class Service:
         owners = self.settings.owners
         return not self.groups(caller).isdisjoint(owners) if owners else caller.user == LOCAL_USER
 
+    def known_groups(self) -> set[str]:
+        """Every group that somebody can be in."""
+        vouched = self.settings.oidc.groups.values() if self.settings.oidc else ()
+        return set(vouched).union(*self.app.settings.users.values())
+
     def view(self, caller: Caller) -> View:
         """Blocks, as do the view's methods."""
         self.syncer.require_synced()
         return self.app.library.view(self.groups(caller), date.today())
+
+    def may_read(self, caller: Caller) -> Callable[[str], bool]:
+        """For one request. It blocks, and looks each document up once."""
+        view = cache(lambda: self.view(caller))
+        return cache(lambda source: view().may_read(source))
+
+    def conversations(self, caller: Caller) -> Conversations:
+        days = self.settings.conversation_days
+        return Conversations(self.store, caller.user, days, self.may_read(caller))
 
     def mode(self, profile: str) -> Mode:
         return self.app.settings.mode_of(replace(self._terms, profile=profile))
@@ -84,15 +107,16 @@ class Service:
             history=history,
             user=caller.user,
             groups=caller.vouched_for,
+            attributes=caller.attributes,
             profile=profile or offered[0],
             request_id=request_id or new_id(),
-            output_dir=self._output_dir(caller.user),
+            output_dir=self.output_dir(caller.user),
         )
         request.check()
         self.syncer.require_synced()
         return request
 
-    def _output_dir(self, user: str) -> Path:
+    def output_dir(self, user: str) -> Path:
         """One for each user, so that nobody learns of or replaces another's file."""
         root = self._terms.output_dir or self.app.data_dir / "output"
         readable = re.sub(r"\W", "_", user)[:40]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints, field_validator
 
-from agent.profiles import PROFILES
+from agent.request import PROFILES
 from knowledge.strict import Strict
 from tools.urls import is_https_or_loopback
 
@@ -32,7 +32,9 @@ class OidcSettings(Strict):
 
 class ServerSettings(Strict):
     hosts: list[Host] = []  # the names that it is reached by, beside this machine's own
-    owners: list[str] = []  # groups that see the gaps; without any, the local user does
+    owners: list[str] = []  # groups that look after the documents; without any, the local user
+    collect_gaps: bool = False
+    conversation_days: int = Field(default=365, ge=1, le=36_500)  # kept after their last turn
     profiles: list[str] = ["default"]
     requests_per_minute: int = Field(default=30_000, ge=1)  # these two are for each user
     requests_at_once: int = Field(default=500, ge=1)

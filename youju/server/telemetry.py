@@ -22,6 +22,11 @@ _duration = _meter.create_histogram(
 )
 
 
+def hide_address() -> None:
+    """A path can name a document, and a query can hold a search. The span keeps the route."""
+    trace.get_current_span().set_attributes({"url.path": "REDACTED", "url.query": "REDACTED"})
+
+
 async def observed(run: Awaitable[Result]) -> Result:
     started, labels = time.perf_counter(), {"youju.status": "CANCELLED"}
     _active.add(1)

@@ -62,6 +62,26 @@ def revoke_all(store: Store, user: str) -> int:
         return db.execute(sql, (time.time(), user))
 
 
+def sign_out(store: Store, token: str, expires: float) -> None:
+    """An identity provider's token cannot be revoked here, so it is refused until it expires."""
+    with store.transaction() as db:
+        db.execute("DELETE FROM signed_out WHERE expires < ?", (time.time() - DAY,))
+        db.execute(
+            "INSERT INTO signed_out (hash, expires) VALUES (?, ?) ON CONFLICT (hash) DO NOTHING",
+            (_hash(_signed_part(token)), expires),
+        )
+
+
+def is_signed_out(store: Store, token: str) -> bool:
+    sql = "SELECT 1 FROM signed_out WHERE hash = ?"
+    return bool(store.rows(sql, (_hash(_signed_part(token)),)))
+
+
+def _signed_part(token: str) -> str:
+    """One signature can be spelt in several ways, so it is left out."""
+    return token.rpartition(".")[0]
+
+
 def _select(store: Store, where: str, *params: str) -> list[Token]:
     columns = "id, user_name, label, created, expires, revoked"
     rows = store.rows(f"SELECT {columns} FROM tokens WHERE {where} ORDER BY created", params)

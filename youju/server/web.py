@@ -1,8 +1,9 @@
 """Puts admission, the routes and the page together."""
 
+import asyncio
 import mimetypes
 from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -10,32 +11,63 @@ from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.middleware import Middleware
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from agent.threads import in_thread
+from knowledge.faults import Fault
 from youju.server import errors, telemetry
 from youju.server.admission import PRIVATE, Admission
-from youju.server.api import approvals, ask, chat, documents, feedback, personal, public
-from youju.server.limits import MAX_BODY_BYTES
+from youju.server.api import (
+    approvals,
+    ask,
+    chat,
+    check,
+    conversations,
+    documents,
+    feedback,
+    gaps,
+    passages,
+    personal,
+    pins,
+    public,
+    stats,
+    uploads,
+)
+from youju.server.conversations import expire
 from youju.server.service import Service
 
 PAGE = Path(__file__).parent / "page"
+ROUTES = (
+    ask,
+    check,
+    chat,
+    conversations,
+    documents,
+    passages,
+    approvals,
+    personal,
+    feedback,
+    gaps,
+    stats,
+    uploads,
+    pins,
+)
+EXPIRY_SECONDS = 60 * 60
 
 
 def create_api(service: Service) -> FastAPI:
     @asynccontextmanager
     async def lifespan(api: FastAPI) -> AsyncIterator[None]:
+        expiry = asyncio.create_task(_expire_conversations(service))
         async with aclosing(service.runner):
             yield
+        expiry.cancel()
 
     api = FastAPI(
         title="youju",
         summary="Answers from your team's documents, with citations checked in code.",
         version=version("youju"),
         lifespan=lifespan,
-        middleware=[
-            Middleware(Admission, service),
-            Middleware(RequestBodyLimitMiddleware, MAX_BODY_BYTES),  # for a body of no stated size
-        ],
+        middleware=[Middleware(Admission, service)],
         telemetry=telemetry.CONFIG,
         docs_url=None,  # both viewers load their scripts from elsewhere
         redoc_url=None,
@@ -43,7 +75,7 @@ def create_api(service: Service) -> FastAPI:
     )
     api.state.service = service
     errors.add_handlers(api)
-    for routes in (ask, chat, documents, approvals, personal, feedback):
+    for routes in ROUTES:
         problem = {"model": errors.Problem, "description": "A refusal or a fault"}
         api.include_router(
             routes.router, prefix=PRIVATE.rstrip("/"), responses={"4XX": problem, "5XX": problem}
@@ -57,3 +89,10 @@ def create_api(service: Service) -> FastAPI:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text
     api.mount("/page", StaticFiles(directory=PAGE))
     return api
+
+
+async def _expire_conversations(service: Service) -> None:
+    while True:
+        with suppress(Fault):  # readiness tells of a store that is down
+            await in_thread(lambda: expire(service.store, service.settings.conversation_days))
+        await asyncio.sleep(EXPIRY_SECONDS)

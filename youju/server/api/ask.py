@@ -1,6 +1,7 @@
 """Asking, for one reply or for a stream of events."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from fastapi import APIRouter, Request, Response
 from fastapi.sse import format_sse_event
@@ -8,11 +9,17 @@ from pydantic import Field
 from pydantic_core import to_json
 
 from agent.result import Result
-from agent.run import Event
+from agent.run import Event, Listener
+from agent.threads import in_thread
+from knowledge.faults import Fault
+from knowledge.language import Message, language_of
 from youju.server.answering import answer, stream
+from youju.server.api.conversations import ConversationId, shown
 from youju.server.api.shared import Calling, Served
 from youju.server.errors import PASSING
 from youju.server.schemas import Question, RequestId
+
+NOT_KEPT = Message("This turn could not be kept.", "这一轮对话未能保存。")
 
 router = APIRouter(tags=["Asking"])
 
@@ -20,25 +27,42 @@ router = APIRouter(tags=["Asking"])
 class Ask(Question):
     profile: str | None = Field(default=None, description="One of those that `/v1/me` lists.")
     request_id: RequestId | None = None
+    conversation_id: ConversationId | None = None
 
 
 @router.post("/ask", response_model=Result, responses={200: {"content": {"text/event-stream": {}}}})
 async def ask(body: Ask, connection: Request, service: Served, caller: Calling) -> Response:
     """Answer from the documents that the caller may read.
 
+    With a `conversation_id` the turn is kept, and the turns before it are the default `history`.
     With `Accept: text/event-stream` the reply is `progress` events, then one `result` event.
+    Just before that, a conversation's `turn` event gives the turn as it would be reopened.
     """
     request = service.question(caller, body.question, body.turns, body.profile, body.request_id)
+    id, conversations = body.conversation_id, service.conversations(caller)
+    if id and body.history is None:
+        history = await in_thread(lambda: conversations.history(id, request))
+        request = replace(request, history=history)
+
+    async def run(listener: Listener | None = None) -> Result:
+        result = await answer(service, connection, request, listener)
+        try:
+            if id:
+                await in_thread(lambda: conversations.keep(id, request, result))
+        except Fault:  # a write may have happened, so the result must get out
+            message = NOT_KEPT.say(language_of(request.question))
+            result["notices"].append({"code": "NOT_KEPT", "message": message})
+        return result
+
+    async def last_events(listener: Listener) -> bytes:
+        result = await run(listener)
+        turn = _event("turn", shown(request.question, result)) if id else b""
+        return turn + _event("result", result)
+
     if "text/event-stream" in connection.headers.get("accept", ""):
-        return stream(
-            service,
-            connection,
-            request,
-            opening=_event("progress", {"step": "started"}),
-            progress=_progress,
-            closing=lambda result: [_event("result", result)],
-        )
-    result = await answer(service, connection, request)
+        opening = _event("progress", {"step": "started"})
+        return stream(last_events, opening=opening, progress=_progress)
+    result = await run()
     down = result["error"] and result["error"]["code"] in PASSING
     return Response(to_json(result), 503 if down else 200, media_type="application/json")
 

@@ -1,7 +1,6 @@
 """OpenAI's Chat Completions, so that existing chat clients can ask. Each profile is a model."""
 
 import json
-import re
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -11,18 +10,17 @@ from fastapi.responses import JSONResponse
 from fastapi.sse import format_sse_event
 from pydantic import BaseModel
 
-from agent.profiles import PROFILES
-from agent.request import new_id
+from agent.request import PROFILES, new_id
 from agent.result import Result
+from agent.run import Listener
 from knowledge.evidence.found import Turn
 from knowledge.faults import Fault
-from knowledge.language import Language, language_of
+from knowledge.language import language_of
 from youju.server.answering import answer, stream
 from youju.server.api.shared import Calling, Served
+from youju.server.chat_message import answer_in, chat_message
+from youju.server.chores import chore_reply
 from youju.server.errors import PASSING
-from youju.terminal import verdict, where
-
-RULE = "\n\n---\n\n"  # between an answer and its sources
 
 router = APIRouter(tags=["OpenAI-compatible"])
 
@@ -70,61 +68,57 @@ async def complete(chat: Chat, connection: Request, service: Served, caller: Cal
     *history, (_, question) = _turns(chat.messages)
     # Any other name gets the first profile, since many clients cannot be told a model's name.
     profile = next((name for name in PROFILES if _model(name) == chat.model), None)
+    if (chore := chore_reply(question)) is not None:
+        return _Reply(chat, _model(profile or "default")).without_a_run(chore)
     request = service.question(caller, question, history, profile)
-    reply = _Reply(chat, _model(request.profile), language_of(question))
+    reply, language = _Reply(chat, _model(request.profile)), language_of(question)
+
+    async def last_events(listener: Listener) -> bytes:
+        result = await answer(service, connection, request)
+        if result["status"] == "FAILED":
+            return _data({"error": result["error"]})
+        return b"".join(reply.closing(chat_message(result, language), result))
+
     if chat.stream:
-        return stream(
-            service,
-            connection,
-            request,
-            opening=reply.chunk({"role": "assistant", "content": ""}),
-            progress=lambda event: (),
-            closing=reply.closing,
-        )
-    return reply.whole(await answer(service, connection, request))
+        return stream(last_events, opening=reply.opening(), progress=lambda event: ())
+    result = await answer(service, connection, request)
+    if result["status"] == "FAILED" and (error := result["error"]):
+        # The run may have acted, and has made its own retries.
+        status, headers = 503 if error["code"] in PASSING else 502, {"X-Should-Retry": "false"}
+        return JSONResponse({"error": error, "youju": result}, status, headers)
+    return reply.whole(chat_message(result, language), result)
 
 
 class _Reply:
-    def __init__(self, chat: Chat, model: str, language: Language) -> None:
+    def __init__(self, chat: Chat, model: str) -> None:
         self._head = {"id": f"chatcmpl-{new_id()}", "created": int(time.time()), "model": model}
-        self._language = language
-        self._with_usage = chat.stream_options and chat.stream_options.include_usage
+        self._chat = chat
 
-    def whole(self, result: Result) -> Response:
-        if result["status"] == "FAILED" and (error := result["error"]):
-            # The run may have acted, and has made its own retries.
-            status, headers = 503 if error["code"] in PASSING else 502, {"X-Should-Retry": "false"}
-            return JSONResponse({"error": error, "youju": result}, status, headers)
-        message = {"role": "assistant", "content": self._content(result)}
+    def whole(self, content: str, result: Result | None) -> Response:
+        message = {"role": "assistant", "content": content}
         choice = {"index": 0, "message": message, "finish_reason": "stop"}
         body = {"object": "chat.completion", "choices": [choice], "usage": _usage(result)}
         return JSONResponse({**self._head, **body, "youju": result})
 
-    def chunk(self, delta: dict[str, str], finish: str | None = None, **more: object) -> bytes:
-        choices = [{"index": 0, "delta": delta, "finish_reason": finish}]
-        return _data({**self._head, "object": "chat.completion.chunk", "choices": choices, **more})
+    def opening(self) -> bytes:
+        return self._chunk({"role": "assistant", "content": ""})
 
-    def closing(self, result: Result) -> Iterator[bytes]:
-        if result["status"] == "FAILED":
-            yield _data({"error": result["error"]})
-            return
-        yield self.chunk({"content": self._content(result)})
-        yield self.chunk({}, "stop", youju=result)
-        if self._with_usage:
-            yield self.chunk({}, choices=[], usage=_usage(result))
+    def closing(self, content: str, result: Result | None) -> Iterator[bytes]:
+        yield self._chunk({"content": content})
+        yield self._chunk({}, "stop", youju=result)
+        if self._chat.stream_options and self._chat.stream_options.include_usage:
+            yield self._chunk({}, choices=[], usage=_usage(result))
         yield format_sse_event(data_str="[DONE]")
 
-    def _content(self, result: Result) -> str:
-        citations = enumerate(result["citations"], 1)
-        lines = [f"[{number}] {where(cited, self._language)}" for number, cited in citations]
-        lines += [notice["message"] for notice in result["notices"]]
-        lines.append(verdict(result, self._language))
-        return inert(result["answer"] + RULE + "\n".join(f"- {line}" for line in lines))
+    def without_a_run(self, content: str) -> Response:
+        if not self._chat.stream:
+            return self.whole(content, None)
+        events = b"".join([self.opening(), *self.closing(content, None)])
+        return Response(events, media_type="text/event-stream")
 
-
-def inert(text: str) -> str:
-    """Chat clients render Markdown. A document must not make them show a link, image or HTML."""
-    return re.sub(r"\](?=[(:])", "] ", re.sub(r"<(?=[^\s\d=])", "&lt;", text))
+    def _chunk(self, delta: dict[str, str], finish: str | None = None, **more: object) -> bytes:
+        choices = [{"index": 0, "delta": delta, "finish_reason": finish}]
+        return _data({**self._head, "object": "chat.completion.chunk", "choices": choices, **more})
 
 
 def _turns(messages: list[ChatMessage]) -> list[Turn]:
@@ -144,7 +138,7 @@ def _turns(messages: list[ChatMessage]) -> list[Turn]:
         if message.role == "user":
             turns.append(Turn("user", message.text))
         elif message.role == "assistant" and message.text:
-            turns.append(Turn("assistant", message.text.rsplit(RULE, 1)[0]))
+            turns.append(Turn("assistant", answer_in(message.text)))
     return turns
 
 
@@ -152,8 +146,8 @@ def _model(profile: str) -> str:
     return "youju" if profile == "default" else f"youju-{profile}"
 
 
-def _usage(result: Result) -> dict[str, int]:
-    usage = result["usage"] or {}
+def _usage(result: Result | None) -> dict[str, int]:
+    usage = (result and result["usage"]) or {}
     names = {"prompt": "input", "completion": "output", "total": "total"}
     return {f"{theirs}_tokens": usage.get(f"{ours}_tokens", 0) for theirs, ours in names.items()}
 

@@ -1,18 +1,16 @@
-"""Marking answers, and telling the documents' owners what is missing."""
+"""Marking answers as right or wrong."""
 
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Response
 from pydantic import Field
 from pydantic_core import to_json
-from typing_extensions import TypedDict
 
 from agent.request import MAX_QUESTION_CHARACTERS, Request
-from knowledge.faults import Fault
 from youju.server import labels
-from youju.server.api.shared import Calling, Limit, Offset, Served
+from youju.server.api.shared import Calling, Served
 from youju.server.errors import not_found
-from youju.server.schemas import Body, Question
+from youju.server.schemas import Question, RunId, Saved
 
 JSON_LINES = "application/x-ndjson"
 
@@ -27,22 +25,20 @@ class Mark(Question):
         description="The right answer; `NO_EVIDENCE` if a refusal is right; empty if not known.",
     )
     source: Annotated[str, Field(max_length=1_000)] | None = None
-
-
-class NewGap(Body):
-    question: str
-
-
-class Saved(TypedDict):
-    id: str
+    shown: str | None = Field(default=None, max_length=200_000, description="What youju answered.")
+    run_id: RunId | None = None
 
 
 @router.post("/feedback", status_code=201)
 def mark(body: Mark, service: Served, caller: Calling) -> Saved:
     """Save a labelled case. A later mark for the same question and history replaces it."""
     Request(question=body.question, history=body.turns).check()
-    label = body.verdict, body.answer.strip(), body.source or None
-    return {"id": labels.save_case(service.store, caller.user, body.question, body.turns, *label)}
+    label = labels.Label(
+        verdict=body.verdict, answer=body.answer.strip(), source=body.source or None
+    )
+    asked = caller.user, body.question, body.turns
+    id = labels.save_case(service.store, *asked, label, shown=body.shown, run_id=body.run_id)
+    return {"id": id}
 
 
 @router.get("/feedback", response_class=Response, responses={200: {"content": {JSON_LINES: {}}}})
@@ -55,34 +51,4 @@ def export_cases(service: Served, caller: Calling) -> Response:
 @router.delete("/feedback/{id}", status_code=204)
 def drop_case(id: str, service: Served, caller: Calling) -> None:
     if not labels.drop_case(service.store, caller.user, id):
-        raise not_found()
-
-
-@router.post("/gaps", status_code=201)
-def report_gap(body: NewGap, service: Served, caller: Calling) -> Saved:
-    """Show this question, and who asked it, to the documents' owners."""
-    Request(question=body.question).check()
-    return {"id": labels.report_gap(service.store, caller.user, body.question.strip())}
-
-
-@router.get("/gaps")
-def list_gaps(
-    service: Served, caller: Calling, limit: Limit = 100, offset: Offset = 0
-) -> list[labels.Gap]:
-    """Everyone's for an owner, and otherwise the caller's own."""
-    whose = None if service.is_owner(caller) else caller.user
-    return labels.gaps(service.store, whose, limit, offset)
-
-
-@router.post("/gaps/{id}/resolve", status_code=204)
-def resolve_gap(id: str, service: Served, caller: Calling) -> None:
-    if not service.is_owner(caller):
-        raise Fault("FORBIDDEN", "Only an owner may resolve a gap.", "只有文档负责人可以处理。")
-    if not labels.resolve_gap(service.store, id):
-        raise not_found()
-
-
-@router.delete("/gaps/{id}", status_code=204)
-def withdraw_gap(id: str, service: Served, caller: Calling) -> None:
-    if not labels.withdraw_gap(service.store, caller.user, id):
         raise not_found()

@@ -1,20 +1,25 @@
 """The caller's own name, tasks and preferences."""
 
 import json
+import shutil
+from contextlib import suppress
 from typing import Annotated
 
+import jwt
 from fastapi import APIRouter
 from pydantic import AwareDatetime, Field
 from typing_extensions import TypedDict
 
-from agent import memory
+from agent.records import memory
+from agent.records.run_log import fingerprint
 from agent.request import Mode, Request, new_id
-from agent.run_log import fingerprint
 from knowledge.faults import Fault
 from knowledge.library import SAMPLES
+from knowledge.uploads import MAX_BYTES
 from tools import task_tools, tasks
 from tools.tool import Data
-from youju.server.api.shared import Calling, Limit, Offset, Served
+from youju.server import tokens
+from youju.server.api.shared import Calling, Limit, Offset, Served, Token
 from youju.server.errors import not_found
 from youju.server.schemas import Body, RequestId
 from youju.server.service import Service
@@ -29,6 +34,10 @@ class Me(TypedDict):
     owner: bool
     samples: bool  # whether the documents are the bundled samples
     profiles: dict[str, Mode]
+    collect_gaps: bool  # whether refused questions reach the owners by themselves
+    conversation_days: int
+    known_groups: list[str]  # for an owner to choose readers from
+    max_upload_bytes: int
 
 
 class Task(TypedDict):
@@ -66,13 +75,36 @@ async def me(service: Served, caller: Calling) -> Me:
         "owner": service.is_owner(caller),
         "samples": service.app.library.folder == SAMPLES,
         "profiles": {profile: service.mode(profile) for profile in service.settings.profiles},
+        "collect_gaps": service.settings.collect_gaps,
+        "conversation_days": service.settings.conversation_days,
+        "known_groups": sorted(service.known_groups()) if service.is_owner(caller) else [],
+        "max_upload_bytes": MAX_BYTES,
     }
 
 
 @router.delete("/me/data", status_code=204)
 def forget(service: Served, caller: Calling) -> None:
-    """Erase all that the store holds of the caller, but for tokens."""
+    """Erase the caller's data and saved files. Tokens stay, as do documents that they added."""
     service.store.forget(caller.user)
+    try:
+        with suppress(FileNotFoundError):
+            shutil.rmtree(service.output_dir(caller.user))
+    except OSError as error:
+        raise Fault(
+            "FILES_NOT_ERASED",
+            f"Your saved files could not be erased: {error.strerror}. The rest is gone.",
+            f"未能清除你保存的文件：{error.strerror}。其余数据已清除。",
+        ) from None
+
+
+@router.delete("/me/token", status_code=204)
+def sign_out(service: Served, token: Token) -> None:
+    """Revoke the token that this request came with."""
+    if token.startswith(tokens.PREFIX):
+        tokens.revoke(service.store, token)
+    else:  # admission has checked its signature, and that it has an expiry
+        claims = jwt.decode(token, options={"verify_signature": False})
+        tokens.sign_out(service.store, token, float(claims["exp"]))
 
 
 @router.get("/tasks")

@@ -3,8 +3,10 @@
 from typing import Annotated
 
 from fastapi import Depends, Query, Request
-from fastapi.security import HTTPBearer
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from knowledge.faults import Fault
+from knowledge.uploads import Owner
 from youju.server.caller import Caller
 from youju.server.service import Service
 
@@ -20,7 +22,24 @@ async def _caller(request: Request, _: Annotated[object, Depends(HTTPBearer())])
     return caller
 
 
+async def _token(given: Annotated[HTTPAuthorizationCredentials, Depends(HTTPBearer())]) -> str:
+    return given.credentials.strip()
+
+
+Token = Annotated[str, Depends(_token)]
 Served = Annotated[Service, Depends(_service)]
 Calling = Annotated[Caller, Depends(_caller)]
+
+
+async def _owner(service: Served, caller: Calling) -> Owner:
+    if not service.is_owner(caller):
+        raise Fault(
+            "FORBIDDEN", "Only the documents' owners may do this.", "只有文档负责人可以这样做。"
+        )
+    return Owner(caller.user, caller.name, service.groups(caller))
+
+
+Owning = Annotated[Owner, Depends(_owner)]
+Before = Annotated[int | None, Query(ge=1, le=10**15)]
 Limit = Annotated[int, Query(ge=1, le=1_000)]
 Offset = Annotated[int, Query(ge=0, le=10**9)]

@@ -1,156 +1,92 @@
-// One result: what answered, its text and sources, why it refused, and the trace.
+// One result: what answered, how it was checked, its text and sources, or why it refused.
 
-import { call } from "./api.js";
-import { approvalCard, origin } from "./approvals.js";
-import { button, fill, h, icon, notice, pill, unwrapped } from "./dom.js";
-import { gapOffer, marking } from "./feedback.js";
-import { openPassage, placeOf } from "./passage.js";
+import { liveApproval } from "./approvals.js";
+import { blocks } from "./blocks.js";
+import { button, h, icon, notice, pill } from "./dom.js";
+import { feedback } from "./feedback.js";
+import { dotted, named } from "./list.js";
+import { headingOf, nameOf, placeOf } from "./places.js";
+import { openSource } from "./source.js";
+import { trace } from "./trace.js";
 import { t } from "./words.js";
 
-const NEAREST = 3;
+const EXCERPT = 220;
 const LOOKS = {
   ANSWERED: ["good", "check"],
   DONE: ["good", "check"],
   NO_EVIDENCE: ["plain", "gaps"],
-  APPROVAL_REQUIRED: ["warn", "approvals"],
 };
+const CHECKS = { exact_quote: "good", second_opinion: "good", code: "plain", replaced: "warn" };
 
-export function answerCard(turn, keep) {
+// `thread` can ask the question again, retry this turn, and tell what was said before it.
+export function answerCard(turn, thread) {
   const { result } = turn;
-  const [tone, picture] = LOOKS[result.status] ?? ["bad", "warning"];
-  const waiting = [...new Set(result.trace.map((step) => step.approval_id).filter(Boolean))];
-  const aboutDocuments = ["ANSWERED", "NO_EVIDENCE"].includes(result.status);
-  const [marks, correction] = aboutDocuments ? marking(turn, keep) : [];
-  const steps = trace(result);
-  const toggle = button(".quiet", showTrace, icon("trace"), t("trace"));
-  toggle.ariaExpanded = false;
-
-  function showTrace() {
-    steps.hidden = !steps.hidden;
-    toggle.ariaExpanded = !steps.hidden;
-    steps.scrollIntoView({ block: "nearest" });
+  if (!result) {
+    const again = button("", thread.askAgain, t("askAgain"));
+    return h(".answer.failed", {}, h("p.withheld", {}, icon("lock"), t("withheld")), again);
   }
-
-  const status = pill(tone, icon(picture), t(`status.${result.status}`));
-  const mode = result.fallback
-    ? pill("warn", t("mode.fallback"))
-    : pill("outline", t(`mode.${result.mode}`));
-  const decided = ({ state }) => (status.hidden = state !== "pending");
+  const { citations, status } = result;
+  const open = (cited) => openSource([...new Set([...cited, ...citations])], thread.askAgain);
+  const mark = (number) => {
+    const element = button(".cite", () => open([citations[number - 1]]), String(number));
+    element.ariaLabel = t("citation", { number });
+    return element;
+  };
+  const waiting = new Set(result.trace.map((step) => step.approval_id).filter(Boolean));
+  const aboutDocuments = ["ANSWERED", "NO_EVIDENCE"].includes(status);
+  const [marks, offer, form] = aboutDocuments ? feedback(turn, thread.history) : [];
+  const [toggle, steps] = trace(result);
+  const mayPass = status === "FAILED" || result.error?.code === "DEADLINE";
   return h(
     ".answer",
     {},
-    h(".verdict", {}, status, mode),
-    h(".text", {}, paragraphs(result, waiting.length > 0)),
+    h(".verdict", {}, verdict(result), mode(result)),
+    h(".text.prose", {}, blocks(turn.blocks, mark)),
     result.notices.map(({ code, message }) => code !== "HOW_TO_APPROVE" && notice(message)),
-    waiting.map((id) => approvalSlot(id, decided)),
-    sources(result.citations),
-    result.status === "NO_EVIDENCE" && result.tool_calls > 0 && refusal(turn, keep),
-    h(".tools", {}, toggle, marks),
-    correction,
+    [...waiting].map(liveApproval),
+    sources(citations, open),
+    closest(result.closest, open),
+    status === "NO_EVIDENCE" && offer,
+    mayPass && h("", {}, button("", thread.retry, t("retry"))),
+    h(".tools", {}, toggle, h(".marks", {}, status === "ANSWERED" && offer, marks)),
+    form,
     steps,
   );
 }
 
-function paragraphs({ answer, citations, error }, hasCard) {
-  const text = hasCard && error ? answer.replace(error.message, "") : answer; // the card says it better
-  const withMarks = (line) =>
-    unwrapped(line)
-      .split(/(\[\d+\])/)
-      .map((part) => {
-        const number = Number(part.match(/^\[(\d+)\]$/)?.[1]);
-        return citations[number - 1] ? mark(number, citations[number - 1]) : part;
-      });
-  return text
-    .split(/\n{2,}|(?<=\[\d+\])\n/)
-    .filter((block) => block.trim())
-    .map((block) =>
-      block.startsWith("> ")
-        ? h("blockquote", {}, withMarks(block.replace(/^> ?/gm, "")))
-        : h("p", {}, withMarks(block)),
-    );
+function verdict({ status, checked }) {
+  if (status === "APPROVAL_REQUIRED") return null; // its card says how it stands by now
+  const ways = Object.keys(CHECKS).filter((way) => status === "ANSWERED" && checked?.[way]);
+  const said = (way) => dotted(t(`checked.${way}`), ways.length > 1 && checked[way]);
+  if (ways.length) return ways.map((way) => pill(CHECKS[way], icon("check"), said(way)));
+  const [tone, picture] = LOOKS[status] ?? ["bad", "warning"];
+  return pill(tone, icon(picture), t(`status.${status}`));
 }
 
-function mark(number, { passage_id, quote }) {
-  const element = button(".cite", () => openPassage(passage_id, [quote]), String(number));
-  element.ariaLabel = t("citation", { number });
-  return element;
+const mode = (result) =>
+  result.fallback ? pill("warn", t("mode.fallback")) : pill("outline", t(`mode.${result.mode}`));
+
+function sources(citations, open) {
+  const sections = Map.groupBy(citations, ({ source, heading }) => `${source}\n${heading}`);
+  const number = (citation) => h("span.cite", {}, String(citations.indexOf(citation) + 1));
+  const row = (cited) => sourceRow(cited, cited.map(number), () => open(cited));
+  return h(".sources", {}, [...sections.values()].map(row));
 }
 
-function sources(citations) {
-  const numbered = citations.map((citation, index) => ({ ...citation, number: index + 1 }));
-  const rows = [...Map.groupBy(numbered, (citation) => citation.passage_id)].map(([id, cited]) => {
-    const numbers = cited.map(({ number }) => h("span.cite", {}, String(number)));
-    return passageRow(
-      id,
-      cited[0],
-      cited.map(({ quote }) => quote),
-      numbers,
-    );
-  });
-  return rows.length > 0 && h(".sources", {}, rows);
+function closest(sections, open) {
+  const row = (section) => {
+    const text = [...section.text.replaceAll("```", "")];
+    const excerpt = text.slice(0, EXCERPT).join("") + (text.length > EXCERPT ? "…" : "");
+    const opened = () => open([{ ...section, passage_id: section.id }]);
+    return sourceRow([section], icon("documents"), opened, excerpt);
+  };
+  const about = h("p.muted", {}, h("b", {}, t("notAnAnswer")), " ", t("closest"));
+  return sections.length > 0 && h(".sources.closest", {}, about, sections.map(row));
 }
 
-function passageRow(id, located, quotes, lead) {
-  const place = [located.heading.replaceAll(" > ", " › "), ...placeOf(located)].filter(Boolean);
-  return button(
-    ".row",
-    () => openPassage(id, quotes),
-    h("span.lead", {}, lead),
-    h("span.named", {}, h("b", {}, located.source), h("small", {}, place.join(" · "))),
-    icon("next"),
-  );
-}
-
-function refusal(turn, keep) {
-  const nearest = turn.result.candidates.slice(0, NEAREST);
-  return h(
-    ".refusal",
-    {},
-    h("p.muted", {}, t(nearest.length ? "whyNear" : "whyNothing")),
-    h(
-      ".sources",
-      {},
-      nearest.map((hit) => passageRow(hit.id, hit, [], icon("documents"))),
-    ),
-    gapOffer(turn, keep),
-  );
-}
-
-function approvalSlot(id, onChange) {
-  const slot = h("");
-  call("GET", `approvals/${id}`).then(
-    (approval) => {
-      fill(slot, approvalCard(approval, onChange));
-      slot.closest(".turn:last-child")?.scrollIntoView({ block: "start" });
-    },
-    (error) => fill(slot, notice(error.message)),
-  );
-  dispatchEvent(new Event("approvals"));
-  return slot;
-}
-
-function trace(result) {
-  const step = ({ tool, outcome, sources = {} }) =>
-    h(
-      "li",
-      {},
-      h("code", {}, tool),
-      pill(outcome === "OK" ? "good" : "warn", outcome),
-      Object.entries(sources).map(([name, from]) =>
-        h("small", {}, h("code", {}, name), " ", origin(from)),
-      ),
-    );
-  const facts = [
-    t("found", { found: result.candidates.length, shown: result.context_ids.length }),
-    result.usage && t("tokens", { count: result.usage.total_tokens }),
-    result.memory.length && t("memoryUsed", { list: result.memory.join("; ") }),
-    result.error?.code,
-    t("run", { id: result.id }),
-  ];
-  return h(
-    ".trace",
-    { hidden: true },
-    result.trace.length ? h("ol", {}, result.trace.map(step)) : h("p", {}, t("noCalls")),
-    h("p.muted.small", {}, facts.filter(Boolean).join(" · ")),
-  );
+function sourceRow(located, lead, open, excerpt) {
+  const recognised = located.some((each) => each.recognised) && h("span.warn", {}, t("recognised"));
+  const place = dotted(headingOf(located[0]), placeOf(...located));
+  const name = named(nameOf(located[0]), place, recognised, excerpt && h("q", {}, excerpt));
+  return button(".row", open, h("span.lead", {}, lead), name, icon("next"));
 }

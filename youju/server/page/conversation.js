@@ -1,132 +1,181 @@
-// Asking and following up. The conversation lives in this tab alone.
+// Asking and following up. The server keeps the turns; this tab knows only which conversation it is.
 
 import { answerCard } from "./answer.js";
-import { ask } from "./api.js";
+import { ask, call, newId } from "./api.js";
+import { composer } from "./composer.js";
 import { button, fill, h, icon, notice } from "./dom.js";
-import { closePassage } from "./passage.js";
+import { live, reconcile, refresh } from "./live.js";
+import { me } from "./me.js";
+import { closeSource } from "./source.js";
 import { t } from "./words.js";
 
-const TURNS_SENT = 10;
-const TURNS_KEPT = 50;
-const MAX_QUESTION = 10_000;
+const TURNS_AT_ONCE = 20;
+const TURNS_IN_A_CASE = 10;
 
-export function askView(me) {
+export function conversation() {
   const key = `conversation ${me.user}`;
-  let turns = JSON.parse(sessionStorage.getItem(key) ?? "[]");
-  let running = null;
+  if (!sessionStorage.getItem(key)) sessionStorage.setItem(key, newId());
+  const currentId = () => sessionStorage.getItem(key);
 
-  const thread = h(".thread", { role: "log" });
-  const input = h("textarea", { rows: 1, "aria-label": t("question"), onkeydown: onKey });
-  const send = h("button.send");
-  const profiles = Object.keys(me.profiles);
-  const profile = h(
-    "select",
-    { "aria-label": t("profile"), hidden: profiles.length < 2, onchange: update },
-    profiles.map((name) => h("option", {}, name)),
-  );
-  const model = h("span");
-  const restart = button(".quiet", clear, icon("plus"), t("newConversation"));
-  const composer = h(
-    "form.composer",
-    { onsubmit: onSubmit },
-    h(".field", {}, input, send),
-    h(".below", {}, profile, model, restart),
-  );
-  const view = h("section.ask", { onshown: focusInput }, h(".scroller", {}, thread), composer);
+  let turns = [];
+  let count = TURNS_AT_ONCE;
+  let unkept = null; // the question under way, or one whose turn the server does not have
 
-  function focusInput() {
-    thread.lastElementChild.scrollIntoView({ block: "start" });
-    if (matchMedia("(pointer: fine)").matches) input.focus();
+  const earlier = button(".more", async () => (count += TURNS_AT_ONCE), t("earlierTurns"));
+  const [kept, last, welcome] = [h(".turns"), h(".turns"), welcomeView(put)];
+  const thread = h(".thread", { role: "log" }, welcome, earlier, kept, last);
+  const box = composer({ onAsk: put, onStop: stop, onRestart: () => open(newId()) });
+  const view = h("section.ask", { onshown: showLast }, h(".scroller", {}, thread), box.form);
+  const update = live(thread, load, draw);
+
+  async function load() {
+    const path = `conversations/${encodeURIComponent(currentId())}`;
+    const found = [];
+    do {
+      const query = {
+        limit: Math.min(1000, count - found.length),
+        before: found[0]?.number ?? 1e15,
+      };
+      const reply = await call("GET", `${path}?${new URLSearchParams(query)}`).catch(orNone);
+      if (!reply?.turns.length) break;
+      found.unshift(...reply.turns);
+    } while (found.length < count && found[0].number > 1);
+    // The last two make it draw again when a run ends, even if no turn has changed.
+    return { found, asked: unkept?.body.request_id, running: Boolean(unkept?.stopper) };
   }
 
-  function keep() {
-    try {
-      sessionStorage.setItem(key, JSON.stringify(turns.slice(-TURNS_KEPT)));
-    } catch {
-      // Storage is full. The conversation goes on, and only a reload would lose it.
+  function draw({ found }) {
+    turns = found;
+    const same = (turn) => turn.request_id === unkept?.body.request_id;
+    if (unkept && !unkept.stopper && turns.some(same)) forgetUnkept();
+    reconcile(
+      kept,
+      turns.filter((turn) => !same(turn)),
+      turnView,
+    );
+    showState();
+  }
+
+  function turnView(turn) {
+    const { question, request_id, profile } = turn;
+    const card = answerCard(turn, {
+      askAgain: () => put(question, profile),
+      retry: () => run({ question, request_id, profile }),
+      history: () => historyBefore(turns, turn.number ?? Infinity),
+    });
+    return article(question, card);
+  }
+
+  function showState() {
+    const begun = turns.length > 0 || unkept !== null;
+    welcome.hidden = begun;
+    earlier.hidden = !(turns[0]?.number > 1);
+    box.show({ begun, running: Boolean(unkept?.stopper) });
+  }
+
+  function showLast() {
+    (last.lastElementChild ?? kept.lastElementChild)?.scrollIntoView({ block: "start" });
+    box.focus();
+  }
+
+  function stop() {
+    unkept?.stopper?.abort();
+  }
+
+  function forgetUnkept() {
+    unkept = null;
+    fill(last);
+  }
+
+  async function open(id) {
+    if (id !== currentId()) {
+      stop();
+      forgetUnkept();
+      sessionStorage.setItem(key, id);
+      count = TURNS_AT_ONCE;
+      closeSource();
+      draw({ found: [] });
     }
+    await update();
+    showLast();
   }
 
-  function update() {
-    fill(send, icon(running ? "stop" : "send")).ariaLabel = t(running ? "stop" : "send");
-    input.placeholder = t(turns.length ? "followUp" : "placeholder");
-    model.textContent = t(`model.${me.profiles[profile.value]}`);
-    restart.hidden = !thread.querySelector(".turn");
+  // With the same request id, trying again cannot make a write happen twice.
+  function put(question, profile = box.profile()) {
+    return run({ question, profile, request_id: newId() });
   }
 
-  function clear() {
-    running?.abort();
-    turns = [];
-    keep();
-    closePassage();
-    fill(thread, welcome(me, put));
-    update();
-    focusInput();
+  // Gives the error, if no result came.
+  async function run(body) {
+    if (unkept?.stopper) return;
+    const mine = (unkept = { body, stopper: new AbortController() });
+    const step = h("span", {}, t("step.started"));
+    fill(last, article(body.question, h("p.progress", {}, step)));
+    draw({ found: turns });
+    showLast();
+    const sent = { ...body, conversation_id: currentId() };
+    const outcome = await ask(
+      sent,
+      mine.stopper.signal,
+      (at) => (step.textContent = stepOf(at)),
+    ).then(
+      (turn) => ({ view: () => turnView({ ...body, ...turn }) }),
+      (error) => ({
+        error,
+        view: () =>
+          article(
+            body.question,
+            failure(error, () => run(body)),
+          ),
+      }),
+    );
+    mine.stopper = null;
+    if (mine !== unkept) return;
+    await (outcome.error ? null : update().catch(() => null));
+    if (mine === unkept) fill(last, outcome.view());
+    showState();
+    (last.lastElementChild ?? kept.children[turns.findIndex(isOf(body))])?.scrollIntoView();
+    refresh();
+    return outcome.error;
   }
 
-  function onKey(event) {
-    // Enter also picks a word in an input method. Safari reports that only as key code 229.
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229)
-      return;
-    event.preventDefault();
-    if (!running) composer.requestSubmit();
-  }
+  showState();
+  return {
+    show: (id = currentId()) => open(id).then(() => view),
+    async askAfresh(question) {
+      await open(newId());
+      location.hash = "#ask";
+      put(question);
+    },
+  };
+}
 
-  function onSubmit(event) {
-    event.preventDefault();
-    if (running) return running.abort();
-    const question = input.value.trim();
-    if ([...question].length <= MAX_QUESTION) input.value = ""; // else it stays, to be shortened
-    if (question) put(question);
-  }
+const isOf = (body) => (turn) => turn.request_id === body.request_id;
 
-  function put(question) {
-    const history = turns.slice(-TURNS_SENT).flatMap((turn) => [
+function orNone(error) {
+  if (error.code !== "NOT_FOUND") throw error;
+}
+
+function stepOf({ step, tool }) {
+  const searching = step === "calling" && tool === "search_docs";
+  return t(searching ? "step.searching" : `step.${step}`, { tool: tool ?? "" });
+}
+
+const historyBefore = (turns, number) =>
+  turns
+    .filter((turn) => turn.number < number && turn.result && turn.result.status !== "FAILED")
+    .slice(-TURNS_IN_A_CASE)
+    .flatMap((turn) => [
       { role: "user", content: turn.question },
       { role: "assistant", content: turn.result.answer },
     ]);
-    const slot = h("");
-    thread.querySelector(".welcome")?.remove();
-    thread.append(turnOf(question, slot));
-    // With the same id, trying again cannot make a write happen twice.
-    const request_id = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    run({ question, history, request_id, profile: profile.value }, slot);
-  }
 
-  async function run(body, slot) {
-    const step = h("span", {}, t("step.started"));
-    fill(slot, h("p.progress", {}, step));
-    running = new AbortController();
-    update();
-    focusInput();
-    try {
-      const result = await ask(body, running.signal, ({ step: name, tool }) => {
-        const searching = name === "calling" && tool === "search_docs";
-        step.textContent = t(searching ? "step.searching" : `step.${name}`, { tool: tool ?? "" });
-      });
-      const turn = { question: body.question, history: body.history, result };
-      turns.push(turn);
-      keep();
-      fill(slot, answerCard(turn, keep));
-      slot.parentElement.scrollIntoView({ block: "start" });
-    } catch (error) {
-      const again = button("", () => running || run(body, slot), t("retry"));
-      fill(slot, h(".failed", { role: "alert" }, notice(error.message), again));
-    } finally {
-      running = null;
-      update();
-    }
-  }
+const article = (question, answer) => h("article.turn", {}, h("h2.question", {}, question), answer);
 
-  const earlier = turns.map((turn) => turnOf(turn.question, answerCard(turn, keep)));
-  fill(thread, earlier.length ? earlier : welcome(me, put));
-  update();
-  return view;
-}
+const failure = (error, retry) =>
+  h(".failed", { role: "alert" }, notice(error.message), button("", retry, t("retry")));
 
-const turnOf = (question, answer) => h("article.turn", {}, h("h2.question", {}, question), answer);
-
-function welcome(me, put) {
+function welcomeView(put) {
   const examples = me.samples ? ["example.1", "example.2", "example.3"].map((key) => t(key)) : [];
   return h(
     ".welcome",

@@ -1,5 +1,7 @@
 // Elements are built, never parsed from strings, so text can only ever be text.
 
+import { refresh } from "./live.js";
+
 export function h(spec, attributes, ...children) {
   const [tag, ...classes] = spec.split(".");
   const element = document.createElement(tag || "div");
@@ -32,20 +34,22 @@ export function toast(message) {
   setTimeout(() => shown.remove(), 5000);
 }
 
-// A handler that ignores a second click while it works, and says why if it fails.
+// A handler that ignores a second click while it works, and says why if it fails. After work that
+// had to wait, the page is brought up to date, so no handler need draw its own effect.
 export function action(work) {
   let busy = false;
   return async (event) => {
     event?.preventDefault();
     if (busy) return;
     busy = true;
+    let outcome;
     try {
-      await work(event);
+      await (outcome = work(event));
     } catch (error) {
       toast(error.message);
-    } finally {
-      busy = false;
     }
+    if (outcome instanceof Promise) await refresh();
+    busy = false;
   };
 }
 
@@ -62,9 +66,6 @@ export const pill = (tone, ...content) => h(`span.pill.${tone}`, {}, content);
 export const notice = (message) => h("p.notice", {}, icon("warning"), h("span", {}, message));
 
 export const empty = (name, message) => h(".empty", {}, icon(name), h("p", {}, message));
-
-// A file's hard line breaks inside a sentence are shown as spaces. No offset moves.
-export const unwrapped = (text) => text.replace(/(?<=.{50}[\p{L}\d,])\n(?=\p{Ll})/gu, " ");
 
 export function save(blob, name) {
   const url = URL.createObjectURL(blob);

@@ -1,94 +1,89 @@
-// Marking an answer, and sending a refused question to the documents' owners.
+// Marking an answer, and sending its question to the documents' owners.
 
 import { call } from "./api.js";
 import { action, button, fill, h, icon, toast } from "./dom.js";
 import { t } from "./words.js";
 
-// Gives the two buttons, and the place where the correction form opens.
-export function marking(turn, keep) {
-  const [cited] = turn.result.citations;
+const DECLINE = "NO_EVIDENCE";
+
+// Gives the two marks, the offer to send, and the place where their forms open.
+export function feedback({ question, result, mark, sent }, historyBefore) {
+  const [cited] = result.citations;
   const slot = h("");
-  const markRight = () => send("right", cited?.quote ?? "NO_EVIDENCE", cited?.source);
-  const buttons = {
+  const markRight = () => save("right", cited?.quote ?? DECLINE, cited?.source);
+  const marks = {
     right: button(".quiet", markRight, icon("check"), t("right")),
     wrong: button(".quiet", correct, icon("close"), t("wrong")),
   };
+  for (const [verdict, each] of Object.entries(marks)) each.ariaPressed = mark?.verdict === verdict;
+  const offer = sent
+    ? h("p.checked", {}, icon("check"), t("gapSent"))
+    : button(
+        cited ? ".quiet" : "",
+        compose,
+        cited && icon("gaps"),
+        t(cited ? "sendAnswered" : "sendGap"),
+      );
 
-  function show() {
-    for (const [verdict, each] of Object.entries(buttons)) each.ariaPressed = turn.mark === verdict;
-  }
-
-  async function send(verdict, answer, source) {
-    const { question, history } = turn;
-    await call("POST", "feedback", { question, history, verdict, answer, source });
-    turn.mark = verdict;
-    keep();
-    show();
-    fill(slot);
-    buttons[verdict].focus();
+  async function save(verdict, answer, source) {
+    const marked = { question, history: historyBefore(), shown: result.answer, run_id: result.id };
+    await call("POST", "feedback", { ...marked, verdict, answer, source });
     toast(t("markSaved"));
   }
 
   function correct() {
-    const answer = h("input", { maxlength: 10_000, placeholder: t("answerHint") });
-    const list = `sources-${turn.result.id}`;
-    const source = h("input", { list, maxlength: 1000 });
-    const names = new Set(turn.result.candidates.map((hit) => hit.source));
+    const earlier = mark?.verdict === "wrong" ? mark : {};
+    const declined = earlier.answer === DECLINE;
+    const value = declined ? "" : earlier.answer;
+    const answer = h("input", { value, disabled: declined, placeholder: t("answerHint") });
+    const list = `sources-${result.id}`;
+    const source = h("input", { value: earlier.source, disabled: declined, list });
+    const names = [...new Set(result.candidates.map((hit) => hit.source))];
     const refuse = h("input", {
       type: "checkbox",
+      checked: declined,
       onchange: () => (answer.disabled = source.disabled = refuse.checked),
     });
-    const submit = () =>
-      refuse.checked
-        ? send("wrong", "NO_EVIDENCE")
-        : send("wrong", answer.value, source.value.trim());
     openForm(
-      slot,
+      marks.wrong,
       t("saveCorrection"),
-      submit,
-      () => fill(slot) && buttons.wrong.focus(),
+      () =>
+        refuse.checked ? save("wrong", DECLINE) : save("wrong", answer.value, source.value.trim()),
       h("label", {}, t("rightAnswer"), answer),
       h("label", {}, t("rightSource"), source),
       h(
         "datalist",
         { id: list },
-        [...names].map((value) => h("option", { value })),
+        names.map((value) => h("option", { value })),
       ),
       cited && h("label.inline", {}, refuse, t("shouldRefuse")),
     );
   }
 
-  show();
-  return [h(".marks", {}, Object.values(buttons)), slot];
-}
-
-export function gapOffer(turn, keep) {
-  const slot = h("");
-
-  function draw() {
-    const sent = h("p.checked", { tabindex: -1 }, icon("check"), t("gapSent"));
-    return fill(slot, turn.gapSent ? sent : button("", compose, t("sendGap"))).firstChild;
-  }
-
   // The owners do not see the conversation, so a follow-up may need more words.
   function compose() {
-    const question = h("textarea", { rows: 2, required: true }, turn.question);
-    const submit = async () => {
-      await call("POST", "gaps", { question: question.value });
-      turn.gapSent = true;
-      keep();
-      draw().focus();
-    };
-    openForm(slot, t("send"), submit, () => draw().focus(), h("label", {}, t("gapHint"), question));
+    const words = h("textarea", { rows: 2, required: true }, question);
+    const note = h("input");
+    openForm(
+      offer,
+      t("send"),
+      () => call("POST", "gaps", { question: words.value, note: note.value, run_id: result.id }),
+      h("label", {}, t("question"), words),
+      h("label", {}, t("gapNote"), note),
+      h("small", {}, t("gapHint")),
+    );
   }
 
-  draw();
-  return slot;
-}
+  function openForm(opener, label, submit, ...fields) {
+    const close = () => {
+      fill(slot);
+      opener.focus();
+    };
+    const buttons = h("footer", {}, button("", close, t("cancel")), h("button.primary", {}, label));
+    fill(slot, h("form.inset", { onsubmit: action(() => submit().then(close)) }, fields, buttons));
+    slot.querySelector(":is(input, textarea):enabled").focus();
+    slot.scrollIntoView({ block: "nearest" });
+  }
 
-function openForm(slot, label, submit, cancel, ...fields) {
-  const buttons = h("footer", {}, button("", cancel, t("cancel")), h("button.primary", {}, label));
-  fill(slot, h("form.inset", { onsubmit: action(submit) }, fields, buttons));
-  slot.querySelector("input, textarea").focus();
-  slot.scrollIntoView({ block: "nearest" });
+  return [Object.values(marks), h(".offer", {}, offer), slot];
 }

@@ -2,14 +2,19 @@
 
 import { call, savedToken } from "./api.js";
 import { approvalsView } from "./approvals.js";
-import { askView } from "./conversation.js";
+import { conversation } from "./conversation.js";
+import { documentsView } from "./documents.js";
 import { button, empty, fill, h, icon, iconButton } from "./dom.js";
-import { documentsView, gapsView, mineView } from "./lists.js";
-import { closePassage, passagePanel } from "./passage.js";
+import { gapsView } from "./gaps.js";
+import { historyView } from "./history.js";
+import { live, poll } from "./live.js";
+import { me } from "./me.js";
+import { mineView } from "./mine.js";
 import { finishSignIn, signInView } from "./sign-in.js";
+import { closeSource, sourcePanel } from "./source.js";
+import { usageView } from "./usage.js";
 import { language, t } from "./words.js";
 
-const BADGE_SECONDS = 30;
 const root = document.getElementById("root");
 
 function preferences() {
@@ -36,56 +41,78 @@ function applyTheme() {
   document.documentElement.style.colorScheme = localStorage.getItem("theme") ?? "";
 }
 
-function start(me) {
-  const conversation = askView(me); // made once, so that a run goes on behind the other views
+function start(signedIn) {
+  Object.assign(me, signedIn);
+  const asking = conversation(); // made once, so that a run goes on behind the other views
+  // Each is given what follows its name in the address, as in #usage/90.
   const views = {
-    ask: () => conversation,
+    ask: asking.show,
+    history: historyView,
     approvals: approvalsView,
     documents: documentsView,
-    gaps: gapsView,
+    gaps: (part) => gapsView(part, asking),
+    ...(me.owner && { usage: usageView }),
     mine: mineView,
   };
-  const badge = h("span.badge");
-  const links = Object.keys(views).map((name) =>
-    h("a", { href: `#${name}` }, icon(name), h("span", {}, t(name)), name === "approvals" && badge),
+  const link = (name) =>
+    h(
+      "a",
+      { href: `#${name}` },
+      icon(name),
+      h("span", {}, t(name)),
+      name === "approvals" && badge(),
+    );
+  const links = Object.keys(views)
+    .filter((name) => name !== "mine")
+    .map(link);
+  const user = h(
+    "a.user",
+    { href: "#mine", "aria-label": `${t("mine")}: ${me.name}` },
+    h("i", {}, [...me.name][0]),
+    h("span", {}, me.name),
   );
-  const main = h("main", { tabindex: -1 });
-  const brand = h(
-    ".brand",
-    {},
-    h("img", { src: "page/icon.svg", alt: "" }),
-    h("b", {}, "有据"),
-    "youju",
-  );
-  const user = h("a.user", { href: "#mine" }, h("i", {}, [...me.name][0]), h("span", {}, me.name));
+  const logo = h("img", { src: "page/icon.svg", alt: "" });
+  const brand = h(".brand", {}, logo, h("b", {}, "有据"), "youju");
   const sidebar = h("header.sidebar", {}, brand, h("nav", {}, links), user, preferences());
-  fill(root, h(".frame", {}, sidebar, main, passagePanel));
+  const main = h("main", { tabindex: -1 });
+  fill(root, h(".frame", {}, sidebar, main, sourcePanel));
 
   async function show() {
     const address = location.hash;
     if (address.startsWith("#token=")) return location.reload();
-    const name = Object.hasOwn(views, address.slice(1)) ? address.slice(1) : "ask";
-    for (const link of links) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+    const [wanted, part] = address.slice(1).split("/");
+    const name = Object.hasOwn(views, wanted) ? wanted : "ask";
+    for (const each of [...links, user])
+      each.ariaCurrent = each.hash === `#${name}` ? "page" : null;
     document.title = `${t(name)} · youju 有据`;
-    closePassage();
-    const view = await Promise.resolve(views[name](me)).catch((error) => trouble(error, show));
+    closeSource();
+    const made = async () => views[name](part && decodeURIComponent(part));
+    const view = await made().catch((error) => trouble(error, show));
     if (address !== location.hash) return;
+    if (name === "ask" && part) history.replaceState(null, "", "#ask"); // the tab remembers it
+    const fromWithin = main.contains(document.activeElement);
     fill(main, view);
+    if (fromWithin) (main.querySelector(".tabs [aria-current]") ?? main).focus();
     view.dispatchEvent(new Event("shown"));
   }
 
-  async function countWaiting() {
-    if (document.hidden) return;
-    const waiting = await call("GET", "approvals").catch(() => []);
-    badge.textContent = waiting.filter((approval) => approval.may_approve).length || "";
-  }
-
   addEventListener("hashchange", show);
-  addEventListener("approvals", countWaiting);
-  document.addEventListener("visibilitychange", countWaiting);
-  setInterval(countWaiting, BADGE_SECONDS * 1000);
-  countWaiting();
+  // A file that misses the drop zone would otherwise replace the page.
+  for (const name of ["dragover", "drop"])
+    addEventListener(
+      name,
+      (event) => event.dataTransfer.types.includes("Files") && event.preventDefault(),
+    );
   show();
+  poll();
+}
+
+function badge() {
+  const element = h("span.badge");
+  const count = async () =>
+    (await call("GET", "approvals")).filter((one) => one.may_approve).length;
+  live(element, count, (waiting) => (element.textContent = waiting || ""))().catch(() => null);
+  return element;
 }
 
 const trouble = (error, retry) =>

@@ -3,14 +3,30 @@
 const chosen = localStorage.getItem("language") ?? navigator.language;
 export const language = chosen.startsWith("zh") ? "zh" : "en";
 
+// `{count|s}` gives the ending "s" unless the count is one.
 export const t = (key, values = {}) =>
-  (WORDS[key]?.[language === "zh" ? 1 : 0] ?? key).replace(/\{(\w+)\}/g, (_, name) => values[name]);
+  (WORDS[key]?.[language === "zh" ? 1 : 0] ?? key).replace(
+    /\{(\w+)(?:\|(\w+))?\}/g,
+    (_, name, ending) => (ending ? (values[name] === 1 ? "" : ending) : values[name]),
+  );
 
 export const when = (time) =>
   new Date(time).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
 
+export const day = (date) =>
+  new Date(date).toLocaleDateString(language, { dateStyle: "medium", timeZone: "UTC" });
+
+export const number = (value) => value.toLocaleString(language);
+
+export const percent = (share) => share.toLocaleString(language, { style: "percent" });
+
+export const size = (bytes) =>
+  bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} KB` : `${Number((bytes / 2 ** 20).toFixed(1))} MB`;
+
 const WORDS = {
   ask: ["Ask", "提问"],
+  history: ["History", "历史"],
+  usage: ["Usage", "使用情况"],
   approvals: ["Approvals", "审批"],
   documents: ["Documents", "文档"],
   gaps: ["Gaps", "待补充"],
@@ -21,6 +37,12 @@ const WORDS = {
   close: ["Close", "关闭"],
   add: ["Add", "添加"],
   remove: ["Remove", "删除"],
+  edit: ["Edit", "编辑"],
+  find: ["Find", "查找"],
+  deleteNamed: ["Delete {name}", "删除 {name}"],
+  removeSure: ["Delete “{name}”? This cannot be undone.", "确定删除“{name}”吗？此操作无法撤销。"],
+  question: ["Question", "问题"],
+  answer: ["Answer", "答案"],
   more: ["Show more", "显示更多"],
   unreachable: ["The server could not be reached.", "无法连接服务器。"],
 
@@ -41,7 +63,7 @@ const WORDS = {
   "example.1": ["How long do I have to request a refund?", "购买后多久可以申请退款？"],
   "example.2": ["Can I get a refund on a custom item?", "定制商品可以退款吗？"],
   "example.3": ["Create a task: review the refund policy", "创建任务：复查退款政策"],
-  question: ["Your question", "你的问题"],
+  yourQuestion: ["Your question", "你的问题"],
   placeholder: ["Ask in English or Chinese", "用中文或英文提问"],
   followUp: ["Ask a follow-up", "继续追问"],
   send: ["Send", "发送"],
@@ -49,6 +71,16 @@ const WORDS = {
   stopped: ["Stopped.", "已停止。"],
   profile: ["Profile", "工作方式"],
   newConversation: ["New chat", "新对话"],
+  earlierTurns: ["Show earlier questions", "显示更早的提问"],
+  askAgain: ["Ask again", "重新提问"],
+  withheld: [
+    "This answer is withheld: it rests on a document that you may no longer read, or that was removed.",
+    "此回答已隐藏：它依据的文档你已无权阅读，或已被移除。",
+  ],
+  collecting: [
+    "Questions that the documents can’t answer are shown to their owners, without your name.",
+    "文档无法回答的问题会提供给文档负责人，不附带你的名字。",
+  ],
   "model.simulated": ["Offline: answers are exact quotes", "离线模式：直接摘录原文"],
   "model.foundry": ["Foundry, with checked citations", "由 Foundry 回答，引用经代码核对"],
   "model.openai": ["A model, with checked citations", "由模型回答，引用经代码核对"],
@@ -57,10 +89,13 @@ const WORDS = {
   "step.calling": ["Calling {tool}", "正在调用 {tool}"],
   "step.called": ["Writing and checking the answer", "正在整理并核对回答"],
 
-  "status.ANSWERED": ["Citations checked", "引用已核对"],
+  "checked.exact_quote": ["Quoted exactly", "原文摘录"],
+  "checked.code": ["Checked by code alone", "仅由代码核对"],
+  "checked.second_opinion": ["Checked by code and a second opinion", "代码核对，模型复核"],
+  "checked.replaced": ["Replaced by the source’s words", "已换成原文"],
+  "status.ANSWERED": ["From the documents", "来自文档"],
   "status.NO_EVIDENCE": ["Not in the documents", "文档中没有"],
   "status.DONE": ["Done", "已完成"],
-  "status.APPROVAL_REQUIRED": ["Not done until approved", "批准后才会执行"],
   "status.LIMIT_REACHED": ["Stopped at a limit", "已达上限"],
   "status.REJECTED": ["Refused", "已拒绝"],
   "status.FAILED": ["Failed", "出错了"],
@@ -69,14 +104,8 @@ const WORDS = {
   "mode.openai": ["OpenAI-compatible model", "OpenAI 兼容模型"],
   "mode.fallback": ["Offline fallback · simulated", "模型不可用 · 离线模拟"],
   citation: ["Citation {number}", "引用 {number}"],
-  whyNear: [
-    "These passages came nearest, but none gave a checked answer.",
-    "以下段落最接近，但都不足以回答。",
-  ],
-  whyNothing: [
-    "No passage that you may read matches the question.",
-    "你有权阅读的文档中没有相关段落。",
-  ],
+  notAnAnswer: ["Not an answer.", "以下不是答案。"],
+  closest: ["These sections came closest.", "它们只是最接近的章节。"],
   trace: ["Trace", "过程"],
   noCalls: ["No tool was called.", "没有调用工具。"],
   found: ["Passages: {found} found, {shown} read", "找到 {found} 段，读取 {shown} 段"],
@@ -85,7 +114,20 @@ const WORDS = {
   run: ["Run {id}", "运行编号 {id}"],
 
   passage: ["Source", "出处"],
-  passageGone: ["This passage cannot be shown now.", "目前无法显示这个段落。"],
+  sourceGone: [
+    "This document was removed, or you may no longer read it.",
+    "这份文档已被移除，或你已无权阅读。",
+  ],
+  sectionGoesOn: ["… the section goes on in the original …", "……本节其余内容见原文件……"],
+  rowNumber: ["Row", "行"],
+  recognised: ["Recognised from a picture (OCR)", "由图片识别而来（OCR）"],
+  recognisedAbout: [
+    "This text was recognised from a picture. Figures may be misread: check them in the original.",
+    "这些文字由图片识别而来，数字可能有误，请对照原文件。",
+  ],
+  showPage: ["Show page {page}", "查看第 {page} 页"],
+  openPdf: ["Open the PDF at page {page}", "打开 PDF 第 {page} 页"],
+  popupBlocked: ["The browser did not allow a new tab.", "浏览器阻止了新标签页。"],
   exact: ["The marked text is the document’s own wording.", "高亮部分与原文逐字一致。"],
   download: ["Download the original", "下载原文件"],
   "at.page": ["page {value}", "第 {value} 页"],
@@ -106,10 +148,20 @@ const WORDS = {
   markSaved: ["Saved as a test case.", "已保存为评测用例。"],
   sendGap: ["Send to the documents’ owners", "发给文档负责人"],
   gapHint: [
-    "The owners will see this question and your name, and nothing else.",
-    "负责人只会看到这个问题和你的名字。",
+    "The owners will see these words and your name, and nothing else.",
+    "负责人只会看到以上内容和你的名字。",
   ],
+  sendAnswered: ["Tell the owners", "反馈给负责人"],
+  gapNote: ["What is missing or wrong (optional)", "缺少什么，或哪里不对（选填）"],
   gapSent: ["Sent to the documents’ owners.", "已发给文档负责人。"],
+
+  historyAbout: [
+    "Only you can see these. Each is kept for {days} day{days|s} after its last question.",
+    "只有你能看到这些对话。每段对话在最后一次提问后保留 {days} 天。",
+  ],
+  searchHistory: ["Search questions and answers", "搜索问题和回答"],
+  noConversations: ["No conversations to show.", "没有可显示的对话。"],
+  turns: ["{count} question{count|s}", "{count} 个问题"],
 
   approvalsAbout: [
     "Nothing is changed until a person approves the exact action.",
@@ -124,6 +176,16 @@ const WORDS = {
   decidedBy: ["decided by {user}", "{user} 处理"],
   approvers: ["for {groups} to decide", "由 {groups} 审批"],
   expires: ["expires {time}", "{time} 过期"],
+  downloadFile: ["Download the file", "下载文件"],
+  erasedByAsker: ["The requester has erased their text.", "发起人已清除其内容。"],
+  inDoubt: [
+    "Code could not tell whether this value is the right one. Judge by its sentence:",
+    "代码无法判断这个值是否正确，请根据原句判断：",
+  ],
+  inDoubtClosed: [
+    "Code could not tell whether this value is the right one, and you may not read its sentence.",
+    "代码无法判断这个值是否正确，而你无权阅读其原句。",
+  ],
   "state.pending": ["Waiting", "待审批"],
   "state.running": ["Outcome not yet known", "结果尚未知"],
   "state.unknown": ["Outcome unknown", "结果未知"],
@@ -146,8 +208,40 @@ const WORDS = {
   filter: ["Filter by name", "按文件名筛选"],
   indexed: ["Indexed · {count}", "已索引 · {count}"],
   skipped: ["Skipped, wholly or in part · {count}", "全部或部分未能读取 · {count}"],
-  passages: ["passages: {count}", "{count} 段"],
+  passages: ["{count} passage{count|s}", "{count} 段"],
   noDocuments: ["No documents to show.", "没有可显示的文档。"],
+  allDocuments: ["All documents", "全部文档"],
+  held: ["Held closed · {count}", "保持不公开 · {count}"],
+  heldUnnamed: [
+    "Held closed to you as well, and so not named here: {count}. “youju index” lists them.",
+    "另有 {count} 项保持不公开且你无权阅读，此处不列出名称。运行“youju index”可查看。",
+  ],
+  toOpen: ["To open it to everyone, the operator runs: ", "如需对所有人开放，请管理员运行："],
+
+  dropHere: ["Drop files or folders here to add them", "把文件或文件夹拖到这里即可添加"],
+  chooseFiles: ["Choose files", "选择文件"],
+  addDocuments: ["Add documents", "添加文档"],
+  upload: ["Upload", "上传"],
+  uploaded: ["Uploaded", "已上传"],
+  folder: ["Folder (optional)", "文件夹（选填）"],
+  folderHint: ["For example: policies", "例如：制度"],
+  replace: ["Replace", "替换"],
+  replaceWith: ["{source} will be replaced with {name}.", "将用 {name} 替换 {source}。"],
+  replaces: [
+    "Replaces an upload, and keeps its readers unless you choose groups",
+    "将替换已上传的文件；若不选择组，则沿用原来的读者",
+  ],
+  badPath: ["A folder or file name is empty, or only dots.", "文件夹或文件名为空，或只有点号。"],
+  fileTooLarge: ["A file may have {size}.", "文件最大 {size}。"],
+  "upload.indexing": ["Being read", "正在读取"],
+  "upload.ready": ["Ready", "已就绪"],
+  "upload.skipped": ["Skipped", "未能读取"],
+  "upload.expired": ["Not in force", "未生效"],
+  whoMayRead: ["Who may read it", "谁可以阅读"],
+  everyone: ["Everyone", "所有人"],
+  onlyGroups: ["Only these groups", "仅限这些组"],
+  readersOnly: ["Only {groups}", "仅限 {groups}"],
+  chooseGroup: ["Choose at least one group.", "请至少选择一个组。"],
 
   gapsAboutAll: [
     "Questions that people asked and the documents did not answer.",
@@ -157,6 +251,60 @@ const WORDS = {
   noGaps: ["No questions have been sent.", "还没有待补充的问题。"],
   resolve: ["Resolve", "解决"],
   resolved: ["Resolved", "已解决"],
+  all: ["All", "全部"],
+  open: ["Open", "未解决"],
+  collected: ["Collected", "自动收集"],
+  alike: ["{count} more like it", "另有 {count} 个类似问题"],
+  askNow: ["Ask it now", "现在问一次"],
+
+  pinnedAnswer: ["Pinned answer", "置顶回答"],
+  pinnedAnswers: ["Pinned answers", "置顶回答"],
+  pinAnswer: ["Pin an answer", "添加置顶回答"],
+  pinOnPassage: ["Pin an answer on this", "据此添加置顶回答"],
+  pinAbout: [
+    "It answers this question, however it is worded, and is cited with your name and today’s date.",
+    "换一种问法也能找到这个答案，引用时会注明你的名字和今天的日期。",
+  ],
+  pin: ["Pin", "保存"],
+  pinned: ["Pinned. It answers from the next question on.", "已保存，从下一次提问起生效。"],
+  resolveTitle: ["Write the answer", "写下答案"],
+  pinAndResolve: ["Pin and resolve", "保存并解决"],
+  resolveOnly: ["Resolve without an answer", "不写答案，直接解决"],
+  lastDay: ["Its last day (optional)", "有效期至（选填）"],
+  restsOn: ["What it rests on", "依据的段落"],
+  restsOnAbout: [
+    "Only that passage’s readers get the answer, and it stops when the passage changes.",
+    "只有能阅读该段落的人才会得到这个答案；段落被修改后，答案即停用。",
+  ],
+  restsOnNothing: ["No passage", "不依据任何段落"],
+  findPassage: ["Find a passage", "查找段落"],
+  noPassages: ["No passage was found.", "没有找到段落。"],
+  noPins: ["No answer has been pinned.", "还没有置顶回答。"],
+  pinsOutdated: ["Pinned answers whose passage has changed", "依据已变化的置顶回答"],
+  review: ["Review", "复核"],
+  "pin.indexing": ["Being read", "正在读取"],
+  "pin.ready": ["Answering", "生效中"],
+  "pin.skipped": ["Skipped", "未能读取"],
+  "pin.outdated": ["Stopped", "已停用"],
+  "pin.expired": ["Expired", "已过期"],
+
+  usageAbout: [
+    "Everyone’s questions are counted. Only documents that you may read are named.",
+    "统计所有人的提问，只列出你有权阅读的文档。",
+  ],
+  lastDays: ["{count} days", "{count} 天"],
+  questions: ["Questions", "提问数"],
+  shareAnswered: ["Answered", "回答率"],
+  markedRight: ["Marked right", "标为正确"],
+  markedWrong: ["Marked wrong", "标为有误"],
+  questionsADay: ["Questions a day", "每日提问"],
+  "runs.answered": ["Answered", "已回答"],
+  "runs.refused": ["Not in the documents", "文档中没有"],
+  "runs.other": ["Actions and others", "操作及其他"],
+  day: ["Day", "日期"],
+  asTable: ["As a table", "以表格查看"],
+  mostCited: ["Most cited, of all time", "累计引用最多"],
+  neverCited: ["Never cited · {count}", "从未被引用 · {count}"],
 
   groups: ["Groups: {groups}", "所在的组：{groups}"],
   noGroups: [
@@ -173,8 +321,8 @@ const WORDS = {
   export: ["Export", "导出"],
   forget: ["Your data", "你的数据"],
   forgetAbout: [
-    "Tasks, preferences, approvals, marks and questions sent",
-    "任务、偏好、审批、标注和已发送的问题",
+    "Conversations, tasks, preferences, marks, questions sent and saved files",
+    "对话、任务、偏好、标注、已发送的问题和保存的文件",
   ],
   forgetSure: [
     "Erase all of your data? This cannot be undone.",
@@ -182,5 +330,10 @@ const WORDS = {
   ],
   erase: ["Erase", "清除"],
   signedIn: ["Signed in", "当前登录"],
+  signOutAbout: ["As {user}. Signing out revokes this token.", "{user}。退出登录会吊销当前令牌。"],
+  signOutAnyway: [
+    "The server could not revoke your token. Sign out of this browser anyway?",
+    "服务器未能吊销你的令牌。仍要在此浏览器退出登录吗？",
+  ],
   signOut: ["Sign out", "退出登录"],
 };

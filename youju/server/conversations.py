@@ -1,0 +1,184 @@
+"""Each user's conversations. A turn is read back under the permissions of the moment."""
+
+import json
+import re
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from typing_extensions import TypedDict
+
+from agent.request import Request
+from agent.result import Result
+from knowledge import terms
+from knowledge.evidence.found import Turn
+from tools.store import Connection, Store, digest
+from youju.server.withholding import still_readable
+
+DAY = 24 * 60 * 60
+TITLE_CHARACTERS = 200
+TURNS_IN_HISTORY = 10
+WORDS_SEARCHED = 10
+LAST = 2**62
+
+
+class Summary(TypedDict):
+    id: str
+    title: str  # its first question
+    turns: int
+    updated: datetime
+
+
+class KeptTurn(NamedTuple):
+    number: int
+    created: datetime
+    request_id: str
+    profile: str
+    question: str
+    result: Result | None  # None if it is withheld
+
+
+class Conversations:
+    """One user's. Every method may block."""
+
+    def __init__(
+        self, store: Store, user: str, days: float, may_read: Callable[[str], bool]
+    ) -> None:
+        self._store, self._user, self._days, self._may_read = store, user, days, may_read
+
+    def keep(self, id: str, request: Request, result: Result) -> None:
+        """A question that is sent again with its request id replaces its turn."""
+        user, question, now = self._user, request.question, time.time()
+        key = self._key(id, request)
+        with self._store.transaction() as db:
+            _expire(db, self._days)
+            number = self._number(db, key)
+            db.execute("DELETE FROM turns WHERE request_key = ?", (key,))
+            db.execute(
+                "INSERT INTO conversations (user_name, id, title, turns, updated) "
+                "VALUES (?, ?, ?, 1, ?) ON CONFLICT (user_name, id) DO UPDATE SET "
+                "turns = conversations.turns + ?, updated = excluded.updated",
+                (user, id, " ".join(question.split())[:TITLE_CHARACTERS], now, int(not number)),
+            )
+            sql = "SELECT turns FROM conversations WHERE user_name = ? AND id = ?"
+            asked = (
+                number or db.rows(sql, (user, id))[0][0],
+                now,
+                request.request_id,
+                request.profile,
+                question,
+            )
+            db.execute(
+                "INSERT INTO turns (user_name, conversation_id, request_key, searchable, result, "
+                "number, created, request_id, profile, question) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (user, id, key, _normal(question, result["answer"]), _json(result), *asked),
+            )
+
+    def listed(self, limit: int, offset: int = 0, search: str = "") -> list[Summary]:
+        """The latest first. With `search`, those with a turn that holds all of its words."""
+        if not (words := _normal(search).split()[:WORDS_SEARCHED]):
+            return self._summaries("ORDER BY updated DESC, id LIMIT ? OFFSET ?", limit, offset)
+        like = " AND ".join(["searchable LIKE ? ESCAPE '!'"] * len(words))
+        patterns = ["%" + re.sub("[!%_]", r"!\g<0>", word) + "%" for word in words]
+        hits: dict[str, list[int]] = {}
+        for id, number in self._store.rows(
+            f"SELECT conversation_id, number FROM turns WHERE user_name = ? AND {like}",
+            (self._user, *patterns),
+        ):
+            hits.setdefault(id, []).append(number)
+        found = []
+        for summary in self._summaries("ORDER BY updated DESC, id"):
+            if any(self._shows(summary["id"], n, words) for n in hits.get(summary["id"], ())):
+                found.append(summary)
+                if len(found) == offset + limit:
+                    break
+        return found[offset:]
+
+    def summary(self, id: str) -> Summary | None:
+        return next(iter(self._summaries("AND id = ?", id)), None)
+
+    def turns(self, id: str, limit: int, before: int | None = None) -> list[KeptTurn]:
+        """The last ones before that number, oldest first. It does not ask whether they expired."""
+        rows = self._store.rows(
+            "SELECT number, created, request_id, profile, question, result FROM turns WHERE "
+            "user_name = ? AND conversation_id = ? AND number < ? ORDER BY number DESC LIMIT ?",
+            (self._user, id, before or LAST, limit),
+        )
+        return [
+            KeptTurn(number, datetime.fromtimestamp(at, UTC), request, profile, question, result)
+            for number, at, request, profile, question, kept in reversed(rows)
+            for result in [still_readable(json.loads(kept), self._may_read)]
+        ]
+
+    def history(self, id: str, request: Request) -> list[Turn]:
+        """What was said before this request, without what failed or is withheld."""
+        if not self.summary(id):
+            return []
+        before = self._number(self._store, self._key(id, request))
+        return [
+            said
+            for turn in self.turns(id, TURNS_IN_HISTORY, before)
+            if turn.result and turn.result["status"] != "FAILED"
+            for said in (Turn("user", turn.question), Turn("assistant", turn.result["answer"]))
+        ]
+
+    def delete(self, id: str) -> bool:
+        key = self._user, id
+        with self._store.transaction() as db:
+            db.execute("DELETE FROM turns WHERE user_name = ? AND conversation_id = ?", key)
+            return db.execute("DELETE FROM conversations WHERE user_name = ? AND id = ?", key) > 0
+
+    def _shows(self, id: str, number: int, words: list[str]) -> bool:
+        """A withheld answer must not be found by its words, which would give them away."""
+        return any(
+            turn.result or all(word in _normal(turn.question) for word in words)
+            for turn in self.turns(id, 1, number + 1)
+        )
+
+    def _summaries(self, clause: str, *params: str | int) -> list[Summary]:
+        rows = self._store.rows(
+            "SELECT id, title, turns, updated FROM conversations "
+            f"WHERE user_name = ? AND updated > ? {clause}",
+            (self._user, time.time() - self._days * DAY, *params),
+        )
+        return [
+            {"id": id, "title": title, "turns": turns, "updated": datetime.fromtimestamp(at, UTC)}
+            for id, title, turns, at in rows
+        ]
+
+    def _key(self, id: str, request: Request) -> str:
+        return digest(self._user, id, request.request_id, request.question)
+
+    def _number(self, source: Store | Connection, key: str) -> int | None:
+        rows = source.rows("SELECT number FROM turns WHERE request_key = ?", (key,))
+        return rows[0][0] if rows else None
+
+
+def expire(store: Store, days: float) -> None:
+    """Delete everyone's conversations that have had no turn for so many days."""
+    sql = "SELECT 1 FROM conversations WHERE updated <= ? LIMIT 1"
+    if store.rows(sql, (time.time() - days * DAY,)):
+        with store.transaction() as db:
+            _expire(db, days)
+
+
+def _expire(db: Connection, days: float) -> None:
+    cutoff = (time.time() - days * DAY,)
+    db.execute(
+        "DELETE FROM turns WHERE (user_name, conversation_id) IN "
+        "(SELECT user_name, id FROM conversations WHERE updated <= ?)",
+        cutoff,
+    )
+    db.execute("DELETE FROM conversations WHERE updated <= ?", cutoff)
+
+
+def _normal(*texts: str) -> str:
+    return terms.normalise("\n".join(texts))
+
+
+def _json(result: Result) -> str:
+    """Skipped files are news of the moment, and their names may be closed later."""
+    notices = [notice for notice in result["notices"] if notice["code"] != "SKIPPED_FILES"]
+    return json.dumps({**result, "notices": notices}, ensure_ascii=False)

@@ -1,0 +1,84 @@
+"""How much the service is used, as counts that hold no question and no person's name."""
+
+import asyncio
+from collections import Counter
+from contextlib import suppress
+from datetime import date, timedelta
+
+from typing_extensions import TypedDict
+
+from agent.result import Result
+from agent.threads import in_thread
+from knowledge.faults import Fault
+from tools.store import Store, digest
+
+WAIT_SECONDS = 0.5  # after this an answer leaves, and its count follows when the store is free
+
+
+class Day(TypedDict):
+    day: date
+    questions: int
+    answered: int
+    refused: int  # the documents did not say
+
+
+class Tally:
+    """Runs that end while one write is under way share the next, so none queues for the store."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._runs, self._cited = Counter[tuple[str, str]](), Counter[str]()
+        self._writing: asyncio.Task[None] | None = None
+        self._next: asyncio.Task[None] | None = None
+
+    async def count(self, result: Result) -> None:
+        self._runs[date.today().isoformat(), str(result["status"])] += 1
+        self._cited.update({citation["source"] for citation in result["citations"]})
+        self._next = self._next or asyncio.create_task(self._write())
+        await asyncio.wait([self._next], timeout=WAIT_SECONDS)
+
+    async def _write(self) -> None:
+        if self._writing:
+            await asyncio.wait([self._writing])
+        self._writing, self._next = self._next, None
+        runs, cited = self._runs.copy(), self._cited.copy()
+        with suppress(Fault):  # they stay for the next write
+            await in_thread(lambda: add(self._store, runs, cited))
+            self._runs -= runs
+            self._cited -= cited
+
+
+def add(store: Store, runs: Counter[tuple[str, str]], cited: Counter[str]) -> None:
+    """`runs` counts by day and status, and `cited` counts the answers that cite each document."""
+    with store.transaction() as db:
+        db.execute_many(
+            "INSERT INTO daily_runs (day, status, runs) VALUES (?, ?, ?) "
+            "ON CONFLICT (day, status) DO UPDATE SET runs = daily_runs.runs + excluded.runs",
+            ((day, status, count) for (day, status), count in runs.items()),
+        )
+        db.execute_many(
+            "INSERT INTO cited_documents (source_key, source, answers) VALUES (?, ?, ?) "
+            "ON CONFLICT (source_key) "
+            "DO UPDATE SET answers = cited_documents.answers + excluded.answers",
+            ((digest(source), source, count) for source, count in cited.items()),
+        )
+
+
+def daily(store: Store, first: date, last: date) -> list[Day]:
+    """Every day from the first to the last, quiet ones too."""
+    sql = "SELECT day, status, runs FROM daily_runs WHERE day >= ?"
+    by_day: dict[str, Counter[str]] = {}
+    for day, status, runs in store.rows(sql, (first.isoformat(),)):
+        by_day.setdefault(day, Counter())[status] = runs
+    days = (first + timedelta(offset) for offset in range((last - first).days + 1))
+    return [_day(day, by_day.get(day.isoformat(), Counter())) for day in days]
+
+
+def citations(store: Store) -> dict[str, int]:
+    """How many answers have cited each document, whoever may read it."""
+    return dict(store.rows("SELECT source, answers FROM cited_documents"))
+
+
+def _day(day: date, runs: Counter[str]) -> Day:
+    answered, refused = runs["ANSWERED"], runs["NO_EVIDENCE"]
+    return {"day": day, "questions": runs.total(), "answered": answered, "refused": refused}
