@@ -98,7 +98,7 @@ def draw(result: "Result", language: Language) -> None:
         lines.append(styled(CLOSEST.say(language), BOLD))
         for section in result["closest"]:
             lines.append(plain(f"  {where(section, language)}"))
-            lines.append(styled(indent(_opening(section["text"]), "      "), DIM))
+            lines.append(styled(indent(opening(section["text"]), "      "), DIM))
         lines.append("")
     lines += [styled(f"! {notice['message']}", YELLOW) for notice in result["notices"]]
     if is_reworded or counts.get("replaced"):
@@ -108,7 +108,7 @@ def draw(result: "Result", language: Language) -> None:
     print("\n".join(lines), flush=True)
 
 
-def _opening(text: str) -> str:
+def opening(text: str) -> str:
     words = " ".join(text.split())
     cut = words.encode()[:OPENING].decode(errors="ignore")
     return words if cut == words else f"{cut}…"
