@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from agent.models.model import Model
+from agent.settings import ModelSettings
 from agent.simulator.client import Proposal, SimulatedClient
 
 TOKEN = "stand-in-secret-token"
@@ -87,6 +88,7 @@ class Script:
 
 class ScriptedModel(Model):
     def __init__(self, script):
+        super().__init__(ModelSettings())
         self.script = script
 
     def client(self, run):

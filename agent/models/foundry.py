@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import AsyncIterator
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from agent_framework import ChatContext, ChatResponse
 from agent_framework_foundry import FoundryChatClient
@@ -64,7 +64,6 @@ NOT_FOUND = Fault(
 
 class Foundry(Remote):
     service = "foundry"
-    options: ClassVar[dict[str, Any]] = {"store": False}
     symptoms: ClassVar[list[Symptom]] = [
         Symptom(WRONG_TENANT, [400], r"\btenant\b"),
         Symptom(NETWORK_RULE, [403], "virtual network|firewall|private endpoint|public access"),
@@ -76,6 +75,7 @@ class Foundry(Remote):
 
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__(settings)
+        self.options = {"store": False}
         url = secure_url(setting("FOUNDRY_PROJECT_ENDPOINT"), INSECURE)
         self.endpoint = f"{url.scheme}://{url.netloc}{re.sub(API_PATH, '', url.path)}"
         self.name = setting("FOUNDRY_MODEL")

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable
-from typing import Any, ClassVar
+from typing import Any
 
 from agent_framework import (
     BaseChatClient,
@@ -33,12 +33,12 @@ class Outage(Fault):
 class Model(ABC):
     """Shared by all runs. Its constructor raises a `Fault` if it is not set up."""
 
-    options: ClassVar[dict[str, Any]] = {}
     reads_tools = True  # whether it must be told which tools are open, and their arguments
     name = "simulator"
 
     def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings
+        self.options: dict[str, Any] = {}  # of each request
 
     @abstractmethod
     def client(self, run: Run) -> BaseChatClient[Any]:
