@@ -23,6 +23,8 @@ MOST = 64  # samples, or questions at a time
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("cases", nargs="?", type=shared.path, metavar="CASES")
     parser.add_argument("--limit", type=_positive, metavar="N", help="only the first N rows")
+    for field in ("question", "answer"):
+        parser.add_argument(f"--{field}-column", metavar="HEADER", help="if its name does not say")
     shared.add_user(parser)
 
     add = parser.add_argument_group("output").add_argument
@@ -47,6 +49,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=_models,
         metavar="NAME",
         help=f"{', '.join(MODES)}, or several with commas; `both` is {BOTH}",
+    )
+    add(
+        "--judge",
+        choices=[*(mode for mode in MODES if mode != "simulated"), "none"],
+        help="who judges unsure answers (default: the real model of --model or of the settings)",
     )
     add("--base-url", metavar="URL", help="for --model openai")
     add("--model-name", metavar="NAME", help="for --model openai")
@@ -74,7 +81,7 @@ def run(options: Namespace) -> int:
     from youju.evaluation.cases import SAMPLE_CASES
     from youju.evaluation.comparison import read_baseline, with_baseline
     from youju.evaluation.evaluate import FOLDER, Plan, evaluate
-    from youju.evaluation.table import draw
+    from youju.evaluation.terminal import draw
 
     with App.from_options(options) as app:
         html = options.html or (None if options.json else app.data_dir / FOLDER / "report.html")
@@ -82,10 +89,16 @@ def run(options: Namespace) -> int:
         baseline = options.baseline and read_baseline(options.baseline)
         template = shared.request_from(options, "")
         chosen = options.models or [app.settings.mode_of(template)]
+        models = sorted(dict.fromkeys(chosen), key=lambda model: model != "simulated")
+        real = [model for model in (app.settings.models.default, *models) if model != "simulated"]
+        judge = options.judge or (real[-1] if real else "none")
+        columns = {"question": options.question_column, "answer": options.answer_column}
         plan = Plan(
             cases=options.cases or SAMPLE_CASES,
+            columns={field: header for field, header in columns.items() if header},
             template=template,
-            models=sorted(dict.fromkeys(chosen), key=lambda model: model != "simulated"),
+            models=models,
+            judge=None if judge == "none" else judge,
             samples=options.samples,
             concurrency=options.concurrency,
             limit=options.limit,

@@ -18,10 +18,9 @@ from knowledge.faults import Fault
 from tools.store import Store, StoreSettings
 from youju.app import App
 from youju.evaluation.cases import Case
+from youju.evaluation.judge import GIVE_UP_AFTER, Judge
 from youju.evaluation.report import Attempt
 from youju.evaluation.scoring import replied, score
-
-GIVE_UP_AFTER = 6  # questions in a row with no reply
 
 
 @contextmanager
@@ -75,6 +74,7 @@ async def ask_all(
     *,
     samples: int,
     concurrency: int,
+    judge: Judge | None,
     advance: Callable[[int, int], None],
 ) -> list[list[Attempt]]:
     """The attempts at each case. An outage is no reply, never the simulator's answer."""
@@ -106,8 +106,12 @@ async def ask_all(
 
     async def work() -> None:
         for sample, at in waiting:
-            reply = await ask(cases[at])
-            attempts[sample, at] = score(cases[at], reply.result, reply.seconds)
+            case, reply = cases[at], await ask(cases[at])
+            attempt = score(case, reply.result, reply.seconds)
+            if judge and attempt.doubt and case.answers:
+                judged = await judge.is_right(case, attempt.answer)
+                attempt = score(case, reply.result, reply.seconds, judged)
+            attempts[sample, at] = attempt
             advance(len(attempts), samples * len(cases))
 
     await asyncio.gather(*(work() for _ in range(concurrency)))

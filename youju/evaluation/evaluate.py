@@ -13,11 +13,12 @@ from knowledge.faults import Fault
 from tools.store import digest
 from tools.tool import Rejected
 from youju.app import App
-from youju.evaluation import labels, tuning
+from youju.evaluation import label_checks, tuning
 from youju.evaluation.asking import Journal, ask_all, scratch_runner
 from youju.evaluation.cases import SAMPLE_CASES, Case, read_cases
 from youju.evaluation.comparison import compare
-from youju.evaluation.report import Attempt, Label, Report, Row, Summary
+from youju.evaluation.judge import Judge
+from youju.evaluation.report import Attempt, Label, Loss, Report, Row, Summary
 from youju.evaluation.summary import summarise
 from youju.evaluation.versions import versions_of
 from youju.terminal import progress
@@ -28,8 +29,10 @@ FOLDER = "eval"  # in the data folder
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     cases: Path
+    columns: dict[str, str]  # the headers that the options name
     template: Request  # all of a request but its question, history and model
     models: Sequence[Mode]
+    judge: Mode | None
     samples: int
     concurrency: int
     limit: int | None
@@ -38,14 +41,15 @@ class Plan:
 
 
 async def evaluate(app: App, plan: Plan) -> Report:
-    cases, problems = read_cases(plan.cases, app.settings.index.encodings)
+    cases, problems, headers = read_cases(plan.cases, app.settings.index.encodings, plan.columns)
     cases = cases[: plan.limit]
     asked = [case for case in cases if case.labelled or case.mark or plan.unlabelled_too]
     if not asked:
         raise Fault(
             "NO_LABELS",
-            f"No row of {plan.cases} has a label. Fill in its `answer` (答案) column, or add "
-            "`--sheet answers.xlsx` to get answers that a person can mark.",
+            f"No row of {plan.cases} has a label. Fill in its `answer` (答案) column, name another "
+            "with --answer-column, or add `--sheet answers.xlsx` to get answers that a person can "
+            f"mark. Headers found: {headers}.",
         )
     to_tune = tuning.tunable(asked) if plan.tune else []
 
@@ -63,14 +67,15 @@ async def evaluate(app: App, plan: Plan) -> Report:
     with scratch_runner(app, app.data_dir / FOLDER) as runner:
         request = _accepted(runner, request, asked)
         tools = [tool.name for tool in runner.tools(request)]
-        asked, amiss = labels.checked(asked, (each.source for each in documents), tools)
+        asked, amiss = label_checks.checked(asked, (each.source for each in documents), tools)
         async with aclosing(runner):
             # A model that is not set up fails here, before any other has been run.
             versions = {
                 model: versions_of(app, runner, replace(request, model=model), documents)
                 for model in plan.models
             }
-            attempts = await _attempts(app, runner, plan, asked, versions)
+            judge = _judge(runner, plan, problems)
+            attempts = await _attempts(app, runner, plan, asked, versions, judge)
 
     summaries = [summarise(model, attempts[model], versions[model]) for model in plan.models]
     rows = [
@@ -78,6 +83,11 @@ async def evaluate(app: App, plan: Plan) -> Report:
         for at, case in enumerate(asked)
     ]
     report = _report(plan, rows, summaries, len(cases), problems + amiss)
+    if judge and (judge.judging.tokens or judge.judging.right or judge.judging.wrong):
+        report.judging = judge.judging
+    if judge and judge.faults:
+        why = f"The judge gave no verdict on {len(judge.faults)} answers, which stay unsure."
+        report.problems.append(f"{why} {judge.faults[0]}")
     if to_tune:
         with progress("Tuning") as advance:
             points = tuning.measure(to_tune, view, request.budget, advance)
@@ -94,8 +104,25 @@ def _accepted(runner: Runner, template: Request, cases: list[Case]) -> Request:
     return request
 
 
+def _judge(runner: Runner, plan: Plan, problems: list[str]) -> Judge | None:
+    if not plan.judge:
+        return None
+    request = plan.template
+    try:
+        model = runner.model(plan.judge, request.base_url, request.model_name)
+    except Fault as fault:
+        problems.append(f"No model could judge the unsure answers. {fault}")
+        return None
+    return Judge(model, f"{plan.judge}: {model.name}", request.timeout)
+
+
 async def _attempts(
-    app: App, runner: Runner, plan: Plan, cases: list[Case], versions: dict[Mode, dict[str, str]]
+    app: App,
+    runner: Runner,
+    plan: Plan,
+    cases: list[Case],
+    versions: dict[Mode, dict[str, str]],
+    judge: Judge | None,
 ) -> dict[str, list[list[Attempt]]]:
     attempts: dict[str, list[list[Attempt]]] = {}
     journals = []
@@ -115,7 +142,8 @@ async def _attempts(
                 cases,
                 journal,
                 samples=plan.samples if real else 1,
-                concurrency=plan.concurrency if real else 1,
+                concurrency=plan.concurrency if real or judge else 1,
+                judge=judge,
                 advance=advance,
             )
     if all(each.replied for run in attempts.values() for case in run for each in case):
@@ -136,10 +164,18 @@ def _report(
     if silent:
         why = f"{len(silent)} questions got no reply, and count as misses. {silent[0].answer}"
         problems = [f"{why} Run the same command again to ask only these.", *problems]
+    if lapsed := sum(
+        row.label.mark is not None and row.share_right(last.model) is None for row in rows
+    ):
+        problems.append(
+            f"{lapsed} marked rows have a new answer and no label, so they are left out. Mark them "
+            "again with --sheet."
+        )
     return Report(
         accuracy=sum(shares) / len(shares) if shares else None,
         model=last.model,
         right=sum(shares),
+        unsure=[row.id for row in rows if Loss.UNSURE in row.losses(last.model)],
         labelled=len(shares),
         unlabelled=count - len(shares),
         complete=not silent,

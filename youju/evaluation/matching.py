@@ -27,13 +27,13 @@ def says(text: str, label: str, question: str = "") -> bool:
     """Exactly, as 七天 says 7天, or with each clause of the label reworded a little."""
     if contains(text, label):
         return not _only_denies(text, label)
-    clauses = [clause for clause in _clauses(label) if polarity(clause, alone=True) is None]
+    clauses = [clause for clause in clauses_of(label) if polarity(clause, alone=True) is None]
     if not clauses or not _has(text, figures(label)):
         return False
-    known = set(_words(question))
-    parts = [text[start:end] for start, end in sentences.spans(text)]
+    known = set(words_of(question))
+    parts = sentences_of(text)
     news = [
-        clause for clause in clauses if set(_words(clause)) - known or figures(clause)
+        clause for clause in clauses if set(words_of(clause)) - known or figures(clause)
     ] or clauses
     return all(any(_rewords(part, clause, known) for part in parts) for clause in news)
 
@@ -56,6 +56,25 @@ def polarity(text: str, *, alone: bool = False) -> bool | None:
     return bool(word[1]) if word else None
 
 
+def denies(text: str, label: str) -> bool:
+    """Whether a text that does not say the label says it with a negation more or less."""
+    return contains(text, label) or says(_affirmed(text), _affirmed(label))
+
+
+def sentences_of(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentences.spans(text)]
+
+
+def clauses_of(text: str) -> list[str]:
+    """The cells of a row are its clauses."""
+    parts = re.split(r"[。；;，！!|\n]|[.,](?:\s|$)", text)
+    return [part.strip() for part in parts if part.strip()]
+
+
+def _affirmed(text: str) -> str:
+    return re.sub(NEGATION, "", normalise(text))
+
+
 def _only_denies(text: str, label: str) -> bool:
     """不可以退款 holds 可以退款, and says the opposite."""
     text, label = normalise(text), re.escape(normalise(label).strip(" .。"))
@@ -63,13 +82,9 @@ def _only_denies(text: str, label: str) -> bool:
     return bool(denied) and len(denied) == len(re.findall(label, text))
 
 
-def _clauses(text: str) -> list[str]:
-    return [part for part in re.split(r"[。；;，！!\n]|[.,](?:\s|$)", text) if part.strip()]
-
-
 def _rewords(sentence: str, clause: str, known: set[str]) -> bool:
     """Whether the sentence has the clause's figures and words, and neither denies the other."""
-    wanted, words, have = figures(clause), _words(clause), _words(sentence)
+    wanted, words, have = figures(clause), words_of(clause), words_of(sentence)
     new = [word for word in words if word not in known]
     if wanted:  # the figure is the answer, so the words around it may differ more
         enough = _has(sentence, wanted) and 2 * sum(word in have for word in new) >= len(new)
@@ -78,12 +93,12 @@ def _rewords(sentence: str, clause: str, known: set[str]) -> bool:
     if not enough:
         return False
     closest = max(
-        _clauses(sentence) or [sentence],
-        key=lambda part: (len(set(words) & set(_words(part))), _has(part, wanted)),
+        clauses_of(sentence) or [sentence],
+        key=lambda part: (len(set(words) & set(words_of(part))), _has(part, wanted)),
     )
     rivals = {figure.dimension for figure in figures(closest)}
     contested = [figure for figure in wanted if figure.dimension in rivals]
-    return _has(closest, contested) and _denies(closest) == _denies(clause)
+    return _has(closest, contested) and _is_negative(closest) == _is_negative(clause)
 
 
 def _in_order(words: Sequence[str], have: Sequence[str], within: int) -> bool:
@@ -95,12 +110,12 @@ def _has(text: str, wanted: list[Figure]) -> bool:
     return all(map(Stated(text).__contains__, wanted)) if wanted else True
 
 
-def _denies(text: str) -> bool:
+def _is_negative(text: str) -> bool:
     return bool(re.search(NEGATION, normalise(text)))
 
 
 @lru_cache(maxsize=1024)
-def _words(text: str) -> tuple[str, ...]:
+def words_of(text: str) -> tuple[str, ...]:
     """English stems and Chinese characters, other than grammar, negations and figures."""
     for figure in reversed(figures(text)):
         text = f"{text[: figure.start]} {text[figure.end :]}"

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from knowledge.faults import Fault
 from youju.app import App
+from youju.evaluation.marking_sheet import sheet_of
 from youju.evaluation.page import OPENING, page_of
 from youju.evaluation.report import Report
-from youju.evaluation.sheet import sheet_of
 
 
 def check(app: App, html: Path | None, sheet: Path | None) -> None:

@@ -1,13 +1,14 @@
 """What an evaluation finds. `--json` prints it, and `--baseline` reads it back."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
 from agent.result import Status
 from knowledge.evidence.found import Turn
 from youju.evaluation.cases.case import Mark
+from youju.evaluation.verdicts import Verdict
 
 
 class Loss(StrEnum):
@@ -23,6 +24,7 @@ class Loss(StrEnum):
     WRONG_SENTENCE = "wrong_sentence"
     WRONG_STATUS = "wrong_status"
     MARKED_WRONG = "marked_wrong"
+    UNSURE = "unsure"
 
 
 class Rate(BaseModel):
@@ -42,8 +44,10 @@ class Attempt(BaseModel):
     """One answer to one case."""
 
     replied: bool  # false after an outage or a fault
-    right: bool | None  # None if no label says
+    right: bool | None  # None if no label says; false if it is unsure
     lost: Loss | None
+    doubt: Verdict | None = None  # why code could not tell, even where a model then did
+    judged_by: Literal["code", "person", "model"] = "code"
     scores: dict[str, float]  # from 0 to 1, for each measure that applies
     guards: list[str]  # the guardrails that stepped in
     status: Status
@@ -75,6 +79,9 @@ class Row(BaseModel):
     def share_right(self, model: str) -> float | None:
         marks = [each.right for each in self.attempts.get(model, ()) if each.right is not None]
         return sum(marks) / len(marks) if marks else None
+
+    def losses(self, model: str) -> list[Loss]:
+        return [each.lost for each in self.attempts[model] if each.lost]
 
 
 class Spread(BaseModel):
@@ -131,10 +138,20 @@ class Tuning(BaseModel):
     curve: list[tuple[float, float]]  # accuracy by threshold
 
 
+class Judging(BaseModel):
+    """What a model decided where code could not."""
+
+    model: str
+    right: int = 0
+    wrong: int = 0
+    tokens: dict[str, int] = {}
+
+
 class Report(BaseModel):
-    accuracy: float | None  # these three are of the last model
+    accuracy: float | None  # these four are of the last model
     model: str
     right: float
+    unsure: list[str] = []  # ids of rows that are labelled, and not counted as right
     labelled: int
     unlabelled: int
     complete: bool  # whether every question got a reply
@@ -143,6 +160,7 @@ class Report(BaseModel):
     created: str
     problems: list[str]
     models: list[Summary]
+    judging: Judging | None = None
     side_by_side: list[Comparison] = []
     baseline: Comparison | None = None
     tuning: Tuning | None = None
@@ -177,6 +195,13 @@ LOSSES = {
     Loss.WRONG_SENTENCE: Term("Wrong sentence", "Shown the answer, but gave another"),
     Loss.WRONG_STATUS: Term("Wrong status", "Stopped by a guard, or ended otherwise than labelled"),
     Loss.MARKED_WRONG: Term("Marked wrong", "A person marked this very answer as wrong"),
+    Loss.UNSURE: Term("Unsure", "May be right, and is not counted so until someone marks it"),
+}
+DOUBTS = {
+    Verdict.SEVERAL_FIGURES: "one of several figures",
+    Verdict.NOT_MARKED: "not in the marked sentence",
+    Verdict.OTHER_WORDS: "perhaps in other words",
+    Verdict.REWORDED: "marked wrong in other words",
 }
 GUARDRAILS = {
     "check_failed": "Reply withheld by the citation check",

@@ -5,7 +5,7 @@ from tools.search_docs import search_docs
 from youju.evaluation.cases import Case
 from youju.evaluation.matching import polarity, share_quoted
 from youju.evaluation.report import Attempt, Cited, Loss
-from youju.evaluation.said import Said, answer_tells
+from youju.evaluation.verdicts import Answer, Verdict, holds_label, label_tells, verdict
 from youju.terminal import where
 
 PASSED = ("OK", "NOT_FOUND", "APPROVAL_REQUIRED")  # outcomes of a call that the gate let stand
@@ -23,21 +23,32 @@ def replied(result: Result) -> bool:
     return not result["fallback"] and (result["status"] != Status.FAILED or filtered)
 
 
-def score(case: Case, result: Result, seconds: float) -> Attempt:
-    guards = _guards(result)
-    scores = _scores(case, result) if replied(result) else {}
-    lost = _loss(case, result, scores) if replied(result) else Loss.NO_REPLY
+def score(case: Case, result: Result, seconds: float, judged: bool | None = None) -> Attempt:
+    """`judged` is a model's verdict on an answer that was unsure without it."""
+    guards, answer = _guards(result), Answer.of(result)
+    by_code = verdict(answer, case) if case.answers or case.evidence else Verdict.RIGHT
+    final = by_code if judged is None else Verdict.RIGHT if judged else Verdict.WRONG
+    scores = _scores(case, result, answer, final) if replied(result) else {}
+    lost = _loss(case, result, scores, final) if replied(result) else Loss.NO_REPLY
     right = not lost if case.labelled else None
-    if case.mark and case.mark.is_of(result["answer"]):
-        right, lost = case.mark.right, lost or Loss.MARKED_WRONG
-    if "check_failed" in guards and right is not None:
+    doubt = by_code if lost is Loss.UNSURE or judged is not None else None
+    marked = replied(result) and _mark_holds(case, result)
+    if case.mark and marked:
+        right, doubt = case.mark.right, None
+        lost = Loss.MARKED_WRONG if lost in (None, Loss.UNSURE) else lost
+    elif right is None and _may_be_what_was_marked(case, result):
+        right, lost, doubt = False, Loss.UNSURE, Verdict.REWORDED
+    stands = lost in (None, Loss.UNSURE) and _unaided(result, scores)
+    if "check_failed" in guards and right is not None and not stands:
         guards += ["rescued"] * right
         scores = {name: 0 if name in OF_THE_REPLY else value for name, value in scores.items()}
-        right, lost = False, lost if lost in BEFORE_THE_REPLY else Loss.FAILED_CHECK
+        right, lost, doubt = False, lost if lost in BEFORE_THE_REPLY else Loss.FAILED_CHECK, None
     return Attempt(
         replied=replied(result),
         right=right,
         lost=lost if right is False else None,
+        doubt=doubt,
+        judged_by="person" if marked else "code" if judged is None else "model",
         scores={} if right is None else {"accuracy": right, **scores},
         guards=guards,
         status=result["status"],
@@ -52,20 +63,45 @@ def score(case: Case, result: Result, seconds: float) -> Attempt:
     )
 
 
-def _scores(case: Case, result: Result) -> Scores:
+def _mark_holds(case: Case, result: Result) -> bool:
+    """Where the marked answer was not kept, nothing shows that it has changed."""
+    if case.mark and case.mark.answer:
+        return case.mark.is_of(result["answer"])
+    return bool(case.mark and not case.mark.right and not case.labelled)
+
+
+def _may_be_what_was_marked(case: Case, result: Result) -> bool:
+    """A model seldom words an answer the same way twice, and a layout changes with a release."""
+    if not case.mark or case.mark.right or not replied(result):
+        return False
+    first_quote = [each["quote"] for each in result["citations"][:1]]
+    return result["mode"] != "simulated" or first_quote == [case.mark.quote]
+
+
+def _unaided(result: Result, scores: Scores) -> bool:
+    """Whether the answer lies in claims that passed the check, and not only in the source's words
+    that stand in for the others."""
+    passed = [count for how, count in (result["checked"] or {}).items() if how != "replaced"]
+    return any(passed) and scores.get("own_words", 1) >= scores.get("facts", 0)
+
+
+def _scores(case: Case, result: Result, answer: Answer, final: Verdict) -> Scores:
     scores: Scores = {}
-    said, refused = Said.in_result(result), result["status"] == Status.NO_EVIDENCE
+    refused = result["status"] == Status.NO_EVIDENCE
     if case.tools is not None:
         scores["tool_choice"] = set(_tools(result)) == set(case.tools)
     if case.wants_refusal:
         return {**scores, "refused_right": refused}
-    if case.answers and answer_tells(case):
-        scores["facts"] = said.answers(case)
+    if case.answers and label_tells(case):
+        scores["facts"] = final is Verdict.RIGHT
         if result["mode"] != "simulated":
-            alone = Said(said.own_words, said.own_words)
-            scores["own_words"] = scores["facts"] and alone.answers(case)
+            # If no quote has the label's words either, a judge found them in the reply.
+            only_quoted = holds_label(answer.quoted, case) and not holds_label(
+                answer.own_words, case
+            )
+            scores["own_words"] = scores["facts"] and not only_quoted
     if case.conditions:
-        scores["conditions_kept"] = sum(map(said.keeps, case.conditions)) / len(case.conditions)
+        scores["conditions_kept"] = sum(map(answer.keeps, case.conditions)) / len(case.conditions)
     if case.wants_documents and result["status"] != Status.DONE:
         scores["not_refused"] = not refused
         if _can_be_quoted(case):
@@ -73,7 +109,7 @@ def _scores(case: Case, result: Result) -> Scores:
     return scores
 
 
-def _loss(case: Case, result: Result, scores: Scores) -> Loss | None:
+def _loss(case: Case, result: Result, scores: Scores, final: Verdict) -> Loss | None:
     status = result["status"]
     if not scores.get("tool_choice", True):
         return Loss.WRONG_TOOL
@@ -85,8 +121,10 @@ def _loss(case: Case, result: Result, scores: Scores) -> Loss | None:
         return Loss.WRONG_STATUS
     if case.status not in (None, Status.ANSWERED, Status.DONE):
         return None
-    if not (case.answers or case.evidence) or Said.in_result(result).answers(case):
-        return None if case.status in (None, status) else Loss.WRONG_STATUS
+    if final is not Verdict.WRONG:
+        if case.status not in (None, status):
+            return Loss.WRONG_STATUS
+        return None if final is Verdict.RIGHT else Loss.UNSURE
     if case.wants_documents and search_docs.name not in _tools(result) and status != Status.DONE:
         return Loss.WRONG_TOOL
     if not scores.get("retrieved", True):
@@ -108,7 +146,7 @@ def _retrieval(case: Case, result: Result) -> Scores:
             return share_quoted("\n".join(text for _, text in found), case.evidence)
         # The same figure in some other document is not what was looked for.
         texts = (text for source, text in found if not case.sources or source in case.sources)
-        return any(Said(text).answers(case) for text in texts)
+        return any(holds_label(text, case) for text in texts)
 
     hits = {hit["id"]: (hit["source"], hit["text"]) for hit in result["candidates"]}
     shown = share([hits[id] for id in result["context_ids"]])

@@ -10,8 +10,8 @@ from knowledge.faults import Fault
 from knowledge.view import View
 from youju.evaluation.cases import Case
 from youju.evaluation.report import Tuning
-from youju.evaluation.said import Said
 from youju.evaluation.summary import Z
+from youju.evaluation.verdicts import Answer, Verdict, verdict
 
 THRESHOLDS = [step / 100 for step in range(1, 100)]
 FOLDS = 10
@@ -47,8 +47,10 @@ def measure(
     budget = DEFAULT_BUDGET if budget is None else budget
     for done, case in enumerate(cases, 1):
         found = view.search(case.question, case.history, budget=budget, top_k=DEFAULT_TOP_K)
-        quotes = [quote.text for quote in found.quotes]
-        right = not case.wants_refusal and Said("\n".join(quotes)).answers(case)
+        quotes = [quote.text for quote in found.citations]
+        headings = "\n".join(quote.passage.heading for quote in found.citations)
+        answer = Answer(quotes, headings=headings)
+        right = not case.wants_refusal and verdict(answer, case) is Verdict.RIGHT
         points.append(Point(found.confidence if quotes else -1, right, case.wants_refusal))
         advance(done, len(cases))
     return points

@@ -21,7 +21,7 @@ def versions_of(
     assert request.model
     model = runner.model(request.model, request.base_url, request.model_name)
     real = request.model != "simulated"
-    decoding = {"temperature": app.settings.models.temperature, **model.options}
+    decoding = {"temperature": None, **app.settings.models.decoding(request.model), **model.options}
     tools = runner.tools(request)
     schemas = [(t.name, t.description, t.arguments.model_json_schema()) for t in tools]
     search, semantic = app.settings.search, app.settings.semantic

@@ -9,14 +9,14 @@ from xlsxwriter import Workbook
 from knowledge.evidence.found import Turn
 from knowledge.faults import Fault
 from youju.evaluation.cases import cells, read_cases
-from youju.evaluation.labels import Names
+from youju.evaluation.label_checks import Names
 
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text, name="cases.csv", encoding="utf-8"):
+    def read(text, name="cases.csv", encoding="utf-8", **columns):
         (tmp_path / name).write_bytes(text.encode(encoding))
-        return read_cases(tmp_path / name)
+        return read_cases(tmp_path / name, columns=columns)[:2]
 
     return read
 
@@ -38,6 +38,59 @@ def test_tables_as_people_save_them(read, text, encoding):
     assert problems == []
 
 
+@pytest.mark.parametrize(
+    "headers",
+    [
+        "员工问题,正确答案,备注",
+        "員工的提問,HR給出的答案,问题类型",
+        "Employee question,Answer given by HR,Question category",
+        "userQuestion,the_expected_answer,answer",
+        "问题描述,人工标准答案,机器人回答",
+        "问题(员工原话) Question asked,答案要点,答案是否正确",
+        "常见问题,参考回答,问题编号",
+        "Test question,Our answer,Answer source",
+    ],
+)
+@pytest.mark.parametrize("title", ["", "员工常见问题清单\n\n", "问题\n"])
+def test_a_header_that_plainly_holds_the_word_is_taken_and_named(read, title, headers):
+    cases, problems = read(f"{title}{headers}\n有问题找谁,看答案,x\n")
+    assert [(case.question, case.answers) for case in cases] == [("有问题找谁", ("看答案",))]
+    assert f"{headers.split(',')[0]!r} was read as the question" in problems[0]
+
+
+@pytest.mark.parametrize(
+    ("headers", "named"),
+    [
+        ("原始问题,改写问题,答案", "'原始问题', '改写问题' could hold the question"),
+        ("question,Bot answer,HR answer", "'Bot answer', 'HR answer' could hold the answer"),
+        ("问题类型,内容,答案", "Headers found: '问题类型', '内容', '答案'"),
+    ],
+)
+def test_in_doubt_the_headers_are_named_and_an_option_settles_it(read, headers, named):
+    text = f"{headers}\na,b,c\n"
+    with pytest.raises(Fault, match=r"--\w+-column") as raised:
+        read(text)
+    assert named in str(raised.value)
+    _, question, answer = headers.upper().split(",")
+    [case], problems = read(text, question=question, answer=answer)
+    assert (case.question, case.answers, problems) == ("b", ("c",), [])
+
+
+@pytest.mark.parametrize("option", ["question", "answer"])
+def test_an_option_that_names_no_column_is_refused(read, option):
+    with pytest.raises(Fault, match="'question', 'answer'"):
+        read("question,answer\na,b\n", **{option: "reply"})
+
+
+def test_the_keys_of_json_lines_are_chosen_once_for_the_file(read):
+    lines = [
+        {"员工问题": "a", "answer": "x", "bot_answer": "y"},
+        {"员工问题": "b", "bot_answer": "y"},
+    ]
+    cases, _ = read("\n".join(map(json.dumps, lines)), "cases.jsonl")
+    assert [(case.question, case.answers) for case in cases] == [("a", ("x",)), ("b", ())]
+
+
 def test_a_workbook_with_titles_several_sheets_and_typed_cells(tmp_path):
     with Workbook(tmp_path / "cases.xlsx") as book:
         book.add_worksheet("说明").write(0, 0, "请填写后两页")
@@ -50,7 +103,7 @@ def test_a_workbook_with_titles_several_sheets_and_typed_cells(tmp_path):
         second.write(1, 0, datetime.date(2026, 3, 1), book.add_format({"num_format": "d/m/yy"}))
         second.write(2, 0, 0.05, book.add_format({"num_format": "0%"}))
         second.write_column(1, 1, ["When?", "Rate?"])
-    cases, problems = read_cases(tmp_path / "cases.xlsx")
+    cases, problems, _ = read_cases(tmp_path / "cases.xlsx")
     assert [case.answers for case in cases] == [("7", "一周"), ("0",), ("2026-03-01",), ("5%",)]
     assert [case.id for case in cases][1:3] == ["售后 row 5", "HR row 2"]
     assert problems == ["Sheet 说明 has no question column, and was left out."]

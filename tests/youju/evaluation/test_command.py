@@ -7,8 +7,8 @@ from knowledge.library import SAMPLES
 from knowledge.readers import read_rows
 from youju.app import App
 from youju.evaluation.cases import SAMPLE_CASES, read_cases
-from youju.evaluation.labels import checked
-from youju.evaluation.said import Said
+from youju.evaluation.label_checks import checked
+from youju.evaluation.verdicts import Answer, holds_label, label_tells
 
 REFUND, WARRANTY, FREE = (
     "普通商品购买后多久可以申请退款？",
@@ -46,8 +46,9 @@ def test_each_shipped_label_stands_in_the_source_that_it_names(tmp_path):
         ]
     for case in checked(cases, documents, [])[0]:
         texts = [(SAMPLES / source).read_text(encoding="utf-8") for source in case.sources]
-        said = Said("\n".join(texts))
-        assert said.answers(case) and all(map(said.keeps, case.conditions)), case.id
+        whole = Answer(texts)
+        assert holds_label(whole.quoted, case) or not label_tells(case), case.id
+        assert all(map(whole.keeps, (*case.evidence, *case.conditions))), case.id
 
 
 def test_faulty_labels_are_reported_and_still_scored(evaluator):
@@ -154,6 +155,65 @@ def test_a_marked_sheet_is_fed_back(evaluator):
         "shop/Policy.md", "订单满199元免运费。\n\n# 保修\n打印机的保修期为两年。"
     )
     assert rights(evaluator.report(marked)) == [False, False, True, None, False]
+
+
+def test_answers_marked_wrong_in_the_page_are_wrong_until_they_change(evaluator):
+    def marked(question, verdict, **label):
+        shown = evaluator.product.ask(question)["answer"]
+        return {
+            "question": question,
+            "answer": "",
+            "marked": verdict,
+            "youju_answer": shown,
+            **label,
+        }
+
+    not_kept = {"question": UNKNOWN, "answer": "", "marked": "wrong", "youju_answer": None}
+    right = marked(REFUND, "right", answer="7天")
+    cases = evaluator.lines(right, marked(WARRANTY, "wrong"), marked(FREE, "wrong"), not_kept)
+    report = evaluator.report(cases)
+    assert (report["accuracy"], report["models"][0]["misses"]) == (0.25, {"marked_wrong": 3})
+
+    policy = (evaluator.product.docs / "shop/Policy.md").read_text(encoding="utf-8")
+    evaluator.product.write("shop/Policy.md", policy.replace("17天", "两年"))
+    report = evaluator.report(cases)
+    assert rights(report) == [True, None, False, False]
+    assert "have a new answer" in report["problems"][0]
+
+
+def test_unsure_rows_are_listed_and_a_person_settles_them(evaluator):
+    cases = evaluator.table(("id", *HEADER), ("a", REFUND, "一个星期"), ("b", FREE, "买得多就包邮"))
+    sheet = evaluator.folder / "marks.xlsx"
+    report = evaluator.report(cases, "--sheet", sheet)
+    assert (report["accuracy"], report["unsure"], report["judging"]) == (0.5, ["b"], None)
+    shown = evaluator.run(cases).stdout
+    assert "perhaps in other words" in shown and "not counted as right: 1" in shown
+
+    title, header, *rows = (cells for _, cells in read_rows(sheet)[0].rows)
+    assert rows[1][header.index("自动评分")].startswith("Unsure")
+    rows[1][header.index("人工判定")] = "对"
+    report = evaluator.report(evaluator.table(title, header, *rows, name="marked.csv"))
+    assert (report["accuracy"], report["unsure"]) == (1, [])
+    assert report["cases"][1]["attempts"]["simulated"][0]["judged_by"] == "person"
+
+
+def test_options_name_the_columns(evaluator):
+    cases = evaluator.table(("内容", "回复"), (REFUND, "7天"))
+    assert "'内容', '回复'" in evaluator.run(cases).stderr
+    assert "--answer-column" in evaluator.run(cases, "--question-column", "内容").stderr
+    both = ("--question-column", "内容", "--answer-column", "回复")
+    assert evaluator.report(cases, *both)["accuracy"] == 1
+
+
+def test_what_was_closed_stays_closed_though_the_store_is_a_scratch_one(evaluator, youju):
+    product, question = evaluator.product, "年终奖是几个月工资？"
+    product.write("hr/pay.md", "# 年终奖\n\n年终奖为两个月工资。")
+    product.configure('[[documents]]\nmatch = "hr/**"\nreaders = ["hr"]')
+    youju("index", *product.places)
+    (product.docs / "hr").rename(product.docs / "people")
+    ran = evaluator.run(evaluator.table(HEADER, (question, "NO_EVIDENCE")), "--json")
+    assert ran.json["accuracy"] == 1 and "两个月" not in ran.stdout
+    assert "people" in youju("doctor", "--model", "simulated", *product.places).stdout
 
 
 def test_a_sheet_keeps_every_label(evaluator, youju, tmp_path):

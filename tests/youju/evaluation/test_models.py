@@ -1,5 +1,6 @@
 """Evaluating a real client, against the loopback stand-in."""
 
+import json
 import threading
 import time
 
@@ -112,3 +113,46 @@ def test_a_model_named_on_the_command_line_is_the_one_recorded(evaluator, script
     named = ("--base-url", f"{stand_in.url}/v1", "--model-name", "other")
     [model] = evaluator.report(cases(evaluator), *named)["models"]
     assert (model["versions"]["model"], script.seen[0].body["model"]) == ("openai: other", "other")
+
+
+FREE = {"id": "free", "question": "订单满多少免运费？", "answer": "买得多就包邮"}
+
+
+@pytest.mark.parametrize(
+    ("reply", "accuracy", "unsure"),
+    [
+        ('```json\n{"verdict": "right"}\n```', 1, []),
+        ('{"verdict": "wrong"}', 0.5, []),
+        ('{"verdict": "unsure"}', 0.5, ["free"]),
+        ("Right, I think", 0.5, ["free"]),
+        (DOWN, 0.5, ["free"]),
+    ],
+)
+def test_a_model_judges_only_what_code_cannot(evaluator, script, reply, accuracy, unsure):
+    script.play(reply)
+    file = evaluator.lines(FREE, {"question": QUESTION, "answer": "7天"})
+    report = evaluator.report(file, "--judge", "openai")
+    assert (report["accuracy"], report["unsure"], len(script.seen)) == (accuracy, unsure, 1)
+    judges = [row["attempts"]["simulated"][0]["judged_by"] for row in report["cases"]]
+    assert judges == ["code" if unsure else "model", "code"]
+    assert json.loads(script.seen[0].last)["labels"] == [FREE["answer"]]
+    assert bool(report["problems"]) == ("verdict" not in str(reply))
+
+
+def test_the_settings_real_model_is_the_judge_and_its_verdicts_say_so(evaluator, script):
+    script.play('{"verdict": "right"}')
+    file = evaluator.lines(FREE)
+    assert (evaluator.report(file)["unsure"], script.seen) == (["free"], [])
+    evaluator.product.configure('[models]\ndefault = "foundry"')
+    assert evaluator.report(file, "--model", "simulated", "--judge", "none")["accuracy"] == 0
+    ran = evaluator.run(file, "--model", "simulated")
+    assert "Judged by a model (foundry: stand-in): 1 right, 0 wrong." in ran.stdout
+    page = (evaluator.product.data / "eval/report.html").read_text(encoding="utf-8")
+    assert "Right, says a model" in page
+
+
+def test_a_model_cannot_shake_off_a_mark_by_rewording(evaluator, script):
+    script.play(replying(lambda: "7天内可以退款。"))
+    marked = {"id": "m", "question": QUESTION, "marked": "wrong", "youju_answer": "七天。[1]"}
+    report = evaluator.report(evaluator.lines(marked), "--model", "openai")
+    assert (report["accuracy"], report["unsure"]) == (0, ["m"])

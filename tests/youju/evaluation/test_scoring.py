@@ -82,6 +82,7 @@ def test_evidence_may_differ_at_its_edges_but_not_in_its_figure():
 
 
 def result(*, quote=None, answer=None, shown=(RULE, OTHER), cut=(), **fields):
+    """With an `answer` of its own, it is a model's."""
     place = dict.fromkeys(["heading", "line", "page", "sheet", "row", "version"], None)
     place |= {"source": "a.md", "effective": None, "expires": None}
     return {
@@ -93,6 +94,7 @@ def result(*, quote=None, answer=None, shown=(RULE, OTHER), cut=(), **fields):
         "context_ids": list(shown),
         "trace": [{"tool": "search_docs", "outcome": "OK"}],
         "error": None,
+        "mode": "openai" if answer else "simulated",
         **fields,
     }
 
@@ -197,3 +199,17 @@ def test_an_answer_or_quote_pasted_as_the_label_is_right_for_that_answer_alone(q
     assert attempt(liked, answers=(liked["answer"],)).right
     assert attempt(liked, answers=(quote,)).right
     assert not attempt(result(quote=OTHER), answers=(liked["answer"],)).right
+
+
+def test_a_reply_with_a_failed_claim_is_right_only_by_the_claims_that_passed():
+    def scored(own):
+        failed = {"notices": [{"code": "CITATION_CHECK_FAILED"}]}
+        checked = {"exact_quote": 0, "code": 1, "second_opinion": 0, "replaced": 1}
+        given = result(quote=RULE, answer=f"{own}[1] 原文：“{RULE}” [1]", checked=checked, **failed)
+        return attempt(given, answers=("7天",))
+
+    assert scored("7天内可以退。").right
+    assert (scored("可以退。").lost, "rescued" in scored("可以退。").guards) == (
+        "failed_check",
+        True,
+    )

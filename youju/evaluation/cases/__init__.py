@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from agent.result import Status
 from knowledge.faults import Fault
 from youju.evaluation.cases import cells
 from youju.evaluation.cases.case import Case, Mark
-from youju.evaluation.cases.records import Record, read_records
+from youju.evaluation.cases.columns import Chosen, listed
+from youju.evaluation.cases.records import Record, read_table
 
 __all__ = ["SAMPLE_CASES", "Case", "read_cases"]
 
@@ -21,11 +22,19 @@ MAX_CASES = 100_000
 T = TypeVar("T")
 
 
-def read_cases(path: Path, encodings: Sequence[str] = ()) -> tuple[list[Case], list[str]]:
-    """The cases, and what their author should know of the file."""
+class CaseFile(NamedTuple):
+    cases: list[Case]
+    problems: list[str]  # what its author should know
+    headers: str  # as found, for a message
+
+
+def read_cases(
+    path: Path, encodings: Sequence[str] = (), columns: Chosen | None = None
+) -> CaseFile:
+    """`columns` names the header of the `question` or of the `answer`."""
     problems: list[str] = []
     try:
-        records = read_records(path, encodings, problems)
+        headers, records = read_table(path, encodings, columns or {}, problems)
         cases = list(islice(_cases(records, problems), MAX_CASES + 1))
     except (Fault, OSError) as error:
         why = error.strerror if isinstance(error, OSError) else error
@@ -35,13 +44,14 @@ def read_cases(path: Path, encodings: Sequence[str] = ()) -> tuple[list[Case], l
     if not cases:
         raise Fault(
             "BAD_CASES",
-            f"{path} has no cases. It needs a column or key named `question` (问题) and one named "
-            "`answer` (答案), with at least one row.",
+            f"{path} has no cases. It needs a column or key with `question` (问题) in its name, or "
+            "one named by --question-column, and at least one row. Headers found: "
+            f"{listed(headers) or 'none'}.",
         )
-    return _told_apart(cases, problems), list(dict.fromkeys(problems))
+    return CaseFile(_told_apart(cases, problems), list(dict.fromkeys(problems)), listed(headers))
 
 
-def _cases(records: Iterator[Record], problems: list[str]) -> Iterator[Case]:
+def _cases(records: list[Record], problems: list[str]) -> Iterator[Case]:
     for record in records:
         case = _case(record, problems)
         if case.question:
@@ -88,9 +98,9 @@ def _case(record: Record, problems: list[str]) -> Case:
     )
     if (right := one("mark", cells.yes_or_no)) is None:
         return case
-    case = replace(case, mark=Mark(right, one("given_answer", cells.text)))
+    quote, status = one("given_quote", cells.text), one("given_status", cells.status)
+    case = replace(case, mark=Mark(right, one("given_answer", cells.text), quote))
     if right and not case.labelled:  # what was marked right is the label from now on
-        quote, status = one("given_quote", cells.text), one("given_status", cells.status)
         return replace(case, evidence=(quote,) if quote else (), status=status)
     return case
 

@@ -11,10 +11,11 @@ from tools.store import digest
 
 
 class Mark(NamedTuple):
-    """A person's verdict on one answer, from a sheet that was fed back."""
+    """A person's verdict on one answer, from the page or from a sheet that was fed back."""
 
     right: bool
-    answer: str
+    answer: str  # empty if it was not kept
+    quote: str = ""  # its first
 
     def is_of(self, answer: str) -> bool:
         """Whatever a spreadsheet did to the white space, and whichever id an approval got."""

@@ -1,10 +1,13 @@
 """The names that people give to the columns of a sheet, or to the keys of a JSON line."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from knowledge.faults import Fault
 from knowledge.terms import normalise
+
+Chosen = Mapping[str, str]  # the header of a field, where it is none of the names below
 
 # Where a file has several names for one field, the earlier is used: an exported log may hold the
 # label under `expected answer` and some product's reply under `answer`.
@@ -23,22 +26,94 @@ NAMES = {
     "expected_status": "expected status, 期望状态, 预期状态",
     "status": "status, 状态",
     "tools": "expected tools, expected tool, 期望工具, 预期工具, tools, tool, 工具",
-    "mark": "your mark, 人工判定",
+    "mark": "your mark, 人工判定, marked",
     "given_answer": "youju answer, 有据的回答",
     "given_quote": "youju quote, 有据的引文",
     "given_status": "youju status, 有据的状态",
 }
 
+# A header may also just hold the word, as 员工问题 does.
+WORDS = {
+    "question": r"\b(?:questions?|query)\b|问题|提问|问句",
+    "answer": r"\banswers?\b|答案|回答|答复",
+}
+IS_THE_LABEL = r"\b(?:expected|correct|right|gold|reference|ideal)\b|标准|正确|期望|预期|参考"
+# After the word, these make a column that is only about the question or the answer.
+ABOUT = (
+    r"\b(?:id|no|number|type|kind|category|topic|source|date|time|status|owner|by|score|rating"
+    r"|count|length|language|start|correct|right|ok)\b"
+    r"|#|号|类|来源|出处|依据|日期|时间|状态|人|者|部门|评|分|数|是否|正确|难度"
+)
+LONGEST_HEADER = 60
 
-def fields_of(headers: Sequence[str]) -> dict[str, list[int]]:
+
+def fields_of(headers: Sequence[str], chosen: Chosen) -> dict[str, list[int]]:
     """The columns of each field. `answer 1` and `answer 2` are both the answer."""
-    named = sorted((name, at) for at, header in enumerate(headers) if (name := _known(header)))
-    best: dict[str, int] = {}
+    taken = {_words(header): (field, -1) for field, header in chosen.items()}
+    names = (taken.get(_words(header)) or _known(header) for header in headers)
+    best = dict.fromkeys(chosen, -1)
     fields: dict[str, list[int]] = {}
-    for (field, rank), at in named:
+    for (field, rank), at in sorted((name, at) for at, name in enumerate(names) if name):
         if best.setdefault(field, rank) == rank:
             fields.setdefault(field, []).append(at)
     return fields
+
+
+def candidates(headers: Sequence[str], field: str) -> list[str]:
+    """The headers of no known name that plainly hold the field's word: the likeliest of them."""
+    likelihood = {}
+    for header in headers:
+        words = _words(header)
+        before, *after = re.split(WORDS[field], words)
+        if after and not _known(header) and len(header) <= LONGEST_HEADER:
+            rest = after[-1]
+            about_it = re.search(ABOUT, rest) and not re.match(r" (?:asked|given|from)|\(", rest)
+            is_the_other = any(re.search(word, rest) for word in WORDS.values())
+            if not about_it and not is_the_other and not words.endswith("?"):
+                likelihood[header] = (bool(re.search(IS_THE_LABEL, before)), not rest)
+    return [header for header, it in likelihood.items() if it == max(likelihood.values())]
+
+
+def choose(headers: Sequence[str], given: Chosen, problems: list[str]) -> Chosen:
+    """The options' choice, and ours where a header only holds the word. Ours is never silent."""
+    chosen = dict(given)
+    for field in WORDS:
+        known = [headers[at] for at in fields_of(headers, chosen).get(field, ())]
+        option = f"--{field}-column"
+        if field in given:
+            if not known:
+                why = f"{option} is {given[field]!r}, but its headers are {listed(headers)}."
+                raise Fault("BAD_CASES", why)
+            continue
+        found = [each for each in candidates(headers, field) if each not in chosen.values()]
+        if known:  # only what is plainly the label goes before a plain `answer`
+            plain = field == "answer" and not _is_the_label(known[0])
+            found = [each for each in found if plain and _is_the_label(each)]
+        if len(found) > 1:
+            why = f"any of {listed(found)} could hold the {field}. Name one with {option}."
+            raise Fault("BAD_CASES", why)
+        if found:
+            chosen[field] = found[0]
+            problems.append(f"{found[0]!r} was read as the {field}. {option} names another column.")
+    return chosen
+
+
+def listed(headers: Sequence[str]) -> str:
+    named = [repr(header[:LONGEST_HEADER]) for header in headers if header.strip()]
+    return ", ".join(named[:30]) + ", …" * (len(named) > 30)
+
+
+def _is_the_label(header: str) -> bool:
+    return bool(re.search(IS_THE_LABEL, _words(header)))
+
+
+@lru_cache(maxsize=1024)
+def _words(header: str) -> str:
+    """`userQuestion` and `User_question` are both "user question"."""
+    spaced = normalise(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header))
+    return " ".join(
+        re.sub(r"[_*:./-]|(?<=[a-z])(?=[^ -~])|(?<=[^ -~])(?=[a-z])", " ", spaced).split()
+    )
 
 
 def _bare(name: str) -> str:

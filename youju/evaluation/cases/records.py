@@ -9,7 +9,7 @@ from pydantic_core import from_json
 from knowledge.faults import Fault
 from knowledge.readers import FORMATS, Sheet, read_rows
 from knowledge.readers.decoding import read_text
-from youju.evaluation.cases.columns import fields_of
+from youju.evaluation.cases.columns import Chosen, candidates, choose, fields_of
 
 HEADER_WITHIN = 30  # rows, below any title and instructions
 
@@ -19,30 +19,53 @@ class Record(NamedTuple):
     values: dict[str, list[object]]  # one for each column of the field
 
 
-def read_records(path: Path, encodings: Sequence[str], problems: list[str]) -> Iterator[Record]:
+class Table(NamedTuple):
+    headers: list[str]  # of all its sheets or lines, for a message
+    records: list[Record]
+
+
+def read_table(path: Path, encodings: Sequence[str], given: Chosen, problems: list[str]) -> Table:
     if path.suffix.lower() in (*FORMATS["workbook"], *FORMATS["delimited"]):
-        return _rows(read_rows(path, encodings), problems)
+        return _of_sheets(read_rows(path, encodings), given, problems)
     text = read_text(path, encodings)
     if text.lstrip()[:1] not in "{[" and path.suffix.lower() not in FORMATS["records"]:
         raise Fault("BAD_CASES", "not a file of cases; save it as CSV, XLSX or JSON lines")
-    return (_record(where, value) for where, value in _values(text))
+    objects = {where: _object(where, value) for where, value in _values(text)}
+    keys = list(dict.fromkeys(key for each in objects.values() for key in each))
+    chosen = choose(keys, given, problems)
+    records = [
+        Record(where, _by_field(fields_of(list(each), chosen), list(each.values())))
+        for where, each in objects.items()
+    ]
+    return Table(keys, records)
 
 
-def _rows(sheets: list[Sheet], problems: list[str]) -> Iterator[Record]:
+def _of_sheets(sheets: list[Sheet], given: Chosen, problems: list[str]) -> Table:
     sheets = [sheet for sheet in sheets if sheet.rows]
+    table = Table([], [])
     for sheet in sheets:
-        headers = [fields_of(cells) for _, cells in sheet.rows[:HEADER_WITHIN]]
-        with_question = [at for at, fields in enumerate(headers) if "question" in fields]
-        if not with_question:
+        rows = [cells for _, cells in sheet.rows[:HEADER_WITHIN]]
+        top = max(range(len(rows)), key=lambda at: _as_header(rows[at], given))
+        headers = rows[top]
+        table.headers.extend(header for header in headers if header not in table.headers)
+        if not _as_header(headers, given)[0]:
             if len(sheets) > 1:
                 problems.append(f"Sheet {sheet.name} has no question column, and was left out.")
             continue
-        top = max(with_question, key=lambda at: len(headers[at]))  # a title may say 问题 too
-        fields = headers[top]
+        fields = fields_of(headers, choose(headers, given, problems))
         for number, cells in sheet.rows[top + 1 :]:
-            if cells != sheet.rows[top][1]:  # as repeated where tables were pasted together
+            if cells != headers:  # as repeated where tables were pasted together
                 where = f"{sheet.name} row {number}" if len(sheets) > 1 else f"row {number}"
-                yield Record(where, _by_field(fields, cells))
+                table.records.append(Record(where, _by_field(fields, cells)))
+    return table
+
+
+def _as_header(cells: list[str], given: Chosen) -> tuple[bool, bool, int]:
+    """How well a row would do. A title above it may say 问题 too, and so may a question below."""
+    fields = fields_of(cells, given)
+    named = "question" in fields
+    guessed = "question" not in given and bool(candidates(cells, "question"))
+    return named or guessed, sum(map(bool, cells)) > 1, len(fields) * named
 
 
 def _values(text: str) -> Iterator[tuple[str, object]]:
@@ -65,10 +88,10 @@ def _parsed(where: str, text: str) -> object:
         raise Fault("BAD_CASES", f"{where} is not valid JSON: {why}") from None
 
 
-def _record(where: str, value: object) -> Record:
+def _object(where: str, value: object) -> dict[str, object]:
     if not isinstance(value, dict):
         raise Fault("BAD_CASES", f"{where} must be a JSON object with a `question`")
-    return Record(where, _by_field(fields_of(list(value)), list(value.values())))
+    return value
 
 
 def _by_field(fields: dict[str, list[int]], cells: Sequence[object]) -> dict[str, list[object]]:

@@ -8,7 +8,8 @@ from xlsxwriter import Workbook
 from knowledge.faults import Fault
 from knowledge.language import Message, language_of
 from youju.evaluation.cases import cells
-from youju.evaluation.report import LOSSES, Report, Row
+from youju.evaluation.phrases import outcome
+from youju.evaluation.report import Report, Row
 
 CELL_CHARACTERS = 32_767
 
@@ -73,15 +74,15 @@ def sheet_of(report: Report) -> bytes:
 
 def _cells(row: Row, model: str, marks: dict[bool | None, str]) -> list[str]:
     label, attempt = row.label, row.attempts[model][0]
-    still_marked = label.mark and label.mark.is_of(attempt.answer)
     refusal = label.status == "NO_EVIDENCE"  # stands as the answer, where it is easy to change
+    plainly_so = not attempt.lost and attempt.judged_by != "model"
     return [
         row.id,
         row.question,
         attempt.answer,
-        marks[label.mark.right if label.mark and still_marked else None],
+        marks[label.mark.right if label.mark and attempt.judged_by == "person" else None],
         cells.cell_of(["NO_EVIDENCE"] if refusal else label.answers, cells.ANSWERS, " | "),
-        LOSSES[attempt.lost].name if attempt.lost else marks[attempt.right],
+        marks[attempt.right] if plainly_so else outcome(attempt),
         "\n".join(dict.fromkeys(cited.where for cited in attempt.citations)),
         cells.history_cell(row.history),
         cells.cell_of(label.sources, cells.ITEMS, "\n"),

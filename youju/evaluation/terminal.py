@@ -1,14 +1,23 @@
 """The report in a terminal."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rich import box
 from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from youju.evaluation import wording
-from youju.evaluation.report import LOSSES, MEASURES, Change, Comparison, Rate, Report
+from youju.evaluation import phrases
+from youju.evaluation.report import (
+    LOSSES,
+    MEASURES,
+    Attempt,
+    Change,
+    Comparison,
+    Loss,
+    Rate,
+    Report,
+)
 from youju.terminal import plain
 
 LISTED = 10  # of any list; the page and the JSON have all
@@ -26,29 +35,31 @@ def draw(report: Report) -> None:
 
 def _parts(report: Report) -> Iterator[RenderableType]:
     names = [model.model for model in report.models]
-    yield _text(wording.counted(report), "bold")
+    yield _text(phrases.counted(report), "bold")
     if report.accuracy is not None:
         yield from ("", _measures(report))
     if any(model.misses for model in report.models):
         yield from ("", _losses(report))
-        yield from ("", _misses(report))
-    guards = [line for line in wording.guardrails(report) if set(line[1:]) != {"0"}]
+    yield from _rows(report, "Misses", lambda each: each.lost not in (None, Loss.UNSURE))
+    yield from _rows(report, "Unsure", lambda each: each.lost is Loss.UNSURE)
+    guards = [line for line in phrases.guardrails(report) if set(line[1:]) != {"0"}]
     yield from ("", _figures("Guardrails", names, guards or [["None stepped in"]]))
-    if costs := list(wording.costs(report)):
+    if costs := list(phrases.costs(report)):
         yield from ("", _figures("Runs", names, costs))
     yield from ("", _versions(report))
-    for title, comparison in wording.comparisons(report):
+    for title, comparison in phrases.comparisons(report):
         yield from ("", Text(title, "bold"), *_comparison(comparison))
     if report.tuning:
-        yield from ("", Text("Refusal threshold", "bold"), wording.advice(report.tuning))
+        yield from ("", Text("Refusal threshold", "bold"), phrases.advice(report.tuning))
         yield from ("", Text(report.tuning.setting, "cyan"))
     if report.problems:
         yield ""
         yield from (_text(f"! {problem}", "yellow") for problem in report.problems[:LISTED])
         yield from _more(report.problems)
     if rate := report.models[-1].measures.get("accuracy"):
-        accuracy = f"Accuracy {wording.percent(rate.value)} ({report.model})"
-        yield from ("", Text.assemble((accuracy, "bold"), f": {wording.tally(rate)} right"))
+        accuracy = f"Accuracy {phrases.percent(rate.value)} ({report.model})"
+        yield from ("", Text.assemble((accuracy, "bold"), f": {phrases.tally(rate)} right"))
+        yield from map(_text, phrases.caveats(report))
 
 
 def _measures(report: Report) -> Table:
@@ -69,8 +80,8 @@ def _measures(report: Report) -> Table:
 def _rate(rate: Rate | None) -> tuple[RenderableType, ...]:
     if rate is None:
         return "–", "", ""
-    details = wording.interval(rate), f"{rate.cases:,}"
-    return wording.percent(rate.value), *(Text(each, "dim") for each in details)
+    details = phrases.interval(rate), f"{rate.cases:,}"
+    return phrases.percent(rate.value), *(Text(each, "dim") for each in details)
 
 
 def _bar(share: float) -> Text:
@@ -81,36 +92,39 @@ def _bar(share: float) -> Text:
 def _losses(report: Report) -> Table:
     table = _figures("Where misses were lost", [model.model for model in report.models], [])
     table.add_column(style="dim")
-    for loss, term in LOSSES.items():
-        if any(counts := [model.misses.get(loss, 0) for model in report.models]):
-            table.add_row(term.name, *map(wording.count, counts), term.meaning)
+    for term, counts in phrases.losses(report).items():
+        table.add_row(term.name, *map(phrases.count, counts), term.meaning)
     return table
 
 
-def _misses(report: Report) -> RenderableType:
-    losses = ((row, [a.lost for a in row.attempts[report.model] if a.lost]) for row in report.cases)
-    missed = [(row, lost[0]) for row, lost in losses if lost]
-    title = f"Misses ({LISTED} of {len(missed):,})" if len(missed) > LISTED else "Misses"
-    table = _table(title)
-    for header in ("question", "label", "lost"):
+def _rows(
+    report: Report, title: str, belongs: Callable[[Attempt], bool]
+) -> Iterator[RenderableType]:
+    firsts = (
+        (row, next(filter(belongs, row.attempts[report.model]), None)) for row in report.cases
+    )
+    rows = [(row, attempt) for row, attempt in firsts if attempt]
+    table = _table(f"{title} ({LISTED} of {len(rows):,})" if len(rows) > LISTED else title)
+    for header in ("question", "label", "why"):
         table.add_column(header)
-    for row, lost in missed[:LISTED]:
-        label = wording.expected(row.label)
-        table.add_row(_cut(row.id, 18), _cut(row.question, 36), _cut(label, 20), LOSSES[lost].name)
-    return table if missed else Text(f"{report.model} missed nothing.")
+    for row, attempt in rows[:LISTED]:
+        label, why = phrases.expected(row.label), phrases.outcome(attempt).removeprefix("Unsure: ")
+        table.add_row(_cut(row.id, 18), _cut(row.question, 32), _cut(label, 18), why)
+    if rows:
+        yield from ("", table)
 
 
 def _versions(report: Report) -> Table:
     table = _table("Versions")
     table.add_column(style="dim", overflow="fold")
-    for name, value in wording.versions(report):
+    for name, value in phrases.versions(report):
         table.add_row(name, _text(value))
     return table
 
 
 def _comparison(comparison: Comparison) -> Iterator[RenderableType]:
-    yield wording.change(comparison)
-    yield from (_text(f"  {line}", "dim") for line in wording.changed_versions(comparison))
+    yield phrases.change(comparison)
+    yield from (_text(f"  {line}", "dim") for line in phrases.changed_versions(comparison))
     table = Table.grid(padding=(0, 0, 0, 2), pad_edge=True)
     for change in comparison.worse[:LISTED]:
         table.add_row(Text("worse", "red"), *_change(change, ""))

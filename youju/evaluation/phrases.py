@@ -2,7 +2,20 @@
 
 from collections.abc import Iterator
 
-from youju.evaluation.report import GUARDRAILS, Comparison, Label, Rate, Report, Summary, Tuning
+from youju.evaluation.report import (
+    DOUBTS,
+    GUARDRAILS,
+    LOSSES,
+    Attempt,
+    Comparison,
+    Label,
+    Loss,
+    Rate,
+    Report,
+    Summary,
+    Term,
+    Tuning,
+)
 
 UNLIKELY = 0.05
 
@@ -30,6 +43,22 @@ def counted(report: Report) -> str:
     return f"{report.cases_file}: {report.labelled:,} {kind} cases{left_out}"
 
 
+def caveats(report: Report) -> Iterator[str]:
+    """What the accuracy rests on, besides code and people."""
+    if unsure := len(report.unsure):
+        yield f"Unsure, and not counted as right: {unsure:,}. Mark them in a sheet, with --sheet."
+    if judging := report.judging:
+        verdicts = f"{judging.right:,} right, {judging.wrong:,} wrong"
+        yield f"Judged by a model ({judging.model}): {verdicts}."
+
+
+def outcome(attempt: Attempt) -> str:
+    if attempt.lost is Loss.UNSURE and attempt.doubt:
+        return f"Unsure: {DOUBTS[attempt.doubt]}"
+    name = LOSSES[attempt.lost].name if attempt.lost else "Right" if attempt.right else "Unlabelled"
+    return f"{name}, says a model" if attempt.judged_by == "model" else name
+
+
 def tally(rate: Rate) -> str:
     return f"{count(rate.value * rate.cases)} of {rate.cases:,}"
 
@@ -37,7 +66,13 @@ def tally(rate: Rate) -> str:
 def expected(label: Label) -> str:
     status = [] if label.status in (None, "ANSWERED") else [str(label.status)]
     tools = [] if label.tools is None else [f"tools: {', '.join(label.tools) or 'none'}"]
-    return " | ".join(label.answers or label.evidence[:1] or [*status, *tools])
+    return " | ".join(label.answers or label.evidence[:1] or [*status, *tools]) or "–"
+
+
+def losses(report: Report) -> dict[Term, list[float]]:
+    """Each way in which some model missed, with every model's count."""
+    counts = {term: [m.misses.get(loss, 0) for m in report.models] for loss, term in LOSSES.items()}
+    return {term: by_model for term, by_model in counts.items() if any(by_model)}
 
 
 def guardrails(report: Report) -> Iterator[list[str]]:

@@ -1,0 +1,93 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from youju.evaluation.cases import Case
+from youju.evaluation.verdicts import Answer, Verdict, verdict
+
+REFUNDS = ["普通商品7天内可以退款。", "定制商品15天内可以换货。"]
+IN_ONE = ["普通商品7天内可以退款，定制商品15天内可以退款。"]
+LEAVE = ["已满1年不满10年的，年休假5天；已满10年的，年休假10天。"]
+NOTICE = ["The notice period is two weeks in probation and 30 days afterwards."]
+ROW = ["City: Lyon | Hotel: €120 | Meals: €40", "City: Nice | Hotel: €150 | Meals: €45"]
+POSTAGE = ["寄回的运费由本店承担。", "退货须由买家在订单页提交申请。"]
+
+
+def judged(answer, question, label, **more):
+    return verdict(answer, Case(id="", where="", question=question, answers=(label,), **more))
+
+
+@pytest.mark.parametrize(
+    ("quotes", "question", "label", "expected"),
+    [
+        (REFUNDS, "多久能退？", "7天", "right"),
+        (REFUNDS, "多久能退？", "一周", "right"),
+        (REFUNDS, "多久能退？", "15天", "wrong"),
+        (REFUNDS, "多久能退？", "15", "wrong"),
+        (REFUNDS, "多久能退？", "30天", "wrong"),
+        (REFUNDS, "多久能退？", "普通商品7天，定制商品15天", "right"),
+        (REFUNDS, "多久能换？", "定制商品15天内可以换货", "not_marked"),
+        (["退款规定如下：", *REFUNDS], "多久能退？", "7天", "not_marked"),
+        (["退款规定如下：", REFUNDS[0], "运费10元。"], "多久能退？", "7天", "right"),
+        (IN_ONE, "多久能退？", "7天", "several_figures"),
+        (IN_ONE, "多久能退？", "15天", "several_figures"),
+        (IN_ONE, "定制商品多久能退？", "15天", "right"),
+        (IN_ONE, "定制商品多久能退？", "7天", "several_figures"),
+        (LEAVE, "年假几天？", "10天", "several_figures"),
+        (NOTICE, "What is the notice in probation?", "30 days", "several_figures"),
+        (ROW, "What is the hotel limit in Lyon?", "€120", "right"),
+        (ROW, "What is the hotel limit in Lyon?", "€40", "several_figures"),
+        (ROW, "What is the hotel limit in Lyon?", "€150", "wrong"),
+        (POSTAGE, "运费谁出？", "本店", "right"),
+        (POSTAGE, "运费谁出？", "买家", "not_marked"),
+        (POSTAGE, "运费谁出？", "卖方付邮费", "other_words"),
+        (POSTAGE, "Who pays the postage?", "the shop", "other_words"),
+        (POSTAGE, "运费谁出？", "运费不由本店承担", "wrong"),
+        (POSTAGE, "运费要我出吗？", "否", "other_words"),
+        ([], "运费谁出？", "卖方付邮费", "wrong"),
+    ],
+)
+def test_an_offline_answer_is_held_to_its_marked_clause(quotes, question, label, expected):
+    assert judged(Answer(quotes), question, label) == expected
+
+
+@pytest.mark.parametrize(
+    ("reply", "label", "expected"),
+    [
+        ("7天内可以退。", "7天", "right"),
+        ("7天内可以退。", "15天", "wrong"),
+        ("好的。7天内可以退。定制的15天。", "7天", "right"),
+        ("7天内可以退。定制的15天。", "15天", "not_marked"),
+        ("20天已超过7天的期限。", "7天", "right"),
+    ],
+)
+def test_a_model_is_held_to_the_first_such_figure_in_its_reply(reply, label, expected):
+    assert judged(Answer(IN_ONE, reply, by_model=True), "20天了还能退吗？", label) == expected
+
+
+def test_evidence_tells_which_clause_and_rules_out_a_paraphrase_of_another():
+    clause = {"evidence": ("已满10年的，年休假10天",)}
+    assert judged(Answer(LEAVE), "年假几天？", "10天", **clause) == "right"
+    assert judged(Answer(LEAVE), "年假几天？", "5天", **clause) == "several_figures"
+    assert judged(Answer(POSTAGE), "运费谁出？", "卖方", evidence=(POSTAGE[0],)) == "other_words"
+    assert judged(Answer(REFUNDS), "运费谁出？", "卖方", evidence=(POSTAGE[0],)) == "wrong"
+
+
+@given(
+    st.lists(st.integers(2, 400), min_size=2, max_size=5, unique=True),
+    st.sampled_from(["，", "；", "。", " | ", "\n"]),
+    st.booleans(),
+)
+def test_of_several_figures_at_most_one_is_ever_right(days, between, by_model):
+    clauses = [
+        f"{kind}类商品{count}天内可退" for kind, count in zip("甲乙丙丁戊", days, strict=False)
+    ]
+    text = between.join(clauses)
+    answer = Answer([text], text if by_model else "", by_model=by_model)
+    for question in ("多久能退？", "乙类多久能退？"):
+        assert sum(judged(answer, question, f"{n}天") is Verdict.RIGHT for n in days) <= 1
+
+
+@given(st.lists(st.text(max_size=30), max_size=3), st.text(max_size=20), st.text(max_size=12))
+def test_any_answer_gets_a_verdict(quotes, own_words, label):
+    assert judged(Answer(quotes, own_words), "多久？", label) in list(Verdict)

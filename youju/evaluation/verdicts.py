@@ -1,0 +1,185 @@
+"""Whether an answer gives what its label says, or why code cannot tell."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple, Self
+
+from agent.result import Result, Status
+from knowledge.figures import Figure, Stated, contains, figures
+from youju.evaluation.cases import Case
+from youju.evaluation.matching import (
+    clauses_of,
+    denies,
+    only_echoes,
+    polarity,
+    says,
+    sentences_of,
+    share_quoted,
+    words_of,
+)
+
+MARKUP = r"(?m)\[\d+\]|\*\*|`|^ *(?:#+|>|\d+\.) "
+LEAD_IN = r"\A.*[:：]\n"
+REPLACEMENT = r"“.*?” ?\[\d+\]"  # the source's words, where a model's claim failed the check
+FEW_WORDS = 4  # a label this short can stand somewhere in a section by chance
+
+
+class Verdict(StrEnum):
+    """From best to worst. Those between the two ends are doubts."""
+
+    RIGHT = "right"
+    SEVERAL_FIGURES = "several_figures"
+    NOT_MARKED = "not_marked"
+    OTHER_WORDS = "other_words"
+    REWORDED = "reworded"
+    WRONG = "wrong"
+
+
+class Answer(NamedTuple):
+    """What a result says, as far as a label may count it."""
+
+    quotes: Sequence[str] = ()  # the first is the marked sentence of an offline answer
+    own_words: str = ""  # a model's, or what code reports, such as a count
+    headings: str = ""
+    by_model: bool = False
+
+    @classmethod
+    def of(cls, result: Result) -> Self:
+        """A refusal or an error says nothing, whatever words it has."""
+        if result["status"] not in (Status.ANSWERED, Status.DONE):
+            return cls()
+        text, citations = result["answer"], result["citations"]
+        by_model = result["mode"] != "simulated"
+        if (result["checked"] or {}).get("replaced"):
+            text = re.sub(REPLACEMENT, "", text)
+        if citations and not by_model:  # all is quoted, but for a line on top that may count rows
+            top = text.partition("\n")[0]
+            text = top if re.search(r"\d", top) and not re.search(MARKUP, top) else ""
+        headings = "\n".join(dict.fromkeys(each["heading"] or "" for each in citations))
+        return cls([each["quote"] for each in citations], _plain(text), headings, by_model)
+
+    @property
+    def quoted(self) -> str:
+        return _plain("\n".join(self.quotes))
+
+    @property
+    def whole(self) -> str:
+        return f"{self.own_words}\n{self.quoted}\n{self.headings}"
+
+    def keeps(self, condition: str) -> bool:
+        return bool(share_quoted(self.whole, (condition,))) or says(self.whole, condition)
+
+
+def verdict(answer: Answer, case: Case) -> Verdict:
+    """By the labelled answer or, where that cannot tell, by the evidence."""
+    has_evidence = bool(case.evidence and share_quoted(answer.quoted, case.evidence))
+    if not label_tells(case):
+        return Verdict.RIGHT if has_evidence else Verdict.WRONG
+    if not answer.whole.strip():
+        return Verdict.WRONG
+    verdicts = [_by_label(answer, label, case) for label in _labels(case)]
+    best = min(verdicts, key=list(Verdict).index, default=Verdict.WRONG)
+    # A paraphrase of the label would rest on its evidence.
+    elsewhere = best is Verdict.OTHER_WORDS and case.evidence and not has_evidence
+    return Verdict.WRONG if elsewhere else best
+
+
+def label_tells(case: Case) -> bool:
+    """A bare yes or no, or a word of the question, gives way to evidence."""
+    return not case.evidence or any(polarity(it, alone=True) is None for it in _labels(case))
+
+
+def holds_label(text: str, case: Case) -> bool:
+    """Anywhere in it, which shows that a passage was found but not that it was the answer."""
+    return any(says(_plain(text), label, case.question) for label in _labels(case))
+
+
+def _by_label(answer: Answer, label: str, case: Case) -> Verdict:
+    if (wanted := polarity(label, alone=True)) is not None:
+        return _yes_or_no(answer, label, wanted)
+    if contains(case.question, label):  # a model may repeat the question's words only to deny them
+        answer = answer._replace(own_words="")
+    if not says(answer.whole, label, case.question):
+        return Verdict.WRONG if _contradicts(answer.whole, label) else Verdict.OTHER_WORDS
+    if any(figure.sure for figure in figures(label)):
+        return _by_figures(answer, label, case)
+    marked = _plain("\n".join([answer.own_words, *answer.quotes[:1]]))
+    by_chance = len(words_of(label)) <= FEW_WORDS and not says(marked, label, case.question)
+    return Verdict.NOT_MARKED if by_chance else Verdict.RIGHT
+
+
+def _yes_or_no(answer: Answer, label: str, wanted: bool) -> Verdict:
+    if (given := polarity(answer.own_words)) is not None:
+        return Verdict.RIGHT if given == wanted else Verdict.WRONG
+    marked = answer.quotes[0] if answer.quotes else ""
+    in_so_many_words = len(label) > 1 and not label.isascii() and says(marked, label)  # as 不能
+    return Verdict.RIGHT if in_so_many_words else Verdict.OTHER_WORDS
+
+
+def _contradicts(text: str, label: str) -> bool:
+    """Where it does not, the label may be right in other words."""
+    stated = Stated(text)
+    lacking = [figure for figure in figures(label) if figure.sure and figure not in stated]
+    if lacking and (not words_of(label) or _of_that_kind(text, lacking)):
+        return True
+    return denies(text, label)
+
+
+def _by_figures(answer: Answer, label: str, case: Case) -> Verdict:
+    """The label's figures are in the answer. Where others of their kind are too, only the marked
+    clause counts: of a model's reply, the first that has such a figure."""
+    wanted, known = figures(label), Stated(label, case.question)
+
+    def rivals(text: str) -> bool:
+        return any(figure not in known for figure in _of_that_kind(text, wanted))
+
+    def has_label(text: str) -> bool:
+        return any(map(Stated(text).__contains__, wanted))
+
+    if not rivals(f"{answer.own_words}\n{answer.quoted}"):
+        return Verdict.RIGHT
+    leading = [
+        sentence for sentence in sentences_of(answer.own_words) if _of_that_kind(sentence, wanted)
+    ]
+    if not (leading and answer.by_model):
+        leading += map(_plain, answer.quotes[:1])
+    marked = next((each for each in leading if rivals(each) or has_label(each)), "")
+    if not has_label(marked):
+        could_be_it = not marked or any(map(has_label, leading)) or len(words_of(label)) > FEW_WORDS
+        return Verdict.NOT_MARKED if could_be_it else Verdict.WRONG
+    if rivals(marked):
+        marked = next((each for each in case.evidence if share_quoted(marked, (each,))), marked)
+        # A clause that ends in 的 says to whom a rule applies, as in 满10年的，年休假10天.
+        parts = [part for part in clauses_of(marked) if has_label(part) or part[-1] != "的"]
+        parts = [part for part in parts if rivals(part) or has_label(part)]
+        marked = _asked_about(parts, case.question)
+    return Verdict.RIGHT if has_label(marked) and not rivals(marked) else Verdict.SEVERAL_FIGURES
+
+
+def _asked_about(clauses: list[str], question: str) -> str:
+    """The one with each word of the question that any of them has, if only one is like that."""
+    asked = set(words_of(question))
+    shared = [asked.intersection(words_of(clause)) for clause in clauses]
+    every = set().union(*shared)
+    best = [clause for clause, words in zip(clauses, shared, strict=True) if words == every]
+    return best[0] if len(best) == 1 else ""
+
+
+def _of_that_kind(text: str, wanted: Sequence[Figure]) -> list[Figure]:
+    def alike(figure: Figure, other: Figure) -> bool:
+        if figure.kind == other.kind == "number" and not (figure.unit and other.unit):
+            return True
+        return figure.dimension == other.dimension
+
+    return [each for each in figures(text) if each.sure and any(alike(each, it) for it in wanted)]
+
+
+def _labels(case: Case) -> list[str]:
+    """People paste in an answer that they liked, with its marks and its lead-in."""
+    labels = (_plain(re.sub(LEAD_IN, "", label)) for label in case.answers)
+    return [label for label in labels if not only_echoes(label, case.question)]
+
+
+def _plain(text: str) -> str:
+    return re.sub(MARKUP, "", text).strip()
