@@ -2,63 +2,81 @@
 
 import asyncio
 from argparse import ArgumentParser, Namespace
-from collections.abc import AsyncIterator
 from contextlib import aclosing
-from dataclasses import replace
 
 from agent.request import MODES, Mode
 from knowledge.faults import Fault
 from youju import options as shared
 from youju.app import App
+from youju.holds import describe_holds
 from youju.terminal import RED, YELLOW, plain, styled
 
-SIGN_IN_SECONDS = 30
+LIVE_SECONDS = 300.0  # a local model may have to be loaded first
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--live", action="store_true", help="also make one small real call")
-    parser.add_argument(
-        "--model", choices=MODES, default="foundry", help="which to check (default: foundry)"
+    add = parser.add_argument
+    add("--live", action="store_true", help="also send the model each kind of request in a run")
+    add("--model", choices=MODES, help="which to check (default: the settings', else foundry)")
+    add("--base-url", metavar="URL", help="for --model openai")
+    add("--model-name", metavar="NAME", help="for --model openai")
+    add(
+        "--timeout",
+        type=shared.seconds,
+        default=LIVE_SECONDS,
+        metavar="SECONDS",
+        help="for all the requests of --live (default: %(default)g)",
     )
     shared.add_places(parser)
 
 
 def run(options: Namespace) -> int:
-    return asyncio.run(_report(options))
-
-
-async def _report(options: Namespace) -> int:
+    """Each step needs those before it, so the first fault ends them."""
     try:
-        async for passed in _checks(options):
-            print(plain(f"ok      {passed}"), flush=True)
+        with App.from_options(options) as app:
+            _check_offline(app, options)
+            if (mode := _mode(app, options)) != "simulated":
+                asyncio.run(_check_model(app, mode, options))
     except Fault as fault:
         print(styled(f"FAILED  {fault}", RED))
         return 1
     return 0
 
 
-async def _checks(options: Namespace) -> AsyncIterator[str]:
-    """Each step needs those before it, so the first fault ends them."""
-    with App.from_options(options) as app:
-        yield f"Settings: {app.config or 'the defaults (no youju.toml)'}"
-        report = app.sync()
-        yield f"Documents: {report.passages:,} passages, {len(report.skipped):,} files skipped"
-        for pattern in report.idle_rules:
-            print(styled(f"note    The rule for {pattern!r} matches no file.", YELLOW))
-        app.store.ready()
-        yield "Store"
-        yield "Offline answers are ready"
-        mode: Mode = options.model
-        if mode == "simulated":
+def _check_offline(app: App, options: Namespace) -> None:
+    _passed(f"Settings: {app.config or 'the defaults (no youju.toml)'}")
+    report = app.sync()
+    _passed(f"Documents: {report.passages:,} passages, {len(report.skipped):,} files skipped")
+    for line in describe_holds(report, options):
+        print(line)
+    app.store.ready()
+    _passed("Store")
+    _passed("Offline answers are ready")
+
+
+def _mode(app: App, options: Namespace) -> Mode:
+    """The model that `youju ask` would use or, if that is none, the one that cloud.py would."""
+    mode = app.settings.mode_of(shared.request_from(options, ""))
+    return options.model or ("foundry" if mode == "simulated" else mode)
+
+
+async def _check_model(app: App, mode: Mode, options: Namespace) -> None:
+    from youju.rehearsal import rehearse  # it loads the framework, which `--help` should not
+
+    async with aclosing(app.runner) as runner:
+        model = runner.model(mode, options.base_url, options.model_name)
+        async for line in model.checks(options.timeout):
+            _passed(line)
+        if not options.live:
+            print("Add --live to try the model itself, with four small requests.")
             return
-        async with aclosing(app.runner):
-            async for passed in app.runner.model(mode).checks(SIGN_IN_SECONDS):
-                yield passed
-            if not options.live:
-                print("Add --live to check the role, endpoint and model with one small call.")
-                return
-            request = shared.request_from(options, "Reply with the word OK.")
-            result = await app.runner.ask(replace(request, stage=1, fallback=False))
-        if error := result["error"]:
-            raise Fault(error["code"], error["message"])
-        yield "The model answered a live call"
+        for note in await rehearse(runner, mode, model, options.timeout, _passed):
+            _note(note)
+
+
+def _passed(line: str) -> None:
+    print(plain(f"ok      {line}"), flush=True)
+
+
+def _note(line: str) -> None:
+    print(styled(f"note    {line}", YELLOW), flush=True)
