@@ -30,8 +30,8 @@ def test_the_request_is_signed_and_stores_nothing(foundry, script):
     script.play(SEARCH, answer)
     result = foundry.ask(QUESTION)
     assert (result["status"], result["fallback"]) == ("ANSWERED", None)
-    assert result["usage"] == {"input_tokens": 20, "output_tokens": 10, "total_tokens": 30}
-    for seen in script.seen:
+    assert result["usage"] == {"input_tokens": 30, "output_tokens": 15, "total_tokens": 45}
+    for seen in (*script.seen, *script.opinions_asked):
         assert seen.path == "/api/projects/test/openai/v1/responses"
         assert seen.headers["authorization"] == f"Bearer {TOKEN}"
         assert seen.body["store"] is False and "previous_response_id" not in seen.body

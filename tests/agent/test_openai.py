@@ -25,7 +25,7 @@ def answer(seen):
 def test_options_go_before_settings_and_settings_before_the_environment(
     ask, simulator, script, stand_in
 ):
-    script.play("NO_EVIDENCE")
+    script.play("SMALL_TALK")
     ask("--model", "openai")
     simulator.configure(f'[models]\ndefault = "openai"\nbase_url = "{stand_in.url}/b"\nname = "b"')
     ask()

@@ -22,18 +22,22 @@ OFFERS = (
 )
 LOOSE = frozenset("内 后 左 右 需 须 约 即 般 within up about around approximately".split())  # noqa: SIM905
 
+# One answer is compared many times over. Callers must not change what these give.
+figures_in = lru_cache(maxsize=1024)(figures)
+stated_in = lru_cache(maxsize=256)(Stated)
+
 
 def says(text: str, label: str, question: str = "") -> bool:
     """Exactly, as 七天 says 7天, or with each clause of the label reworded a little."""
     if contains(text, label):
         return not _only_denies(text, label)
     clauses = [clause for clause in clauses_of(label) if polarity(clause, alone=True) is None]
-    if not clauses or not _has(text, figures(label)):
+    if not clauses or not _has(text, figures_in(label)):
         return False
     known = set(words_of(question))
     parts = sentences_of(text)
     news = [
-        clause for clause in clauses if set(words_of(clause)) - known or figures(clause)
+        clause for clause in clauses if set(words_of(clause)) - known or figures_in(clause)
     ] or clauses
     return all(any(_rewords(part, clause, known) for part in parts) for clause in news)
 
@@ -58,7 +62,7 @@ def polarity(text: str, *, alone: bool = False) -> bool | None:
 
 def denies(text: str, label: str) -> bool:
     """Whether a text that does not say the label says it with a negation more or less."""
-    return contains(text, label) or says(_affirmed(text), _affirmed(label))
+    return contains(_affirmed(text), _affirmed(label))
 
 
 def sentences_of(text: str) -> list[str]:
@@ -84,7 +88,7 @@ def _only_denies(text: str, label: str) -> bool:
 
 def _rewords(sentence: str, clause: str, known: set[str]) -> bool:
     """Whether the sentence has the clause's figures and words, and neither denies the other."""
-    wanted, words, have = figures(clause), words_of(clause), words_of(sentence)
+    wanted, words, have = figures_in(clause), words_of(clause), words_of(sentence)
     new = [word for word in words if word not in known]
     if wanted:  # the figure is the answer, so the words around it may differ more
         enough = _has(sentence, wanted) and 2 * sum(word in have for word in new) >= len(new)
@@ -96,7 +100,7 @@ def _rewords(sentence: str, clause: str, known: set[str]) -> bool:
         clauses_of(sentence) or [sentence],
         key=lambda part: (len(set(words) & set(words_of(part))), _has(part, wanted)),
     )
-    rivals = {figure.dimension for figure in figures(closest)}
+    rivals = {figure.dimension for figure in figures_in(closest)}
     contested = [figure for figure in wanted if figure.dimension in rivals]
     return _has(closest, contested) and _is_negative(closest) == _is_negative(clause)
 
@@ -107,7 +111,7 @@ def _in_order(words: Sequence[str], have: Sequence[str], within: int) -> bool:
 
 
 def _has(text: str, wanted: list[Figure]) -> bool:
-    return all(map(Stated(text).__contains__, wanted)) if wanted else True
+    return all(map(stated_in(text).__contains__, wanted)) if wanted else True
 
 
 def _is_negative(text: str) -> bool:
@@ -117,10 +121,11 @@ def _is_negative(text: str) -> bool:
 @lru_cache(maxsize=1024)
 def words_of(text: str) -> tuple[str, ...]:
     """English stems and Chinese characters, other than grammar, negations and figures."""
-    for figure in reversed(figures(text)):
+    for figure in reversed(figures_in(text)):
         text = f"{text[: figure.start]} {text[figure.end :]}"
     found = re.findall(rf"{HAN}|[a-z]+", re.sub(NEGATION, " ", normalise(text)))
-    return tuple(stem(word) for word in found if word not in GRAMMAR and word not in LOOSE)
+    acronyms = {word.lower() for word in re.findall("[A-Z]{2,}", text)}  # IT is not "it"
+    return tuple(stem(it) for it in found if it in acronyms or not (it in GRAMMAR or it in LOOSE))
 
 
 def _holds(text: str, letters: str, evidence: str) -> bool:

@@ -6,16 +6,19 @@ from enum import StrEnum
 from typing import NamedTuple, Self
 
 from agent.result import Result, Status
-from knowledge.figures import Figure, Stated, contains, figures
+from knowledge.figures import Figure, Stated, contains
+from knowledge.sentences import CELL_SEPARATOR
 from youju.evaluation.cases import Case
 from youju.evaluation.matching import (
     clauses_of,
     denies,
+    figures_in,
     only_echoes,
     polarity,
     says,
     sentences_of,
     share_quoted,
+    stated_in,
     words_of,
 )
 
@@ -102,11 +105,22 @@ def _by_label(answer: Answer, label: str, case: Case) -> Verdict:
         answer = answer._replace(own_words="")
     if not says(answer.whole, label, case.question):
         return Verdict.WRONG if _contradicts(answer.whole, label) else Verdict.OTHER_WORDS
-    if any(figure.sure for figure in figures(label)):
+    if any(figure.sure for figure in figures_in(label)):
         return _by_figures(answer, label, case)
     marked = _plain("\n".join([answer.own_words, *answer.quotes[:1]]))
-    by_chance = len(words_of(label)) <= FEW_WORDS and not says(marked, label, case.question)
-    return Verdict.NOT_MARKED if by_chance else Verdict.RIGHT
+    if len(words_of(label)) > FEW_WORDS:
+        return Verdict.RIGHT
+    in_place = says(marked, label, case.question) and not _of_another(marked, label, case.question)
+    return Verdict.RIGHT if in_place else Verdict.NOT_MARKED
+
+
+def _of_another(text: str, label: str, question: str) -> bool:
+    """Whether the label's clause has a twin that is nearer the question, as in
+    电脑交还IT部，门禁卡交还行政部."""
+    asked, clauses = set(words_of(question)), clauses_of(text)
+    own = {word for clause in clauses if says(clause, label) for word in words_of(clause)}
+    others = (set(words_of(clause)) for clause in clauses)
+    return any(len(other & own) > 1 and other & asked > own & asked for other in others)
 
 
 def _yes_or_no(answer: Answer, label: str, wanted: bool) -> Verdict:
@@ -119,23 +133,22 @@ def _yes_or_no(answer: Answer, label: str, wanted: bool) -> Verdict:
 
 def _contradicts(text: str, label: str) -> bool:
     """Where it does not, the label may be right in other words."""
-    stated = Stated(text)
-    lacking = [figure for figure in figures(label) if figure.sure and figure not in stated]
-    if lacking and (not words_of(label) or _of_that_kind(text, lacking)):
-        return True
+    wanted = [figure for figure in figures_in(label) if figure.sure]
+    if wanted and not any(map(stated_in(text).__contains__, wanted)):
+        return not words_of(label) or bool(_of_that_kind(text, wanted))
     return denies(text, label)
 
 
 def _by_figures(answer: Answer, label: str, case: Case) -> Verdict:
     """The label's figures are in the answer. Where others of their kind are too, only the marked
     clause counts: of a model's reply, the first that has such a figure."""
-    wanted, known = figures(label), Stated(label, case.question)
+    wanted, known = figures_in(label), Stated(label, case.question)
 
     def rivals(text: str) -> bool:
         return any(figure not in known for figure in _of_that_kind(text, wanted))
 
     def has_label(text: str) -> bool:
-        return any(map(Stated(text).__contains__, wanted))
+        return any(map(stated_in(text).__contains__, wanted))
 
     if not rivals(f"{answer.own_words}\n{answer.quoted}"):
         return Verdict.RIGHT
@@ -153,17 +166,17 @@ def _by_figures(answer: Answer, label: str, case: Case) -> Verdict:
         # A clause that ends in 的 says to whom a rule applies, as in 满10年的，年休假10天.
         parts = [part for part in clauses_of(marked) if has_label(part) or part[-1] != "的"]
         parts = [part for part in parts if rivals(part) or has_label(part)]
-        marked = _asked_about(parts, case.question)
+        marked = "\n".join(_asked_for(parts, case.question) if CELL_SEPARATOR in marked else parts)
     return Verdict.RIGHT if has_label(marked) and not rivals(marked) else Verdict.SEVERAL_FIGURES
 
 
-def _asked_about(clauses: list[str], question: str) -> str:
-    """The one with each word of the question that any of them has, if only one is like that."""
+def _asked_for(cells: list[str], question: str) -> list[str]:
+    """Those with each word of the question that any of them has. It would misread the clauses
+    of a sentence: asked "after probation?", it takes the first of "1 week in probation, then 8"."""
     asked = set(words_of(question))
-    shared = [asked.intersection(words_of(clause)) for clause in clauses]
+    shared = [asked.intersection(words_of(cell)) for cell in cells]
     every = set().union(*shared)
-    best = [clause for clause, words in zip(clauses, shared, strict=True) if words == every]
-    return best[0] if len(best) == 1 else ""
+    return [cell for cell, words in zip(cells, shared, strict=True) if words == every]
 
 
 def _of_that_kind(text: str, wanted: Sequence[Figure]) -> list[Figure]:
@@ -172,7 +185,9 @@ def _of_that_kind(text: str, wanted: Sequence[Figure]) -> list[Figure]:
             return True
         return figure.dimension == other.dimension
 
-    return [each for each in figures(text) if each.sure and any(alike(each, it) for it in wanted)]
+    return [
+        each for each in figures_in(text) if each.sure and any(alike(each, it) for it in wanted)
+    ]
 
 
 def _labels(case: Case) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from agent.loop.prompt import instructions
-from agent.profiles import profile_named
+from agent.profiles.profile import profile_named
 from agent.request import Request
 from agent.runner import Runner
 from knowledge.view import DocumentInfo

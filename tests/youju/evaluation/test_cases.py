@@ -51,7 +51,7 @@ def test_tables_as_people_save_them(read, text, encoding):
         "Test question,Our answer,Answer source",
     ],
 )
-@pytest.mark.parametrize("title", ["", "员工常见问题清单\n\n", "问题\n"])
+@pytest.mark.parametrize("title", ["", "员工常见问题\n\n", "问题\n"])
 def test_a_header_that_plainly_holds_the_word_is_taken_and_named(read, title, headers):
     cases, problems = read(f"{title}{headers}\n有问题找谁,看答案,x\n")
     assert [(case.question, case.answers) for case in cases] == [("有问题找谁", ("看答案",))]
@@ -62,7 +62,7 @@ def test_a_header_that_plainly_holds_the_word_is_taken_and_named(read, title, he
     ("headers", "named"),
     [
         ("原始问题,改写问题,答案", "'原始问题', '改写问题' could hold the question"),
-        ("question,Bot answer,HR answer", "'Bot answer', 'HR answer' could hold the answer"),
+        ("question,IT answer,HR answer", "'IT answer', 'HR answer' could hold the answer"),
         ("问题类型,内容,答案", "Headers found: '问题类型', '内容', '答案'"),
     ],
 )
@@ -80,6 +80,14 @@ def test_in_doubt_the_headers_are_named_and_an_option_settles_it(read, headers, 
 def test_an_option_that_names_no_column_is_refused(read, option):
     with pytest.raises(Fault, match="'question', 'answer'"):
         read("question,answer\na,b\n", **{option: "reply"})
+
+
+@pytest.mark.parametrize(
+    "header", ["Chatbot answer", "答案（系统生成）", "答案所在文档", "Answered by"]
+)
+def test_a_machine_s_answer_or_a_column_about_the_answer_is_no_label(read, header):
+    [case], _ = read(f"问题,{header}\na,b\n")
+    assert not case.labelled
 
 
 def test_the_keys_of_json_lines_are_chosen_once_for_the_file(read):

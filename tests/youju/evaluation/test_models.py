@@ -42,7 +42,7 @@ def test_side_by_side_with_samples_tokens_and_versions(evaluator, script):
     assert (simulator["measures"]["accuracy"]["value"], report["accuracy"]) == (1, 0.5)
     assert model["spread"]["accuracies"] == [1, 0, 1, 0]
     assert model["measures"]["own_words"]["value"] == 0.25
-    assert model["tokens"]["total_tokens"] == 4 * 2 * 15
+    assert model["tokens"]["total_tokens"] == (4 * 2 + len(script.opinions_asked)) * 15
     assert len(report["side_by_side"][0]["worse"]) == 1
     assert "stand-in" in model["versions"]["model"] and "0.3" in model["versions"]["decoding"]
 

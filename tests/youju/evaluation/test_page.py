@@ -49,7 +49,7 @@ def test_the_page_keeps_text_as_text_and_pages_through_many_cases(file, page):
     page.click("#next")
     expect(page.locator("#shown")).to_have_text("101–120 of 120")
     expect(page.locator("#next")).to_be_disabled()
-    page.select_option("#kind", "miss")
+    page.select_option("#kind", "unsure")
     expect(shown).to_have_count(1)
     page.select_option("#kind", "right")
     page.fill("#search", "N77X")

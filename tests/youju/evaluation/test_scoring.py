@@ -84,7 +84,7 @@ def test_evidence_may_differ_at_its_edges_but_not_in_its_figure():
 def result(*, quote=None, answer=None, shown=(RULE, OTHER), cut=(), **fields):
     """With an `answer` of its own, it is a model's."""
     place = dict.fromkeys(["heading", "line", "page", "sheet", "row", "version"], None)
-    place |= {"source": "a.md", "effective": None, "expires": None}
+    place |= {"recognised": False, "source": "a.md", "effective": None, "expires": None}
     return {
         **failure(Request(question="q"), Fault("", "")),
         "status": Status.ANSWERED if quote else Status.NO_EVIDENCE,

@@ -15,8 +15,8 @@ NAMES = {
     "id": "id, case id, question id, 编号, 序号, no, #",
     "question": "question, questions, 问题, 用户问题, 测试问题, 提问, query, 题目, 问, q",
     "answer": "expected answer, correct answer, gold answer, ground truth, 标准答案, 正确答案, "
-    "期望答案, 预期答案, accepted answers, answers, reference answer, 参考答案, answer, 答案, "
-    "回答, 答, a",
+    "期望答案, 预期答案, expected response, 期望回复, 标准回复, accepted answers, answers, "
+    "reference answer, 参考答案, answer, 答案, 回答, 答, a",
     "answerable": "answerable, 可回答",
     "source": "expected source, source, sources, 来源, 来源文档, 来源文件, 出处, "
     "document, 文档, file",
@@ -32,18 +32,15 @@ NAMES = {
     "given_status": "youju status, 有据的状态",
 }
 
-# A header may also just hold the word, as 员工问题 does.
+# A header may also just hold the word, as 员工问题 does. Only these may follow it, since 问题类型
+# and `answer source` are about a question and an answer.
 WORDS = {
     "question": r"\b(?:questions?|query)\b|问题|提问|问句",
     "answer": r"\banswers?\b|答案|回答|答复",
 }
-IS_THE_LABEL = r"\b(?:expected|correct|right|gold|reference|ideal)\b|标准|正确|期望|预期|参考"
-# After the word, these make a column that is only about the question or the answer.
-ABOUT = (
-    r"\b(?:id|no|number|type|kind|category|topic|source|date|time|status|owner|by|score|rating"
-    r"|count|length|language|start|correct|right|ok)\b"
-    r"|#|号|类|来源|出处|依据|日期|时间|状态|人|者|部门|评|分|数|是否|正确|难度"
-)
+AFTER = r"(?:内容|描述|文本|原文|要点|口径| text)? ?\d*(?:\(.*\))?| (?:asked|given|from)\b.*"
+THE_LABEL = r"\b(?:expected|correct|right|gold(?:en)?|reference)\b|标准|正确|期望|预期|参考|标注"
+A_MACHINE = r"bot\b|gpt|\b(?:ai|llm|model|system|actual|generated)\b|机器|模型|系统|智能|实际|生成"
 LONGEST_HEADER = 60
 
 
@@ -60,18 +57,14 @@ def fields_of(headers: Sequence[str], chosen: Chosen) -> dict[str, list[int]]:
 
 
 def candidates(headers: Sequence[str], field: str) -> list[str]:
-    """The headers of no known name that plainly hold the field's word: the likeliest of them."""
-    likelihood = {}
+    """The headers of no known name that plainly hold the field's word."""
+    found = []
     for header in headers:
-        words = _words(header)
-        before, *after = re.split(WORDS[field], words)
-        if after and not _known(header) and len(header) <= LONGEST_HEADER:
-            rest = after[-1]
-            about_it = re.search(ABOUT, rest) and not re.match(r" (?:asked|given|from)|\(", rest)
-            is_the_other = any(re.search(word, rest) for word in WORDS.values())
-            if not about_it and not is_the_other and not words.endswith("?"):
-                likelihood[header] = (bool(re.search(IS_THE_LABEL, before)), not rest)
-    return [header for header, it in likelihood.items() if it == max(likelihood.values())]
+        _, *after = re.split(WORDS[field], _words(header))
+        plainly = after and re.fullmatch(AFTER, after[-1]) and len(header) <= LONGEST_HEADER
+        if plainly and not _known(header) and not (field == "answer" and _is_by_a_machine(header)):
+            found.append(header)
+    return list(filter(_is_the_label, found)) or found
 
 
 def choose(headers: Sequence[str], given: Chosen, problems: list[str]) -> Chosen:
@@ -104,7 +97,12 @@ def listed(headers: Sequence[str]) -> str:
 
 
 def _is_the_label(header: str) -> bool:
-    return bool(re.search(IS_THE_LABEL, _words(header)))
+    return bool(re.search(THE_LABEL, _words(header)))
+
+
+def _is_by_a_machine(header: str) -> bool:
+    """Scored against another product's replies, youju would only be measured for agreeing."""
+    return bool(re.search(A_MACHINE, _words(header))) and not _is_the_label(header)
 
 
 @lru_cache(maxsize=1024)
@@ -134,4 +132,5 @@ def _known(header: str) -> tuple[str, int] | None:
     halves = [_RANKS.get(half) for half in re.findall(r"[a-z]+|[^a-z/]+", name)]
     if len(halves) == 2 and halves[0] and halves[1] and halves[0][0] == halves[1][0]:
         return halves[0]
-    return _RANKS.get(name)
+    known = _RANKS.get(name)
+    return None if known and known[0] == "answer" and _is_by_a_machine(header) else known
