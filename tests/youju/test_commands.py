@@ -110,7 +110,7 @@ def test_one_command_moves_the_store_to_postgres(youju, postgres_url, monkeypatc
     monkeypatch.setenv("YOUJU_STORE_URL", postgres_url)
     assert youju("backup", "--to-postgres").returncode == 0
     assert youju("token", "--list", "--json").json[0]["state"] == "active"
-    assert "write" in youju("approvals").stdout
+    assert "pending" in youju("approvals").stdout
     assert youju("ask", "--stage", 2, "--json", "--data-dir", "new").json["data"] == {"count": 1}
 
 
