@@ -6,8 +6,7 @@ Stores keep these for good, so what `fingerprints` returns for a text must never
 import re
 import struct
 import unicodedata
-from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from collections.abc import Iterable
 from zlib import crc32
 
 WIDTH = 20  # bytes of one phrase: five Chinese characters, or three to four English words
@@ -15,20 +14,24 @@ SAMPLED = 2**32 // 6  # digests below this are kept, so that a part of a text ke
 AT_LEAST = 8  # of each passage, however short
 
 _WORD = re.compile(r"[0-9a-z]+|[^\W_]")
+_PHRASE = re.compile(rb" (?=(.{%d}))" % WIDTH)
 
 
 def fingerprints(passages: Iterable[str]) -> set[int]:
     kept: set[int] = set()
-    for passage in passages:
-        digests = sorted(phrases(passage))
-        kept.update(digests[:AT_LEAST], filter(SAMPLED.__gt__, digests))
+    for digests in map(phrases, passages):
+        sample = [digest for digest in digests if digest < SAMPLED]
+        kept.update(sample if len(sample) >= AT_LEAST else sorted(digests)[:AT_LEAST])
     return kept
 
 
 def phrases(passage: str) -> set[int]:
     """A digest of the phrase that starts at each word. None spans lines, so rows may be sorted."""
-    lines = unicodedata.normalize("NFKC", passage).casefold().splitlines()
-    return {crc32(phrase) for line in lines for phrase in _phrases(line)}
+    digests: set[int] = set()
+    for line in unicodedata.normalize("NFKC", passage).casefold().splitlines():
+        if words := " ".join(_WORD.findall(line)).encode():
+            digests.update(map(crc32, _PHRASE.findall(b" " + words)), [crc32(words[-WIDTH:])])
+    return digests
 
 
 def packed(digests: Iterable[int]) -> bytes:
@@ -38,13 +41,3 @@ def packed(digests: Iterable[int]) -> bytes:
 
 def unpacked(data: bytes) -> tuple[int, ...]:
     return struct.unpack(f"<{len(data) // 4}I", data)
-
-
-def _phrases(line: str) -> Iterator[bytes]:
-    text = " ".join(_WORD.findall(line)).encode()
-    if not text:
-        return
-    for start in accumulate((len(word) + 1 for word in text.split()), initial=0):
-        yield text[start : start + WIDTH]
-        if start + WIDTH >= len(text):
-            return

@@ -39,7 +39,7 @@ class Origins(NamedTuple):
 class Rules:
     def __init__(self, listing: Listing, settings: KnowledgeSettings, config: Path | None) -> None:
         self._listing, self._config, self._schema = listing, config, type(settings)
-        self._samples = listing.folder == real(SAMPLES)
+        self._samples = listing.folder.is_relative_to(real(SAMPLES))
         self._stamps = {listing.folder / RULES_FILE: stamp_at(listing.folder / RULES_FILE)}
         configured = self._read(config, config.name) if config else settings.documents
         self._local = {
@@ -70,14 +70,12 @@ class Rules:
             return False
         if rule.above:
             return not may_match_outside(rule.match, rule.above)
-        if rule.inside or not self._config or self._config.parent not in self._ancestors():
+        if rule.inside or not self._config:
             return True
         # A config above the folder may also speak of the folder's neighbours.
-        path = real(self._config.parent)
-        for part in rule.match.replace("\\", "/").strip().split("/"):
-            if not self._listing.folder.is_relative_to(path := real(path / part)):
-                return path.is_relative_to(self._listing.folder) or not stamp_at(path)
-        return True
+        top, folder = real(self._config.parent), self._listing.folder
+        starts = (parent for parent in folder.parents if parent.is_relative_to(top))
+        return not any(_leads_aside(start, rule.match, folder) for start in starts)
 
     def require(self, earlier: Origins) -> None:
         """Refuse if rules that the index was built under are lost, rather than edited."""
@@ -132,6 +130,14 @@ class Rules:
             raise Fault(
                 "BAD_CONFIG", f"{name}: {explain(error)}", f"{name} 有误：{explain(error)}"
             ) from None
+
+
+def _leads_aside(path: Path, pattern: str, folder: Path) -> bool:
+    """Whether a pattern, followed from a path above the folder, reaches something beside it."""
+    for name in pattern.replace("\\", "/").strip().split("/"):
+        if not folder.is_relative_to(path := real(path / name)):
+            return not path.is_relative_to(folder) and bool(stamp_at(path))
+    return False
 
 
 def _missing(name: str) -> Fault:

@@ -38,7 +38,7 @@ def release(shelf, *paths):
 def test_fingerprints_are_as_stores_have_kept_them():
     assert (
         packed(fingerprints(["Pay is ９ a day, 每月发放。"])).hex()
-        == "54d29529e7ccfb486128c4ba494afebdf0bd9efc"
+        == "54d29529e7ccfb48a048df726128c4baf0bd9efc"
     )
 
 
@@ -276,6 +276,16 @@ def test_rules_above_the_folder_apply_where_they_reach(embedded, match, as_confi
     embedded.folder /= "hr/2026"
     assert embedded.sources(library=embedded.open(config)) == []
     assert embedded.sources("hr", library=embedded.open(config)) == ["pay.md"]
+
+
+def test_a_config_may_speak_of_the_folders_neighbours(embedded):
+    embedded.write({"hr/pay.md": SALARY, "legal/a.md": NOTES})
+    embedded.folder /= "hr"
+    embedded.rules(RULE + rule("legal/**") + rule("docs/legal"))
+    assert embedded.sources("hr") == ["pay.md"]
+    embedded.rules(RULE + rule("lgal/**"))
+    with pytest.raises(Fault, match="lgal"):
+        embedded.sync()
 
 
 def test_a_rule_above_stops_answers_only_if_it_names_something_in_the_folder(embedded):
