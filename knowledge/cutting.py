@@ -9,7 +9,17 @@ from pathlib import PurePosixPath
 from knowledge import sentences
 from knowledge.passage import ADDED_BREAK, HEADING_SEPARATOR, Passage, Place, count_lines
 from knowledge.readers import limits
-from knowledge.readers.blocks import Code, Heading, Prose, Text, one_line
+from knowledge.readers.blocks import (
+    CAPTION,
+    GROUP,
+    MARK,
+    UNIT,
+    Code,
+    Heading,
+    Prose,
+    Text,
+    one_line,
+)
 from knowledge.splitting import LONGEST_HEADING, SIZE, Splitter, clip
 
 LONGEST_RUN = 1_000_000  # characters that are split at once, which bounds the memory it takes
@@ -22,9 +32,10 @@ def cut(blocks: Iterable[Prose], source: str) -> list[Passage]:
     seen: dict[str, int] = {}  # the same text under the same heading still needs its own id
     name = PurePosixPath(source).stem.encode(errors="replace").decode()
     untitled = [name] if any(map(str.isalpha, name)) else []  # 价格表.csv has no other title
-    for path, section in _sections(blocks):
-        path = list(dict.fromkeys(path)) or untitled
-        parts = list(_cut_section(section))
+    for headings, section in _sections(blocks):
+        titled = headings and headings[0].level not in (CAPTION, UNIT, GROUP)
+        path = list(dict.fromkeys([*([] if titled else untitled), *(it.text for it in headings)]))
+        parts = [it for it in _cut_section(section) if it[1].replace(MARK, "").strip()]
         extent = (len(passages), len(passages) + len(parts))
         for at, (lead, text, place, recognised) in enumerate(parts, len(passages)):
             heading = HEADING_SEPARATOR.join([*path, lead] if lead else path)
@@ -41,7 +52,7 @@ def _digest(text: str) -> str:
     return blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
 
 
-def _sections(blocks: Iterable[Prose]) -> Iterator[tuple[list[str], list[Text]]]:
+def _sections(blocks: Iterable[Prose]) -> Iterator[tuple[list[Heading], list[Text]]]:
     """The text under each heading path. A heading with nothing under it is text itself."""
     stack: list[Heading] = []
     section: list[Text] = []
@@ -54,10 +65,10 @@ def _sections(blocks: Iterable[Prose]) -> Iterator[tuple[list[str], list[Text]]]
             bare = None
             continue
         if section:
-            yield [heading.text for heading in stack], section
+            yield stack[:], section
             section = []
         elif bare and block.level <= bare.level:
-            yield [heading.text for heading in stack[:-1]], [Text(bare.text, bare.place)]
+            yield stack[:-1], [Text(bare.text, bare.place)]
         while stack and stack[-1].level >= block.level:
             stack.pop()
         bare = None
@@ -70,7 +81,7 @@ def _sections(blocks: Iterable[Prose]) -> Iterator[tuple[list[str], list[Text]]]
     if bare:
         section.append(Text(stack.pop().text, bare.place))
     if section:
-        yield [heading.text for heading in stack], section
+        yield stack[:], section
 
 
 def _fenced(code: Code) -> Iterator[Text]:
@@ -130,5 +141,5 @@ def _joint(above: Text, block: Text) -> str | None:
     if not (line or row):
         return "\n" if block.row or sentences.marker_end(block.text) else "\n\n"
     gap = (line or row or 0) - (last.line or last.row or 0)
-    fence = block.text.startswith("```") or above.text.endswith("```")  # needs a line of its own
-    return ("\n" * gap or (ADDED_BREAK if fence else "\t")) if 0 <= gap <= WIDEST_GAP else None
+    alone = block.row or block.text.startswith("```") or above.text.endswith("```")
+    return ("\n" * gap or (ADDED_BREAK if alone else "\t")) if 0 <= gap <= WIDEST_GAP else None

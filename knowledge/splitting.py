@@ -7,7 +7,7 @@ from zlib import crc32
 
 from knowledge import sentences
 from knowledge.passage import code_spans
-from knowledge.readers.blocks import unwrap
+from knowledge.readers.blocks import MARK, unwrap
 
 SIZE = 700  # bytes of UTF-8, which hold about as much in Chinese as in English
 STRETCHED = 1000  # to keep a sentence or a row whole, or a rule with its exception
@@ -67,6 +67,7 @@ class Splitter:
         if was_listing or not self.listing:
             return 2 if self.listing else ease
         introduces = not row or sentences.introduces_table(self.last)
+        introduces = introduces and self.last != MARK
         self.last = clip(unwrap(self.last)) if introduces else ""
         return 0 if introduces else ease
 

@@ -7,15 +7,28 @@ from pathlib import Path
 from typing import NamedTuple
 
 from knowledge.faults import Fault
-from knowledge.passage import Passage
+from knowledge.passage import Passage, Place
 from knowledge.readers import limits
-from knowledge.readers.blocks import Block, Code, FrontMatter, Heading, Omission, Prose, Table, Text
+from knowledge.readers.blocks import (
+    MARK,
+    UNREAD,
+    Block,
+    FrontMatter,
+    Heading,
+    Omission,
+    Prose,
+    Table,
+    ranges,
+)
 from knowledge.readers.formats import FORMATS as FORMATS
 from knowledge.readers.formats import format_of as format_of
+from knowledge.readers.formats import reader_of
 from knowledge.readers.options import DEFAULTS
 from knowledge.readers.options import Options as Options
 
-VERSION = 3  # raise it when the same file would give other passages
+VERSION = 4  # raise it when the same file would give other passages
+
+_WITHOUT_FRONT_MATTER = ("word", "pdf", "html", "slides", "converted", "mail")
 
 
 class Document(NamedTuple):
@@ -33,32 +46,69 @@ class Sheet(NamedTuple):
 def read_document(path: Path, source: str, options: Options = DEFAULTS) -> Document:
     """Raises a Fault, which says why, if the file cannot be read."""
     from knowledge.cutting import cut
+    from knowledge.readers.front_matter import refuse_stray_readers
     from knowledge.readers.outline import with_headings
 
-    matter = ""
-    omitted: list[Fault] = []
+    with _explained(path):
+        reader = reader_of(path)
+        found = _Found(import_module(f"{__name__}.{reader}").read(path, options))
+        passages = cut(with_headings(found), source)
+    if reader in _WITHOUT_FRONT_MATTER:
+        refuse_stray_readers("\n".join(f"{it.heading}\n{it.text}" for it in passages[:3]))
+    explained = {page for it in found.omissions for page in it.pages}
+    marks = [place for place in found.marks if place.page not in explained]
+    omissions = found.omissions + ([_marked(marks)] if marks else [])
+    waiting = tuple(page for it in omissions if it.waiting for page in it.pages)
+    if omissions and not (passages or waiting):
+        raise Fault("NO_TEXT", *omissions[0][:2])
+    omitted = tuple(Fault("PARTLY_READ", *it[:2]) for it in omissions)
+    return Document(passages, found.front_matter, omitted, waiting)
 
-    def prose(blocks: Iterator[Block]) -> Iterator[Prose]:
-        nonlocal matter
-        for block in blocks:
-            if isinstance(block, Heading) or (isinstance(block, Text | Code) and block.text):
-                yield block
+
+class _Found:
+    """Passes on a reader's prose, with its tables as lines, and keeps what is not prose."""
+
+    def __init__(self, blocks: Iterator[Block]) -> None:
+        self.blocks = blocks
+        self.front_matter = ""
+        self.omissions: list[Omission] = []
+        self.marks: list[Place] = []
+
+    def __iter__(self) -> Iterator[Prose]:
+        from knowledge.readers.captions import captioned
+
+        for block in captioned(self.blocks):
+            if isinstance(block, FrontMatter):
+                self.front_matter = block.text
+            elif isinstance(block, Omission):
+                self.omissions.append(block)
             elif isinstance(block, Table):
                 from knowledge.readers.tables import flatten
 
-                yield from flatten(block)
-            elif isinstance(block, FrontMatter):
-                matter = block.text
-            elif isinstance(block, Omission):
-                omitted.append(Fault("PARTLY_READ", *block))
+                yield from map(self._shown, flatten(block))
+            elif block.text or isinstance(block, Heading):
+                yield self._shown(block)
 
-    reader = format_of(path)
-    with _explained(path):
-        blocks = import_module(f"{__name__}.{reader}").read(path, options)
-        passages = cut(with_headings(prose(blocks)), source)
-    if omitted and not passages:
-        raise Fault("NO_TEXT", *omitted[0].message)
-    return Document(passages, matter, tuple(omitted))
+    def _shown(self, block: Prose) -> Prose:
+        if UNREAD not in block.text:
+            return block
+        self.marks.append(block.place)
+        return block._replace(text=block.text.replace(UNREAD, MARK))
+
+
+def _marked(places: list[Place]) -> Omission:
+    english = chinese = ""
+    for field, name, counted in (
+        ("page", "page", "页"),
+        ("row", "row", "行"),
+        ("line", "line", "行"),
+    ):
+        if numbers := ranges(sorted({getattr(it, field) for it in places} - {None})):
+            english, chinese = f" ({name}(s) {numbers})", f"（第 {numbers} {counted}）"
+    return Omission(
+        f"a picture, symbol, object or blacked-out text was not read: see {MARK}{english}",
+        f"有图片、符号、对象或被涂黑的文字未能读取，已用 {MARK} 标出{chinese}",
+    )
 
 
 def read_rows(path: Path, encodings: Sequence[str] = ()) -> list[Sheet]:

@@ -1,11 +1,14 @@
 """The few kinds of block that every reader yields."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from knowledge.passage import Place
 
-UNREAD = "[…]"  # stands for what could not be read, so that its neighbours cannot fuse
+# Stands for what could not be read, so that its neighbours cannot fuse. Passages show it as MARK.
+UNREAD = "\ufffc"
+MARK = "[…]"
+CAPTION, TITLE, UNIT, GROUP, ROW = range(100, 105)  # heading levels in a table, inside all others
 
 
 class Heading(NamedTuple):
@@ -35,12 +38,17 @@ class Code(NamedTuple):
 class Row(NamedTuple):
     cells: list[str]  # a merged cell's text stands in each cell that it covers
     place: Place
+    group: str = ""  # the headings within the table that it stands under, where the format shows
+    recognised: bool = False  # by OCR
+    stressed: Collection[int] = ()  # the cells that are bold, or marked as headers
+    ragged: bool = False  # its cells do not fit the columns, so none may be given a name
 
 
 class Table(NamedTuple):
     rows: list[Row]
     header_rows: int | None = None  # None where the format does not say
     caption: str = ""
+    unit: str = ""  # the note that says what its figures are counted in
 
 
 class FrontMatter(NamedTuple):
@@ -52,6 +60,8 @@ class Omission(NamedTuple):
 
     english: str
     chinese: str
+    pages: Collection[int] = ()  # whose marks it explains
+    waiting: bool = False  # for OCR to read those pages
 
 
 Prose = Heading | Text | Code

@@ -14,6 +14,7 @@ FORMATS = {
     "workbook": (".xlsx", ".xlsm", ".xls", ".ods"),
     "delimited": (".csv", ".tsv"),
     "html": (".html", ".htm", ".xhtml"),
+    "picture": (".png", ".jpg", ".jpeg", ".tif", ".tiff"),
     "records": (".json", ".jsonl", ".ndjson"),
 }
 

@@ -10,9 +10,13 @@ from knowledge.readers.blocks import Row, unwrap
 from knowledge.sentences import is_finished
 
 SAMPLE = 30  # rows that show how wide a table is
+MOST_TURNED = 12  # rows of a table whose records are its columns; more make too long a line
+DEEPEST = 6  # rows of names
 LONGEST_NAME = 120  # characters
 
 _NUMBER = re.compile(r"[-+(¥￥$€£]*\d[\d.,:/ %)-]*+")
+_FIGURE = re.compile(r"[-+−△▲(<>¥￥$€£ ]*\d[\d.,% ]*+(?:\([\d.,% ]+)?[)*]*")
+_PERIOD = re.compile(r"(?:19|20)\d\d(?:[-/.]\d\d?){0,2}|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d")
 _UNIT = re.compile(r"[(（]?(?:[%$€£¥]|万?元|kg|[cm]m|\w{1,4}/\w{1,4}[ ^]?\d?)[)）]?")
 _YEAR = re.compile(r"(?:19|20)\d\d(?!\d)")
 _VALUE = re.compile(r"(?im)\d|^(?:n/a|tbd|free|none|unlimited|待定|免费|包邮|面议|不限)$")
@@ -45,10 +49,26 @@ def parts(rows: list[Row], header_rows: int | None) -> Iterator[Part]:
     start = header = 0
     for at in range(2, len(rows) - 1):
         if at > header + 1 and _starts_another(rows, at):
-            title = at - 1 if _filled(rows[at - 1]) == 1 else at
+            if all(
+                _filled(row) < 2 or _is_remark(row) for row in rows[max(start, at - SAMPLE) : at]
+            ):
+                continue  # only titles so far
+            title = at
+            while title > max(start, at - 3) and _is_title(rows, title - 1, at):
+                title -= 1
             yield _part(rows[start:title])
             start, header = title, at
     yield _part(rows[start:])
+
+
+def _is_remark(row: Row) -> bool:
+    return all(re.search("[:：]", cell) for cell in row.cells if cell)
+
+
+def _is_title(rows: list[Row], at: int, header: int) -> bool:
+    """Whether it goes with the header below it rather than with the table above."""
+    touching = rows[at].place.below(1) == rows[at + 1].place or rows[at].place == rows[at + 1].place
+    return _filled(rows[at]) == 1 and (at + 1 == header or touching)
 
 
 def is_number(cell: str) -> bool:
@@ -82,8 +102,14 @@ def _part(rows: list[Row]) -> Part:
     if widest < 2:
         return Part(rows, [], [])
     start = next(at for at in range(len(rows)) if _opens(rows, at, widest))
+    if _names_down_the_side(rows[start : start + SAMPLE]):
+        return _turned(rows[:start], rows[start:])
     stop = start
-    if start + 1 < len(rows) and _is_header(rows[start], rows[start + 1 : start + 6]):
+    if depth := _levels(rows[start : start + SAMPLE]):
+        stop += depth
+    elif start + 1 < len(rows) and (
+        _stands_out(rows, start) or _is_header(rows[start], rows[start + 1 : start + 6])
+    ):
         stop += 1
         while stop < min(start + 3, len(rows) - 1) and (
             _continues(rows[stop - 1], rows[stop]) or _names_fields(rows, stop)
@@ -93,7 +119,96 @@ def _part(rows: list[Row]) -> Part:
                 break  # a third row of names would share the first column's too
     header = [row.cells for row in rows[start:stop]]
     body = [row for row in rows[stop:] if row.cells not in header]  # repeated on each page
-    return Part(rows[:start], _names(rows[start:stop]), body or rows[stop:])
+    numbers = body[:1] if header and len(body) > 1 and numbers_columns(body[0].cells) else []
+    return Part(
+        rows[:start] + numbers, _names(rows[start:stop]), body[len(numbers) :] or rows[stop:]
+    )
+
+
+def _stands_out(rows: list[Row], at: int) -> bool:
+    """Whether all its cells are stressed, unlike those of a row close below."""
+
+    def stressed(row: Row) -> bool:
+        return all(column in row.stressed for column, cell in enumerate(row.cells) if cell)
+
+    row = rows[at]
+    if not row.stressed or _filled(row) < 2 or not stressed(row):
+        return False
+    return not all(map(stressed, rows[at + 1 : at + 4]))
+
+
+def _names_down_the_side(rows: list[Row]) -> bool:
+    """Whether the first column names what each row holds, and the first row is no header."""
+    rows = [row for row in rows if _filled(row) > 1]
+    if len(rows) < 2 or not all(row.cells[0] and not is_number(row.cells[0]) for row in rows):
+        return False
+    if any(row.stressed for row in rows):
+        return all(set(row.stressed) == {0} for row in rows)
+    # Else most must be names of fields, and the kind of value must change from row to row.
+    kinds = [{is_number(it) for it in row.cells[1:] if it} for row in rows]
+    fields = 2 * sum(_is_field(row.cells[0]) for row in rows) > len(rows) > 2
+    named = any(map(_is_field, rows[0].cells[1:])) or _is_form(rows[:6])
+    return (
+        fields
+        and not named
+        and {True} in kinds[1:]
+        and {False} in kinds[1:]
+        and all(len(it) == 1 for it in kinds)
+    )
+
+
+def _turned(above: list[Row], rows: list[Row]) -> Part:
+    """Each column as a record. With few columns or very many rows, each row as it stands."""
+    width = max(len(row.cells) for row in rows)
+    filled = [at for at in range(1, width) if any(row.cells[at:] and row.cells[at] for row in rows)]
+    if len(filled) < 2 or any(_filled(row) < 2 for row in rows[:1]):
+        return Part(above, [], rows)
+    if len(rows) > MOST_TURNED:  # the first row tells the columns apart
+        return Part(above, ["", *_names(rows[:1])[1:]], [rows[0]._replace(ragged=True), *rows[1:]])
+    records = [[row.cells[at] if at < len(row.cells) else "" for row in rows] for at in filled]
+    names = _names([Row([row.cells[0] for row in rows], rows[0].place)])
+    return Part(above, names, [rows[0]._replace(cells=it) for it in records])
+
+
+def numbers_columns(cells: list[str]) -> bool:
+    """Whether they are (1) (2) (3), which says nothing of what the columns hold."""
+    numbers = [it.strip("()[]（）") for it in cells]
+    if len(cells) < 3 or not all(it.isdecimal() and len(it) < 3 for it in numbers):
+        return False
+    counted = all(int(b) == int(a) + 1 for a, b in pairwise(numbers))
+    return counted and (cells[0][0] in "([（" or (numbers[0] == "1" and len(cells) > 4))
+
+
+def _levels(rows: list[Row]) -> int:
+    """How many rows name the columns of a table of figures, if merged cells show two or more."""
+
+    def figures(row: Row) -> set[int]:
+        cells = enumerate(row.cells)
+        return {
+            at for at, it in cells if at and _FIGURE.fullmatch(it) and not _PERIOD.fullmatch(it)
+        }
+
+    depth = next((at for at, row in enumerate(rows[: DEEPEST + 2]) if figures(row)), 0)
+    columns = set[int]().union(*map(figures, rows[depth:]))
+
+    def over(row: Row) -> list[str]:
+        return [it for at, it in enumerate(row.cells) if at in columns and it]
+
+    while depth and (
+        not over(rows[depth - 1]) or _filled(rows[depth - 1]) == 1 == len({*rows[depth - 1].cells})
+    ):
+        depth -= 1  # a group's name
+    if depth < 2 or _is_form(rows[:6]):
+        return 0
+    for upper, lower in pairwise(rows[:depth]):
+        pairs = list(zip(upper.cells, lower.cells, strict=False))
+        spanning = any(a and a == b and c != d for (a, c), (b, d) in pairwise(pairs))
+        first, second = pairs[0]
+        if not (spanning or first == second or not first or not second) or not over(lower):
+            return 0
+        if not spanning and first != second and second:
+            return 0
+    return depth
 
 
 def _opens(rows: list[Row], at: int, widest: int) -> bool:
@@ -102,7 +217,10 @@ def _opens(rows: list[Row], at: int, widest: int) -> bool:
     if filled == widest:
         return True
     cells = [cell for cell in row.cells if cell]
-    if filled == 1 or any(re.search("[:：]", cell) or _is_figure(cell) for cell in cells[:2]):
+    if filled == 1 or any(
+        re.search("[:：]", cell) or (_FIGURE.fullmatch(cell) and _is_figure(cell))
+        for cell in cells[:2]
+    ):
         return widest == 2 and not row.cells[0] and bool(rows[at + 1].cells[0])
     return len(cells) > widest / 2 or _continues(row, rows[at + 1])
 
@@ -162,12 +280,14 @@ def _continues(upper: Row, lower: Row) -> bool:
 def _starts_another(rows: list[Row], at: int) -> bool:
     """Whether this is the header of a second table. After a gap or a title, less will show it."""
     row, last = rows[at], rows[at - 1]
+    apart = row.place not in (last.place, last.place.below(1)) or _filled(last) == 1
+    if apart and _stands_out(rows, at) and not any(map(_is_figure, row.cells)):
+        return True
     if _VALUE.search(_YEAR.sub("", "\n".join(row.cells))) or _filled(row) < 2:
         return False
     before = next((it for it in reversed(rows[max(0, at - 5) : at]) if _filled(it) > 1), last)
     if _names_fields(rows, at):
         return not any(map(_is_field, before.cells[1:]))
-    apart = row.place not in (last.place, last.place.below(1)) or _filled(last) == 1
     first = at + 1 + (apart and at + 2 < len(rows) and _continues(row, rows[at + 1]))
     pairs = zip(row.cells, rows[first].cells, strict=False)
     named = apart and any(len(name) > 1 and is_number(cell) for name, cell in pairs)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from knowledge.passage import Place
-from knowledge.readers.blocks import Heading, Prose, Text
+from knowledge.readers.blocks import MARK, Heading, Prose, Text
 from knowledge.sentences import NUMERALS, is_finished
 
 LONGEST = 90  # bytes
@@ -69,7 +69,7 @@ def titled(level: int, text: str, place: Place) -> Iterator[Prose]:
 
 
 def _kind(block: Prose | None) -> str:
-    if not isinstance(block, Text) or block.literal:
+    if not isinstance(block, Text) or block.literal or block.text == MARK:
         return ""
     if number := _NUMBERING.match(block.text):
         return str(number.lastgroup)

@@ -1,16 +1,29 @@
 """Writes a table as lines that each make sense alone: `Column: value | Column: value`."""
 
 import re
-from collections.abc import Iterator
-from itertools import zip_longest
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, zip_longest
 
 from knowledge.readers import headers
-from knowledge.readers.blocks import Heading, Prose, Row, Table, Text, one_line
+from knowledge.readers.blocks import (
+    CAPTION,
+    GROUP,
+    ROW,
+    TITLE,
+    UNIT,
+    Heading,
+    Prose,
+    Row,
+    Table,
+    Text,
+    one_line,
+)
+from knowledge.readers.captions import is_unit
 from knowledge.readers.outline import is_title, titled
 from knowledge.sentences import CELL_SEPARATOR, is_finished
 from knowledge.splitting import STRETCHED
 
-CAPTION, TITLE, GROUP, ROW = range(100, 104)  # heading levels, inside all others
+LONGEST_REPEAT = 25  # characters
 LONGEST_KEY = 60  # characters of a cell that can stand for its row
 
 _QUESTION = re.compile(
@@ -25,23 +38,39 @@ def flatten(table: Table) -> Iterator[Prose]:
     rows = [row for row in table.rows if any(row.cells)]
     if not rows:
         return
+    recognised = {row.place for row in rows if row.recognised}
     if opened := bool(table.caption.strip()):
         yield Heading(CAPTION, table.caption, rows[0].place)
     for part in headers.parts(rows, table.header_rows):
-        for block in _part(part):
+        for block in _part(part, table.unit):
             opened = opened or isinstance(block, Heading)
-            yield block
+            scanned = isinstance(block, Text) and block.place in recognised
+            yield block._replace(recognised=True) if isinstance(block, Text) and scanned else block
     if opened:
         yield Heading(CAPTION, "", rows[-1].place)
 
 
-def _part(part: headers.Part) -> Iterator[Prose]:
+def as_line(cells: list[str]) -> str:
+    """Cells without names. In a form, a label that ends in a colon is its neighbour's name."""
+    line = cells[0] if cells else ""
+    for label, cell in pairwise(cells):
+        named = label.endswith((":", "：")) and cell and not cell.endswith((":", "："))
+        line += (" " * label.endswith(":") if named else CELL_SEPARATOR) + cell
+    return line
+
+
+def _part(part: headers.Part, unit: str) -> Iterator[Prose]:
     for number, row in enumerate(part.above):
         text = " ".join(dict.fromkeys(filter(None, map(one_line, row.cells))))
         if number == 0 and part.body and is_title(text):
             yield from titled(TITLE, text, row.place)
         else:
             yield Text(text, row.place)
+    remarks = [row for row in part.above + part.body[-4:] if len(set(row.cells) - {""}) <= 3]
+    units = (one_line(cell)[:180] for row in remarks for cell in row.cells if is_unit(cell))
+    if part.body and (unit := next(units, unit)):
+        yield Heading(UNIT, unit, part.body[0].place)
+    group = ""
     asked = _question_and_answer(part)
     # A name alone in its row may be a record with blanks. It is a group's if the table opens
     # with one, and other names come again and again.
@@ -52,15 +81,24 @@ def _part(part: headers.Part) -> Iterator[Prose]:
         if in_row:
             yield Heading(ROW, "", row.place)
         in_row = False
+        if row.group != group:
+            yield Heading(GROUP, group := row.group, row.place)
         cells = [one_line(cell) for cell in row.cells]
+        if row.ragged:
+            yield Text(CELL_SEPARATOR.join(filter(None, cells)), row.place, literal=True, row=True)
+            continue
         if note := _note(cells, grouped):
             yield from titled(GROUP, note, row.place) if is_title(note) else [Text(note, row.place)]
             continue
         pairs = zip_longest(part.names[: len(cells)], cells, fillvalue="")
-        named = [f"{name}: {cell}" if name and cell else cell for name, cell in pairs]
-        line = CELL_SEPARATOR.join(
-            dict.fromkeys(filter(None, named)) if part.names else headers.once(cells)
-        )
+        named = [f"{name}: {cell}" if name and cell else cell for name, cell in _once(pairs)]
+        # A merged cell leaves copies. Without names, equal figures are still two figures.
+        kept = [
+            it
+            for at, it in enumerate(named)
+            if it and (it != named[at - 1] or not at or headers.is_number(it))
+        ]
+        line = CELL_SEPARATOR.join(kept) if part.names else as_line(kept)
         if asked and len(cells) > max(asked) and all(cells[column] for column in asked):
             in_row = True
             yield from _answer(row, named, *asked)
@@ -69,6 +107,21 @@ def _part(part: headers.Part) -> Iterator[Prose]:
             yield from _long_row(row, named)
         else:
             yield Text(line, row.place, literal=True, row=True)
+
+
+def _once(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    """A long text that is merged across columns stands once, under all their names."""
+    found: list[tuple[str, str]] = []
+    first = 0
+    for name, cell in pairs:
+        if len(cell) > LONGEST_REPEAT and found and cell == found[first][1]:
+            if name != found[first][0]:
+                found[first] = f"{found[first][0]} / {name}", cell
+            found.append(("", ""))
+        else:
+            first = len(found)
+            found.append((name, cell))
+    return found
 
 
 def _note(cells: list[str], grouped: bool) -> str:

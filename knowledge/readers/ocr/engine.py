@@ -10,16 +10,21 @@ from typing import Any
 
 import cv2
 import numpy as np
+import pypdfium2
 import rapidocr
 from PIL import Image, ImageOps
 
 from knowledge.readers.blocks import UNREAD
+from knowledge.readers.formats import reader_of
 from knowledge.readers.ocr.cache import Cache, Request, Scan
+from knowledge.readers.pdf.drawing import objects
+from knowledge.readers.pdf.page import read_page
 
 WIDTH = 1700  # pixels across the shorter side, as A4 has at 200 dpi
 COARSE = 0.55  # finding the lines takes fewer pixels than reading them
 POINTS = 595  # that the shorter side counts as
 SURE = 0.7  # a line with a lower score is more guessed than read
+_INVISIBLE = pypdfium2.raw.FPDF_TEXTRENDERMODE_INVISIBLE
 
 Pixels = Any  # numpy's array, which is installed only with the extra
 Box = tuple[int, int, int, int]  # left, right, top, bottom
@@ -38,14 +43,14 @@ def scan_page(request: Request) -> Scan:
 
 
 def _picture(path: Path, number: int) -> Image.Image:
-    from knowledge.readers.formats import reader_of
-
     if reader_of(path) == "pdf":
-        import pypdfium2
-
         with closing(pypdfium2.PdfDocument(path)) as document:
             document.init_forms()
             page = document[number - 1]
+            if not read_page(page).garbled:  # then its typed text is known, and better
+                for shape, kind, _ in objects(page.raw):
+                    if kind == pypdfium2.raw.FPDF_PAGEOBJ_TEXT:
+                        pypdfium2.raw.FPDFTextObj_SetTextRenderMode(shape, _INVISIBLE)
             size = page.get_size()
             drawn: Image.Image = page.render(min(WIDTH / min(size), 30_000 / max(size))).to_pil()
             return drawn.convert("RGB")

@@ -1,21 +1,18 @@
-"""Finds the tables that are only text in columns, without lines between the cells."""
+"""Finds the tables that are only words in columns, without lines between the cells."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 
 from knowledge.readers.headers import is_number
+from knowledge.readers.pdf.cells import Line
 from knowledge.readers.pdf.geometry import Grid, Interval, Piece, cell_text, joined
-from knowledge.sentences import marker_end
 
+LONGEST_NAME = 45  # bytes
 ROW_PITCH = 3.2  # font sizes; lines further apart are not rows of one table
-
-Line = list[Piece]
 
 
 def with_tables(lines: list[Line]) -> Iterator[Piece | Grid]:
     """Each table, and each other line as one piece."""
-    lines = [_with_marker(_cells(line)) for line in lines]
     at = 0
     while at < len(lines):
         stop = _extent(lines, at)
@@ -26,26 +23,6 @@ def with_tables(lines: list[Line]) -> Iterator[Piece | Grid]:
         else:
             yield joined(lines[at])._replace(cells=tuple(lines[at]) if lines[at][1:] else ())
             at += 1
-
-
-def _cells(line: Line) -> Line:
-    """Pieces that only a change of height parted, as in a formula, are one."""
-    cells = line[:1]
-    for piece in line[1:]:
-        if piece.left - cells[-1].right < 0.7 * piece.size:
-            cells[-1] = joined([cells[-1], piece])
-        else:
-            cells.append(piece)
-    return cells
-
-
-def _with_marker(line: Line) -> Line:
-    """A bullet or a clause's number is set off from its text, yet is no column."""
-    mark = line[0].text
-    numbered = marker_end(f"{mark} ") >= len(mark) or re.fullmatch(
-        r"第.{1,8}[章节条]|\d+(\.\d+)+", mark
-    )
-    return [joined(line)] if numbered and len(line) == 2 else line
 
 
 def _columns(intervals: list[Interval]) -> list[Interval]:
@@ -107,7 +84,13 @@ def _grid(lines: list[Line]) -> Grid:
         else:
             rows.append(row)
     texts = [[cell_text(cell) for cell in row] for row in rows]
-    return Grid(columns[0][0], columns[-1][1], lines[0][0].top, lines[-1][0].bottom, columns, texts)
+    edges = (columns[0][0], columns[-1][1], lines[0][0].top, lines[-1][0].bottom)
+    bold = [
+        {at for at, cell in enumerate(row) if cell and all(it.bold for it in cell)} for row in rows
+    ]
+    # Text that merely stands in line, as in a letterhead, has no names.
+    loose = any(len(it.encode()) > LONGEST_NAME for it in texts[0])
+    return Grid(*edges, columns, texts, [] if loose else None, bold=bold)
 
 
 def _has_number(cell: list[Piece]) -> bool:

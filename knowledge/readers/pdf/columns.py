@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from typing import Any
 
-from knowledge.readers.pdf import aligned
-from knowledge.readers.pdf.geometry import Grid, Piece, lines
+from knowledge.readers.pdf import aligned, statistical
+from knowledge.readers.pdf.cells import cells_of
+from knowledge.readers.pdf.geometry import Grid, Piece, Rule, lines
 from knowledge.sentences import is_finished
 
 LONG = 9  # font sizes; a table's cells are mostly shorter, and lines of prose longer
@@ -14,7 +16,7 @@ BLANK = 10  # points of white space across the page
 Item = Piece | Grid
 
 
-def regions(items: list[Item]) -> Iterator[list[Item]]:
+def regions(items: list[Item], rules: list[Rule], walls: list[Rule]) -> Iterator[list[Item]]:
     """Each stretch of one column, as whole lines and tables from top to bottom."""
     items = sorted(items, key=lambda it: it.top)
     starts = Counter(round(it.left) for it in items if isinstance(it, Piece) and it.ems > LONG)
@@ -24,12 +26,16 @@ def regions(items: list[Item]) -> Iterator[list[Item]]:
     placed, parts = max(splits, key=lambda it: it[0], default=(0, []))
     if placed:
         for part in parts:
-            yield from regions(part)
+            yield from regions(part, rules, walls)
         return
     region: list[Item] = []
     for is_text, run in groupby(items, key=lambda it: isinstance(it, Piece)):
         if is_text:
-            region += aligned.with_tables(lines(it for it in run if isinstance(it, Piece)))
+            cells = [cells_of(line) for line in lines(it for it in run if isinstance(it, Piece))]
+            found = statistical.with_tables(cells, rules, walls)
+            for is_table, alike in groupby(found, key=lambda it: isinstance(it, Grid)):
+                rest: list[Any] = list(alike)
+                region += rest if is_table else aligned.with_tables(rest)
         else:
             region += run
     yield region

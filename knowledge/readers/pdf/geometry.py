@@ -1,12 +1,21 @@
 """What stands on a page, and where. Units are points; y grows downwards."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from knowledge.readers.blocks import unwrap
 
 Interval = tuple[float, float]
+
+
+class Space(NamedTuple):
+    """Between two words of a piece."""
+
+    at: int  # in its text
+    left: float
+    right: float
 
 
 class Piece(NamedTuple):
@@ -20,6 +29,9 @@ class Piece(NamedTuple):
     size: float  # of its font
     bold: bool
     order: int  # in which the file draws it
+    spaces: tuple[Space, ...] = ()
+    font: str = ""
+    turned: bool = False  # it runs up or down, as a column's name may
     cells: tuple["Piece", ...] = ()  # of a line with wide gaps that is in no table on its page
 
     @property
@@ -29,6 +41,24 @@ class Piece(NamedTuple):
     @property
     def ems(self) -> float:
         return (self.right - self.left) / self.size
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
+    def part(self, start: int, stop: int) -> "Piece":
+        """Some of its text. Where no space shows the place, it is estimated."""
+        step = (self.right - self.left) / len(self.text)
+        before = [it.right for it in self.spaces if it.at == start - 1]
+        after = [it.left for it in self.spaces if it.at == stop]
+        return self._replace(
+            left=before[0] if before else self.left + step * start,
+            right=after[0] if after else self.left + step * stop,
+            text=self.text[start:stop],
+            spaces=tuple(
+                it._replace(at=it.at - start) for it in self.spaces if start < it.at < stop
+            ),
+        )
 
 
 class Grid(NamedTuple):
@@ -40,6 +70,9 @@ class Grid(NamedTuple):
     bottom: float
     columns: list[Interval]
     rows: list[list[str]]
+    names: list[str] | None = None  # of its columns: none if unknown, None if still among the rows
+    groups: Sequence[str] = ()  # for each row, the headings in the table that it stands under
+    bold: Sequence[Collection[int]] = ()  # for each row, the cells that are
 
 
 class Rule(NamedTuple):
@@ -48,6 +81,18 @@ class Rule(NamedTuple):
     at: float
     start: float
     stop: float
+
+
+class Layer(NamedTuple):
+    """All of a page's text that runs one way, turned so that it is level."""
+
+    top: float
+    bottom: float
+    pieces: list[Piece]
+    level: list[Rule]
+    upright: list[Rule]
+    turn: int = 0  # degrees from the page's main layer
+    recognised: bool = False  # by OCR
 
 
 def lines(pieces: Iterable[Piece]) -> list[list[Piece]]:
@@ -63,16 +108,26 @@ def lines(pieces: Iterable[Piece]) -> list[list[Piece]]:
 
 def joined(line: list[Piece]) -> Piece:
     """A line's pieces as one, in the font of the longest."""
-    text = line[0].text
+    if len(line) == 1:
+        return line[0]
+    text, spaces = line[0].text, list(line[0].spaces)
     for before, piece in pairwise(line):
-        text += " " * (piece.left - before.right > 0.15 * piece.size) + piece.text
+        if piece.left - before.right > 0.15 * piece.size or (text[-1] + piece.text[0]).isdigit():
+            spaces.append(Space(len(text), before.right, piece.left))
+            text += " "
+        spaces += (it._replace(at=it.at + len(text)) for it in piece.spaces)
+        text += piece.text
     return max(line, key=lambda it: len(it.text))._replace(
         left=line[0].left,
         right=max(piece.right for piece in line),
         text=text,
+        spaces=tuple(spaces),
         bold=all(piece.bold for piece in line),
     )
 
 
-def cell_text(pieces: Iterable[Piece]) -> str:
-    return unwrap("\n".join(joined(line).text for line in lines(pieces)).replace("\ufffe\n", "-"))
+def cell_text(pieces: Sequence[Piece]) -> str:
+    if any(piece.turned for piece in pieces):
+        return unwrap("\n".join(it.text for it in sorted(pieces, key=lambda it: it.order)))
+    text = "\n".join(joined(line).text for line in lines(pieces))
+    return unwrap(re.sub(r"(?<=\w)([-–\ufffe])\n", r"\1", text).replace("\ufffe", "-"))

@@ -1,194 +1,162 @@
-"""Takes a page's text and ruled lines from PDFium, turned so that the text is upright."""
+"""Takes from PDFium what a reader sees on a page."""
 
-import ctypes
-import math
 import re
-from bisect import bisect_left
-from collections import Counter
-from collections.abc import Iterator
-from itertools import pairwise
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import pypdfium2.raw as pdfium
-from pypdfium2 import PdfMatrix, PdfPage, PdfTextPage
+from pypdfium2 import PdfPage, PdfTextPage
 
-from knowledge.readers.blocks import is_wide
-from knowledge.readers.pdf.geometry import Piece, Rule
+from knowledge.readers.blocks import UNREAD
+from knowledge.readers.pdf import hidden, legibility
+from knowledge.readers.pdf.annotations import Annotations, read_annotations
+from knowledge.readers.pdf.drawing import Box, Drawing, address, read_drawing
+from knowledge.readers.pdf.geometry import Layer, Piece
+from knowledge.readers.pdf.letters import angle_of, gather, view_at, without_overprint
+from knowledge.readers.symbols import drawn
 
-GAP = 0.55  # of a line's height; a wider space may part two columns
-THIN = 2.5  # points; a filled box no thicker is a line
-MOST_SEGMENTS = 2000  # a longer path is a drawing
+SCAN = 0.15  # of the page; a picture as large may be a scan, and is worth recognising
+FIGURE = 0.04  # a smaller one is a logo or an ornament
+CAPTIONED = 0.04  # of a picture; with more text on it, it is a background or is read already
+GARBAGE = 40  # letters of it that make a page worth recognising
+
+_LEADER = re.compile(r" ?(?:[.·…_] ?){5,}|(?:… ?){3,}")
 
 
 class Page(NamedTuple):
-    top: float
-    bottom: float
-    pieces: list[Piece]
-    sideways: str  # text that runs across the rest, as in a margin
-    level: list[Rule]
-    upright: list[Rule]
+    layers: list[Layer]  # the upright text, then any that is turned
+    marks: list[Piece]  # that stand for its pictures, unless they are recognised
     pictured: bool  # whether a picture or drawing could hold text
+    garbled: bool  # whether much of its text is in a font that cannot be read
 
 
 def read_page(page: PdfPage) -> Page:
-    text = page.get_textpage()
+    text, drawing, notes = page.get_textpage(), read_drawing(page), read_annotations(page)
+    letters = _letters(page, text, drawing, notes)
+    count, bounds = len(letters), Box(*page.get_bbox())
+    sample = (at for at in range(0, count, count // 32 + 1) if letters[at].strip())
+    turns = Counter(round(angle_of(text, at) / 90) % 4 * 90 for at in sample)
+    upright = max(turns, key=turns.__getitem__, default=page.get_rotation())
+    # Invisible text over a scan is another program's OCR.
+    recognised = 2 * sum(not it.opacity for it in drawing.texts) > len(drawing.texts)
+    waiting: list[tuple[int, Sequence[int]]] = [(upright, range(count))]
+    layers, lost = [], 0
+    for angle, indices in waiting:
+        view = view_at(angle)
+        level, walls = drawing.rules(view)
+        pieces, across = gather(text, letters, indices, angle, level, walls)
+        if angle == upright and (once := without_overprint(text, letters, pieces, angle)):
+            pieces = gather(text, letters, once, angle, level, walls)[0]
+        waiting += across.items() if angle == upright else ()
+        left, top, right, bottom = view.on_rect(*bounds)
+        pieces = [
+            it for it in pieces if left < it.right and it.left < right and top < it.middle < bottom
+        ]
+        garbage = _garbage_fonts(text, pieces)
+        lost += sum(len(it.text) for it in pieces if it.font in garbage)
+        pieces = [part for it in pieces for part in _legible(it, it.font in garbage)]
+        turn = (angle - upright) % 360
+        layers.append(
+            Layer(top, bottom, pieces, level, walls, turn, recognised and bool(drawing.pictures))
+        )
+    layers[0].pieces.extend(_placed(box, it, upright, count) for box, it in notes.values if it)
+    pictures = _bare_pictures(drawing, bounds)
+    outlined = drawing.curves > 1500 and count < drawing.curves / 15
+    pictured = outlined or sum(box.area for box in pictures) > SCAN * bounds.area
+    large = [box for box in pictures if box.area > FIGURE * bounds.area]
+    marks = [_placed(box, UNREAD, upright, count) for box in large]
+    return Page(layers, marks, pictured, lost > min(GARBAGE, count / 3))
+
+
+def _letters(page: PdfPage, text: PdfTextPage, drawing: Drawing, notes: Annotations) -> list[str]:
+    """Each character as it is seen, which may be not at all."""
     count = text.count_chars()
-    turns = Counter(round(_angle(text, at) / 90) % 4 for at in range(0, count, count // 16 + 1))
-    angle = 90 * max(turns, key=turns.__getitem__, default=0)
-    view = PdfMatrix().rotate(angle).scale(1, -1)
-    left, top, right, bottom = view.on_rect(*page.get_bbox())
-    level: list[Rule] = []
-    upright: list[Rule] = []
-    covered = shapes = 0.0
-    for shape, kind, matrix in _shapes(page.raw, view, form=False):
-        if kind == pdfium.FPDF_PAGEOBJ_IMAGE:
-            covered += abs(matrix.a * matrix.d - matrix.b * matrix.c)
-            continue
-        shapes += 1
-        for (x0, y0), (x1, y1) in _edges(shape, matrix):
-            if abs(y1 - y0) < 1 < abs(x1 - x0):
-                level.append(Rule(y0, min(x0, x1), max(x0, x1)))
-            elif abs(x1 - x0) < 1 < abs(y1 - y0):
-                upright.append(Rule(x0, min(y0, y1), max(y0, y1)))
-    pieces, sideways = _pieces(text, view, angle, sorted(level), sorted(upright))
-    pictured = covered > 0.15 * (right - left) * (bottom - top) or (shapes > 50 and not pieces)
-    return Page(top, bottom, pieces, sideways, level, upright, pictured)
-
-
-def _matrix(text: PdfTextPage, at: int) -> Any:
-    matrix = pdfium.FS_MATRIX()
-    pdfium.FPDFText_GetMatrix(text.raw, at, matrix)
-    return matrix
-
-
-def _angle(text: PdfTextPage, at: int) -> float:
-    matrix = _matrix(text, at)
-    return math.degrees(math.atan2(matrix.b, matrix.a))
-
-
-def _pieces(
-    text: PdfTextPage, view: PdfMatrix, angle: int, level: list[Rule], walls: list[Rule]
-) -> tuple[list[Piece], str]:
-    """Characters gathered until a gap, a ruled line or another line of text."""
-    letters: str | list[str] = text.get_text_range()
-    if len(letters) != text.count_chars():
-        codes = (pdfium.FPDFText_GetUnicode(text.raw, at) for at in range(text.count_chars()))
+    letters = list(text.get_text_range())
+    if len(letters) != count:
+        codes = (pdfium.FPDFText_GetUnicode(text.raw, at) for at in range(count))
         letters = [chr(min(code, 0x10FFFF)) for code in codes]
-    pieces: list[Piece] = []
-    sideways = words = space = ""
-    first = last = 0
-    left = right = top = bottom = 0.0
-    stroke: Rule | None = None
-    box, handle = pdfium.FS_RECTF(), text.raw
-
-    def finish() -> None:
-        if words:
-            (size, bold), (last_size, last_bold) = _font(text, first), _font(text, last)
-            size = max(size, last_size) or bottom - top or 1
-            pieces.append(Piece(left, right, top, bottom, words, size, bold and last_bold, first))
-
-    for at, letter in enumerate(letters):
-        if letter.isspace():
-            space = " "
-            continue
-        pdfium.FPDFText_GetLooseCharBox(handle, at, box)
-        x0, y0, x1, y1 = box.left, -box.top, box.right, -box.bottom
-        if angle:
-            x0, y0, x1, y1 = view.on_rect(box.left, box.bottom, box.right, box.top)
-        gap, height = x0 - right, bottom - top
-        middle = (y0 + y1) / 2
-        beside = words and top < middle < bottom and -height < gap < GAP * height
-        if level and (stroke := _stroke(level, stroke, x0, x1, y0, y1)):
-            right = x1 if beside else right  # struck out, as a tracked deletion is printed
-            continue
-        if beside and (gap < 1 or not _walled(walls, right, x0, middle)):
-            invented = space and pdfium.FPDFText_IsGenerated(handle, at - 1)
-            if invented and gap < _narrowest_space(words, letters[at - 1], letter) * height:
-                space = ""
-            raised = y1 < bottom - 0.2 * height and y1 - y0 < 0.9 * height
-            if raised and not space and (words[-1] + letter).isdigit() and words[-2:-1] != "^":
-                space = "^"  # 10³ is not 103
-            words, space, right, last = words + space + letter, "", max(right, x1), at
-            continue
-        tilt = (_angle(text, at) - angle) % 360
-        if 10 < tilt < 350:
-            if tilt % 90 < 10 or tilt % 90 > 80:  # slanting text is a watermark
-                sideways, space = sideways + space + letter, ""
-            continue
-        finish()
-        words, space, first, last = letter, "", at, at
-        left, top, right, bottom = x0, y0, x1, y1
-    finish()
-    return pieces, sideways.strip()
+        for at in range(count - 1):  # a character beyond U+FFFF may come in two halves
+            if "\ud800" <= letters[at] < "\udc00" <= letters[at + 1] < "\ue000":
+                pair = "".join(letters[at : at + 2]).encode("utf-16", "surrogatepass")
+                letters[at : at + 2] = pair.decode("utf-16"), ""
+    for at, letter in enumerate(letters if drawing.symbols else ()):
+        font = drawing.symbols.get(address(pdfium.FPDFText_GetTextObject(text.raw, at)))
+        # Where the file maps a symbol to its true character, that stands.
+        mapped = letter > "\xff" or font == "symbol" or letter in ("·", "\x02")
+        if font and (not mapped or "\uf020" <= letter <= "\uf0ff"):
+            letters[at] = shown if (shown := drawn(letter, font)) != UNREAD else "\ue000"
+    for sign in legibility.unmapped("".join(it or " " for it in letters)):
+        _, bottom, _, top = text.get_charbox(sign)
+        if top - bottom < 0.1:  # it draws nothing
+            letters[sign] = " "
+    for at, shown in hidden.unseen(page, text, drawing, notes.covers).items():
+        letters[at] = shown
+    for at in range(count if notes.withdrawn else 0):
+        box = Box(*text.get_charbox(at))
+        for withdrawn, shown in notes.withdrawn:
+            if withdrawn.overlap(box) > 0.5 * box.area and letters[at].strip():
+                letters[at] = shown
+    return letters
 
 
-def _narrowest_space(words: str, invented: str, letter: str) -> float:
-    """PDFium invents a line break at a raised letter, and a space wherever Chinese has room."""
-    if (is_wide(words[-1]) or is_wide(letter)) and not re.fullmatch("第.{1,8}[章节節条條]", words):
-        return 0.4
-    return 0 if invented == " " else 0.1
+def _garbage_fonts(text: PdfTextPage, pieces: list[Piece]) -> set[str]:
+    by_font = defaultdict[str, list[Piece]](list)
+    for piece in pieces:
+        if (
+            piece.text[0].isalnum() or len(piece.text.partition(" ")[0]) > 1
+        ):  # else the font may be only its bullet's
+            by_font[piece.font].append(piece)
+    return {
+        font
+        for font, set_in in by_font.items()
+        if legibility.is_garbage(
+            " ".join(it.text for it in set_in),
+            all(pdfium.FPDFText_HasUnicodeMapError(text.raw, it.order) for it in set_in[:5]),
+        )
+    }
 
 
-def _stroke(
-    level: list[Rule], last: Rule | None, left: float, right: float, top: float, bottom: float
-) -> Rule | None:
-    """The line through a letter's middle, if it starts there or struck the letter before."""
-    height = bottom - top
-    at = bisect_left(level, (top + 0.35 * height,))
-    while at < len(level) and (rule := level[at]).at < top + 0.7 * height:
-        if rule.start < (left + right) / 2 < rule.stop and (
-            rule == last or left - rule.start < 0.4 * height
-        ):
-            return rule
-        at += 1
-    return None
+def _legible(piece: Piece, garbage: bool) -> Iterator[Piece]:
+    """Also parts it at a row of dots, which only leads the eye to the next column."""
+    if garbage:
+        yield piece._replace(text=UNREAD, spaces=())
+        return
+    if legibility.is_bullet(piece.text.partition(" ")[0]) or re.match(
+        "[\uf000-\uf8ff]", piece.text
+    ):
+        piece = piece._replace(text="•" + piece.text[1:])
+    start, parts = 0, []
+    for leader in _LEADER.finditer(piece.text):
+        parts.append(piece.part(start, leader.start()))
+        start = leader.end()
+    for part in [*parts, piece.part(start, len(piece.text))] if parts else [piece]:
+        if (shown := legibility.legible(part.text)) != part.text:
+            part = part._replace(text=shown, spaces=part.spaces * (len(shown) == len(part.text)))
+        if part.text:
+            yield part
 
 
-def _walled(walls: list[Rule], left: float, right: float, y: float) -> bool:
-    between = walls[bisect_left(walls, (left - 0.5,)) : bisect_left(walls, (right + 0.5,))]
-    return any(wall.start < y < wall.stop for wall in between)
+def _placed(box: Box, words: str, angle: int, order: int) -> Piece:
+    """Text of which only the surrounding box is known."""
+    left, top, right, bottom = view_at(angle).on_rect(*box)
+    middle = top + min(bottom - top, 24) / 2
+    right = min(right, left + 3 * len(words.encode()) + 6)
+    return Piece(left, right, middle - 5, middle + 5, words, 10, False, order)
 
 
-def _font(text: PdfTextPage, at: int) -> tuple[float, bool]:
-    """A character's size as drawn, and whether it is bold."""
-    matrix, name = _matrix(text, at), ctypes.create_string_buffer(128)
-    size = pdfium.FPDFText_GetFontSize(text.raw, at) * math.hypot(matrix.c, matrix.d)
-    pdfium.FPDFText_GetFontInfo(text.raw, at, name, len(name), None)
-    # Chinese fonts seldom have a bold face, so their outlines are stroked instead.
-    mode = pdfium.FPDFTextObj_GetTextRenderMode(pdfium.FPDFText_GetTextObject(text.raw, at))
-    named = re.search(rb"(?i)bold|black|heavy|-medi\b|cmbx", name.value)
-    return round(abs(size), 1), bool(named) or mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
-
-
-def _shapes(parent: Any, outer: PdfMatrix, form: bool) -> Iterator[tuple[Any, int, PdfMatrix]]:
-    """Each path and picture, with what places it on the page."""
-    count = pdfium.FPDFFormObj_CountObjects if form else pdfium.FPDFPage_CountObjects
-    child = pdfium.FPDFFormObj_GetObject if form else pdfium.FPDFPage_GetObject
-    own = pdfium.FS_MATRIX()
-    for index in range(count(parent)):
-        shape = child(parent, index)
-        kind = pdfium.FPDFPageObj_GetType(shape)
-        if kind != pdfium.FPDF_PAGEOBJ_TEXT and pdfium.FPDFPageObj_GetMatrix(shape, own):
-            matrix = PdfMatrix.from_raw(own).multiply(outer)
-            if kind == pdfium.FPDF_PAGEOBJ_FORM:
-                yield from _shapes(shape, matrix, form=True)
-            else:
-                yield shape, kind, matrix
-
-
-def _edges(path: Any, matrix: PdfMatrix) -> Iterator[tuple[tuple[float, float], ...]]:
-    """The straight lines that a path draws. A filled box that is not thin is only shading."""
-    count = pdfium.FPDFPath_CountSegments(path)
-    fill, stroked = ctypes.c_int(), ctypes.c_int()
-    x, y = ctypes.c_float(), ctypes.c_float()
-    pdfium.FPDFPath_GetDrawMode(path, fill, stroked)
-    figures: list[list[tuple[float, float]]] = []
-    for index in range(count if count <= MOST_SEGMENTS else 0):
-        segment = pdfium.FPDFPath_GetPathSegment(path, index)
-        pdfium.FPDFPathSegment_GetPoint(segment, x, y)
-        if not figures or pdfium.FPDFPathSegment_GetType(segment) != pdfium.FPDF_SEGMENT_LINETO:
-            figures.append([])
-        figures[-1].append(matrix.on_point(x.value, y.value))
-    for points in figures:
-        if stroked or min(max(axis) - min(axis) for axis in zip(*points, strict=True)) <= THIN:
-            yield from pairwise(points)
+def _bare_pictures(drawing: Drawing, bounds: Box) -> list[Box]:
+    """Those that are not the ground for text. A scanner may store its page in many strips."""
+    boxes: list[Box] = []
+    for box in sorted({it.box for it in drawing.pictures}, key=lambda it: (it.left, it.bottom)):
+        if boxes and boxes[-1][::2] == box[::2] and box.bottom < boxes[-1].top + 1:
+            boxes[-1] = boxes[-1]._replace(top=max(box.top, boxes[-1].top))
+        else:
+            boxes.append(box)
+    large = [box for box in boxes if box.overlap(bounds) > 0.01 * bounds.area]
+    return [
+        box
+        for box in large
+        if sum(it.box.overlap(box) for it in drawing.texts) < CAPTIONED * box.area
+        and not any(box.overlap(it.box) for it in drawing.texts if not it.opacity)
+    ]

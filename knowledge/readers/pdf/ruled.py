@@ -1,11 +1,15 @@
 """Finds the tables whose cells are drawn with lines."""
 
+import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import count, pairwise
 
-from knowledge.readers.pdf.geometry import Grid, Piece, Rule, cell_text, lines
+from knowledge.readers.pdf.cells import cells_of, is_figure, is_period, is_value
+from knowledge.readers.pdf.geometry import Grid, Layer, Piece, Rule, cell_text, lines
+from knowledge.readers.pdf.names import repeats
+from knowledge.readers.pdf.rows import Cells, rows_of
 
 NEAR = 3.0  # points; lines this close are one, or touch
 MOST_RULES = 600  # more make a drawing
@@ -16,16 +20,45 @@ Cell = tuple[int, int]
 def with_tables(pieces: list[Piece], level: list[Rule], upright: list[Rule]) -> list[Piece | Grid]:
     """The page's tables, and the pieces that are in none."""
     grids: list[Grid] = []
-    level, upright = _merged(level), _merged(upright)
+    level, upright = merged(level), merged(upright)
     if len(level) + len(upright) <= MOST_RULES:
         for floors, walls in _frames(level, upright):
-            if grid := _grid(pieces, floors, walls):
-                grids.append(grid)
-                pieces = [piece for piece in pieces if not _inside(piece, grid)]
+            if (grid := _grid(pieces, floors, walls)) and not _only_header(grid, pieces):
+                grids.append(grid := _with_names_above(grid, pieces))
+                pieces = [piece for piece in pieces if not holds(grid, piece)]
     return [*pieces, *grids]
 
 
-def _inside(piece: Piece, grid: Grid) -> bool:
+def _with_names_above(grid: Grid, pieces: list[Piece]) -> Grid:
+    """Where its names repeat, those that tell them apart may stand above its frame."""
+    runs = [run for run in repeats(grid.rows[0]) if len(run) > 1]
+    above = sorted(it for it in pieces if 0 < grid.top - it.middle < 1.5 * it.size) if runs else []
+    spans = [(grid.columns[run[0]][0], grid.columns[run[-1]][1]) for run in runs]
+    above = [it for it in above if spans[0][0] < it.centre < spans[-1][1]]
+    if len(above) < 2 or len(above) != len(runs):
+        return grid
+    names = {at: name.text for name, run in zip(above, runs, strict=True) for at in run}
+    row = [names.get(at, name) for at, name in enumerate(grid.rows[0])]
+    return grid._replace(top=above[0].top, rows=[row, *grid.rows], bold=[(), *grid.bold])
+
+
+def _only_header(grid: Grid, pieces: list[Piece]) -> bool:
+    """Whether its lines box in only the names, over figures that have none."""
+    if any(is_figure(it) and not is_period(it) for row in grid.rows[-1:] for it in row[1:]):
+        return False
+    below = [it for it in pieces if 0 < it.middle - grid.bottom < 4 * it.size]
+    figures = [
+        it for it in below if grid.columns[0][1] < it.centre < grid.right and is_figure(it.text)
+    ]
+    return len(grid.rows) < 6 and any(2 * len(it) >= len(grid.columns) > 2 for it in lines(figures))
+
+
+def frames_with_text(layer: Layer) -> list[Grid]:
+    items = with_tables(layer.pieces, layer.level, layer.upright)
+    return [item for item in items if isinstance(item, Grid)]
+
+
+def holds(grid: Grid, piece: Piece) -> bool:
     across = grid.left < (piece.left + piece.right) / 2 < grid.right
     return across and grid.top < piece.middle < grid.bottom
 
@@ -39,16 +72,16 @@ def _snapped(values: Iterable[float]) -> dict[float, float]:
     return snapped
 
 
-def _merged(rules: list[Rule]) -> list[Rule]:
+def merged(rules: list[Rule], gap: float = NEAR) -> list[Rule]:
     """A line that was drawn cell by cell, as one."""
     snapped = _snapped(rule.at for rule in rules)
-    merged: list[Rule] = []
+    found: list[Rule] = []
     for at, start, stop in sorted((snapped[at], start, stop) for at, start, stop in rules):
-        if merged and merged[-1].at == at and start <= merged[-1].stop + NEAR:
-            merged[-1] = Rule(at, merged[-1].start, max(stop, merged[-1].stop))
+        if found and found[-1].at == at and start <= found[-1].stop + gap:
+            found[-1] = Rule(at, found[-1].start, max(stop, found[-1].stop))
         else:
-            merged.append(Rule(at, start, stop))
-    return [rule for rule in merged if rule.stop - rule.start > 2 * NEAR]
+            found.append(Rule(at, start, stop))
+    return [rule for rule in found if rule.stop - rule.start > 2 * NEAR]
 
 
 def _reaches(rule: Rule, at: float) -> bool:
@@ -111,16 +144,98 @@ def _grid(pieces: list[Piece], floors: list[Rule], walls: list[Rule]) -> Grid | 
         return None
     grid = Grid(xs[0], xs[-1], ys[0], ys[-1], list(pairwise(xs)), [])
     owners = _owners(xs, ys, floors, walls)
-    held: dict[Cell, list[Piece]] = defaultdict(list)
+    placed: dict[Cell, list[Piece]] = defaultdict(list)
     for piece in pieces:
-        if _inside(piece, grid):
+        if holds(grid, piece):
             # Where it starts, since a long value may run over its cell's edge.
             column = bisect_left(xs, min(piece.left + NEAR, piece.right), 1, len(xs) - 1) - 1
-            held[owners[bisect_left(ys, piece.middle) - 1, column]].append(piece)
-    last = [len(lines(held.get((len(ys) - 2, column), []))) for column in range(len(xs) - 1)]
-    if len(held) < 2 or (len(ys) <= 4 and min(last) >= 4):
-        return None  # only its columns are ruled, so its rows must be told from the text
+            placed[bisect_left(ys, piece.middle) - 1, column].append(piece)
+    held: dict[Cell, list[Piece]] = defaultdict(list)
+    for cell, inside in placed.items():
+        held[owners[cell]] += inside
+    if len(held) < 2 or sum(map(_crowded, held.values())) > 1:
+        return None  # its figures stand in more columns than are drawn
+    width = len(xs) - 1
     texts = {cell: cell_text(inside) for cell, inside in held.items()}
-    for row in range(len(ys) - 1):
-        grid.rows.append([texts.get(owners[row, column], "") for column in range(len(xs) - 1)])
-    return grid
+    bands = [
+        [placed.get((row, column), []) for column in range(width)] for row in range(len(ys) - 1)
+    ]
+    split = [_rows_in(band, xs[1]) for band in bands]
+    if len(ys) <= 4 and not split[-1] and min(len(lines(cell)) for cell in bands[-1]) >= 4:
+        return None  # only its columns are ruled, so its rows must be told from the text
+    # A cell that seems merged is not, if it has a figure of its own in more than one row.
+    figured = Counter(
+        owners[cell] for cell, inside in placed.items() if is_figure(cell_text(inside))
+    )
+    bold_cells = {cell for cell, inside in held.items() if all(it.bold for it in inside)}
+    bold: list[set[int]] = []
+    labelled = Counter(owners[cell] for cell in placed)
+    for row, rows in enumerate(split):
+        whole = [
+            cell_text(placed.get((row, column), []))
+            if figured[owner] > 1
+            or (labelled[owner] > 1 and labelled[owner] == _height(owners, owner) > 2)
+            else texts.get(owner, "")
+            for column in range(width)
+            if (owner := owners[row, column])
+        ]
+        # Beside several rows, a cell with one text belongs to them all.
+        shared = [
+            sum(bool(it[column]) for it in rows) <= 1 and not is_value(whole[column])
+            for column in range(width)
+        ]
+        shared = [it and any(rows[0][at + 1 :]) if rows else it for at, it in enumerate(shared)]
+        grid.rows.extend(
+            [
+                [
+                    whole[at] if shared[at] and not at else cell_text(cell)
+                    for at, cell in enumerate(it)
+                ]
+                for it in rows
+            ]
+            or [whole]
+        )
+        stressed = {at for at in range(width) if owners[row, at] in bold_cells}
+        bold += [set()] * len(rows) or [stressed]
+    return grid._replace(bold=bold)
+
+
+def _height(owners: dict[Cell, Cell], owner: Cell) -> int:
+    row, column = owner
+    return next(down for down in count() if owners.get((row + down, column)) != owner)
+
+
+def _crowded(cell: list[Piece]) -> int:
+    """How many of its lines hold figures that are set apart as columns are."""
+    if len(cell) < 2:
+        return 0
+    parted = (cells_of(line) for line in lines(cell) if len(line) > 1)
+    return sum(
+        any(is_figure(b.text) and b.left - a.right > b.size for a, b in pairwise(line))
+        for line in parted
+    )
+
+
+def _rows_in(band: Cells, label_edge: float) -> list[Cells]:
+    """The rows between two ruled lines, if figures show that there are several."""
+    stacked = [
+        sum(is_value(cell_text(line)) for line in lines(cell)) if len(cell) > 1 else 0
+        for cell in band
+    ]
+    filled = sum(map(bool, band))
+    if sum(it > 1 for it in stacked) < (2 if filled > 3 else 1) or filled < 2:
+        return []
+    column_of = {piece: at for at, cell in enumerate(band) for piece in cell}
+    found = [
+        [[piece for piece in line if column_of[piece] == at] for at in range(len(band))]
+        for line in lines(column_of)
+    ]
+    # A long figure may be wrapped in a narrow cell.
+    if any(
+        re.search(r"\d[,.]$|,\d\d?$", cell[0].text) and "." in cell[-1].text
+        for cell in band
+        if len(cell) == 2
+    ):
+        return []
+    rows = rows_of(found, [], label_edge)
+    return rows if sum(any(row[1:]) for row in rows) > 1 else []

@@ -1,9 +1,11 @@
 """Finds running headers, footers and page numbers."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from knowledge.readers.captions import is_caption, is_unit
 from knowledge.readers.pdf.geometry import Piece
 from knowledge.sentences import is_finished
 
@@ -14,41 +16,67 @@ _PAGE_NUMBER = re.compile(
 )
 
 
-def running_lines(
-    pages: list[tuple[float, float, list[Piece]]], body_size: float
-) -> set[tuple[int, Piece]]:
-    """Given each page's top, bottom and lines: those that recur in the margins, by page index."""
+class Margins(NamedTuple):
+    page: int
+    top: float
+    bottom: float
+    lines: list[Piece]
+
+
+def running_lines(pages: list[Margins], body_size: float) -> set[tuple[int, Piece]]:
+    """Those that recur in the margins, each after its page's number."""
     found: set[tuple[int, Piece]] = set()
     recurring: dict[tuple[bool, str], set[tuple[int, Piece]]] = defaultdict(set)
-    for index, (top, bottom, lines) in enumerate(pages):
+    margins: Counter[str] = Counter()  # how often each wording stands there, whatever its figures
+    for index, top, bottom, lines in pages:
         margin = MARGIN * (bottom - top)
         for line in lines:
             above = line.middle < top + margin
-            if above or line.middle > bottom - margin:
+            if (above or line.middle > bottom - margin) and not (
+                is_caption(line.text) or is_unit(line.text)
+            ):
                 outermost = all((it.middle >= line.middle) == above or it is line for it in lines)
                 if outermost and _PAGE_NUMBER.fullmatch(line.text):
                     found.add((index, line))
+                margins[re.sub(r"\d+", "", line.text)] += 1
                 for pattern in _patterns(line, index, body_size):
                     recurring[above, pattern].add((index, line))
     for (_, pattern), lines_alike in recurring.items():
         first, *others = sorted(lines_alike)
         # Odd and even pages may differ, and each chapter may have its own.
         enough = 2 if "\0" in pattern else min(max(2, 0.4 * len(pages)), 4)
-        if len({index for index, _ in lines_alike}) >= enough:
+        count = len({index for index, _ in lines_alike})
+        if count >= enough and not ("\0" in pattern and _is_content(pattern, count, margins)):
             found.update(others)
-            if first[1].size <= 1.15 * body_size:  # else it is the title, which later pages repeat
+            # The title, which later pages repeat, and a note under each page are read once.
+            if first[1].size <= 1.15 * body_size and not _is_note(first[1], pattern):
                 found.add(first)
     # What is all that a page says is its content, whatever it looks like.
-    for index, (_, _, lines) in enumerate(pages):
+    for index, _, _, lines in pages:
         if all((index, line) in found for line in lines):
             found -= {(index, line) for line in lines if is_finished(line.text)}
     return found
 
 
+def _is_note(line: Piece, pattern: str) -> bool:
+    return "\0" not in pattern and (is_finished(line.text) or len(line.text.encode()) > 90)
+
+
+def _is_content(pattern: str, count: int, margins: Counter[str]) -> bool:
+    """A figure may rise with the page by chance. A page's number is called so, or stands apart."""
+    before, _, after = pattern.split("\0")
+    if re.search(r"(?i)(?:page|pg|p|seite|sheet|第)\.? ?$", before) or re.match(r" ?[页頁]", after):
+        return False
+    at_an_end = not re.search(r"\w", after) or not re.search(r"\w", before)
+    regular = count >= 0.8 * margins[re.sub(r"\d+", "", before + after)]
+    stated = re.search(r"[:：$€£¥] ?$", before) or after.startswith("%")
+    return not (regular and not stated and (at_an_end or count > 4))
+
+
 def _patterns(line: Piece, index: int, body_size: float) -> Iterator[str]:
     """Its text, and its text with any one number counted from the page's own."""
     yield line.text
-    if line.size <= body_size and not line.bold and not is_finished(line.text):
+    if line.size <= 1.1 * body_size and not is_finished(line.text):
         for number in re.finditer(r"\d{1,4}", line.text):
             offset = int(number[0]) - index
             yield f"{line.text[: number.start()]}\0{offset}\0{line.text[number.end() :]}"

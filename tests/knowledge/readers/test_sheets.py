@@ -71,7 +71,7 @@ def test_an_open_quotation_mark_is_named(refusal):
         ),
         (
             "甲方：,星河,乙方：,蓝海\n章：,有,款：,无",
-            ["甲方： | 星河 | 乙方： | 蓝海", "章： | 有 | 款： | 无"],
+            ["甲方：星河 | 乙方：蓝海", "章：有 | 款：无"],
         ),
         ("字段,说明\n姓名,必填\n部门,选填", ["字段: 姓名 | 说明: 必填", "字段: 部门 | 说明: 选填"]),
         (
@@ -166,7 +166,7 @@ def test_titles_merged_cells_and_remarks(read, book):
     row = found["9"]
     assert row.text == "地区: 华东 | 价格 首重: 9 | 价格 续重: 3"
     assert (row.passage.heading, row.place.sheet, row.place.row) == (
-        "运费 > 2025年价目表",
+        "运费 > 2025年价目表 > 单位：元",
         "运费",
         7,
     )
@@ -185,7 +185,7 @@ def test_a_stray_far_cell_is_refused_but_a_coloured_one_is_not(read, refusal, tm
 
 def test_rows_fall_under_their_unmerged_group(read):
     found = read("a.csv", "Item,Fee\nDomestic,\nLetter,2\nAbroad,\nLetter,5\n")
-    assert [found[fee].passage.heading for fee in "25"] == ["Domestic", "Abroad"]
+    assert [found[fee].passage.heading for fee in "25"] == ["a > Domestic", "a > Abroad"]
 
 
 @pytest.mark.parametrize(

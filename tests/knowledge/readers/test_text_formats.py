@@ -162,7 +162,7 @@ def test_html_tables_keep_their_caption_and_merged_cells(read):
         <tr><td rowspan=2>East<td>8<td>2<tr><td>9<td>3</table></table>""",
     )
     assert found["9"].text == "Zone: East | Price First: 9 | Price Next: 3"
-    assert found["9"].passage.heading == "Rates"
+    assert found["9"].passage.heading == "a > Rates"
 
 
 def test_html_may_nest_without_end(read):

@@ -1,0 +1,84 @@
+"""Turns the layers of a document's pages into blocks, whether they were typed or recognised."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from knowledge.passage import Place
+from knowledge.readers.blocks import UNREAD, Block, Text
+from knowledge.readers.ocr.cache import Scan
+from knowledge.readers.pdf import columns, flow, ruled
+from knowledge.readers.pdf.geometry import Grid, Layer, Piece, Rule, cell_text
+from knowledge.readers.pdf.running import Margins, running_lines
+
+
+def blocks(pages: Iterable[tuple[int, list[Layer]]]) -> Iterator[Block]:
+    regions: list[flow.Region] = []
+    margins: list[Margins] = []
+    sizes: Counter[float] = Counter()
+    asides: dict[str, int] = {}
+    for number, layers in pages:
+        for layer in map(_with_typed_rules, _with_turned_cells(layers)):
+            items = ruled.with_tables(layer.pieces, layer.level, layer.upright)
+            found = list(columns.regions(items, ruled.merged(layer.level, 1), layer.upright))
+            if layer.turn and len(layer.pieces) < 4:  # a note in the margin, often on each page
+                asides.setdefault(cell_text(layer.pieces), number)
+                continue
+            for piece in layer.pieces:
+                sizes[piece.size] += len(piece.text)
+            regions += [flow.Region(number, it, layer.recognised) for it in found]
+            lines = [item for region in found for item in region if isinstance(item, Piece)]
+            margins.append(Margins(number, layer.top, layer.bottom, lines))
+    body_size = max(sizes, key=sizes.__getitem__, default=1)
+    running = running_lines(margins, body_size)
+    for number, items, _ in regions:
+        items[:] = [it for it in items if isinstance(it, Grid) or (number, it) not in running]
+    yield from (Text(text, Place(page=number), literal=True) for text, number in asides.items())
+    yield from flow.blocks(regions, body_size)
+
+
+def recognised(scan: Scan) -> Layer:
+    """The height of a box tells a font's size only roughly, so all but the largest are alike."""
+    heights = sorted(word[3] - word[2] for word in scan.words for _ in word[4])
+    usual = heights[len(heights) // 2] if heights else 0
+    pieces = []
+    scale = 10 / (usual or 10)
+    for order, (left, right, top, bottom, text) in enumerate(scan.words):
+        if bottom - top > 2 * max(right - left, usual):  # it runs up the margin
+            text, bottom = UNREAD, top + usual
+        size = 14 if bottom - top > 1.3 * usual else 10
+        edges = (scale * left, scale * right, scale * top, scale * bottom)
+        pieces.append(Piece(*edges, text, size, False, order))
+    level, upright = (
+        sorted(Rule(*(scale * it for it in rule)) for rule in rules)
+        for rules in (scan.level, scan.upright)
+    )
+    return Layer(0, scale * scan.height, pieces, level, upright, recognised=True)
+
+
+def _with_typed_rules(layer: Layer) -> Layer:
+    typed = {it for it in layer.pieces if len(it.text) > 7 and not it.text.strip("-=—─━")}
+    level = layer.level + [Rule(it.middle, it.left, it.right) for it in typed]
+    pieces = [it for it in layer.pieces if it not in typed] if typed else layer.pieces
+    return layer._replace(pieces=pieces, level=sorted(level))
+
+
+def _with_turned_cells(layers: list[Layer]) -> list[Layer]:
+    """Turned text in a table of upright text, such as its columns' names, is part of that table."""
+    turned = [layer for layer in layers if layer.turn]
+    main = layers[0] if layers else None
+    frames = ruled.frames_with_text(main) if main and turned else []
+    for layer in turned:
+        outside: list[Piece] = []
+        for piece in layer.pieces:
+            upright = _upright(piece, layer.turn)
+            inside = any(ruled.holds(frame, upright) for frame in frames)
+            (layers[0].pieces if inside else outside).append(upright if inside else piece)
+        layer.pieces[:] = outside
+    return [layer for layer in layers if layer.pieces]
+
+
+def _upright(piece: Piece, turn: int) -> Piece:
+    """A point where it stands in the main layer."""
+    x, y = piece.centre, piece.middle
+    x, y = {90: (y, -x), 180: (-x, -y), 270: (-y, x)}[turn]
+    return piece._replace(left=x - 1, right=x + 1, top=y - 1, bottom=y + 1, spaces=(), turned=True)
