@@ -16,20 +16,19 @@ from knowledge.access.rules import SAMPLES
 from knowledge.evidence.search import find
 from knowledge.faults import Fault, needs_extra, without_paths
 from knowledge.folder import Listing, place_of, real
-from knowledge.index.catalog import Skipped, Summary
+from knowledge.index.catalog import Entry, Skipped, Summary
 from knowledge.index.engine import Engine, Snapshot
 from knowledge.index.scoped import ScopedReader
 from knowledge.language import Message
 from knowledge.settings import KnowledgeSettings
 from knowledge.storage import NoStorage, Storage
 from knowledge.survey import Survey
-from knowledge.sync import Changes, Orders, Progress
-from knowledge.updating import update
-from knowledge.uploads.changes import Indexed, Uploads
+from knowledge.sync import Changes, Orders, Progress, update
 from knowledge.view import View
 
 if TYPE_CHECKING:
     from knowledge.semantic.search import Semantic
+    from knowledge.uploads.changes import Uploads
 
 __all__ = ["SAMPLES", "Library", "SyncReport"]
 
@@ -68,14 +67,18 @@ class _Synced(NamedTuple):
         return self.snapshot.catalog.summary
 
     @property
-    def indexed(self) -> Indexed:
-        return Indexed(self.survey.listing, self.snapshot.catalog.entries)
+    def listing(self) -> Listing:
+        return self.survey.listing
+
+    @property
+    def entries(self) -> dict[str, Entry]:
+        return self.snapshot.catalog.entries
 
     @property
     def lack(self) -> Message | None:
         if self.summary.passages:
             return None
-        return UNREADABLE if any(self.survey.listing.sources()) else EMPTY
+        return UNREADABLE if any(self.listing.sources()) else EMPTY
 
 
 class Library:
@@ -95,12 +98,12 @@ class Library:
         self._base = self._config.parent if self._config else Path()  # of paths in the settings
         self._syncing = threading.RLock()
         self._synced: _Synced | None = None
-        self.uploads = Uploads(
-            self._store,
-            self.view,
-            lambda: self._current().indexed,
-            lambda: synced.indexed if (synced := self._synced) else None,
-        )
+
+    @cached_property
+    def uploads(self) -> "Uploads":
+        from knowledge.uploads.changes import Uploads
+
+        return Uploads(self._store, self.view, self._current, lambda: self._synced)
 
     def sync(self, progress: Progress | None = None, orders: Orders | None = None) -> SyncReport:
         """For the operator: unlike those of the other methods, its faults may name closed paths."""
@@ -115,7 +118,7 @@ class Library:
 
         It takes seconds a page, during which other syncs and questions go on.
         """
-        from knowledge.scans import recognise
+        from knowledge.sync.scans import recognise
 
         def reread(sources: Sequence[str]) -> tuple[Survey, Summary, Changes]:
             synced, changes = self._sync(None, Orders(reread=sources))
@@ -125,7 +128,7 @@ class Library:
 
     def view(self, groups: frozenset[str], as_of: date) -> View:
         def scoped(synced: _Synced) -> tuple[ScopedReader, Listing]:
-            return synced.reader(groups, as_of.isoformat()), synced.survey.listing
+            return synced.reader(groups, as_of.isoformat()), synced.listing
 
         finder = partial(
             self._semantic.find if self._semantic else find, settings=self._settings.search
@@ -139,7 +142,7 @@ class Library:
 
     def closed_under(self, paths: Sequence[str]) -> int:
         """How many of the files at or under these paths are not open to everyone."""
-        entries = self._current().indexed.entries if paths else {}
+        entries = self._current().entries if paths else {}
         return sum(bool(e.limits.audience) for s, e in entries.items() if is_under(s, paths))
 
     def lack(self) -> Message | None:

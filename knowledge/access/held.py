@@ -1,6 +1,5 @@
 """A file that is closed although no rule and no front matter says so now."""
 
-import shlex
 from typing import Literal, NamedTuple
 
 from knowledge.access.limits import Audience
@@ -36,6 +35,8 @@ class Held(NamedTuple):
 
     @property
     def command(self) -> str:
+        import shlex
+
         path = f"./{self.source}" if self.source.startswith("-") else self.source
         return f"youju index --open {shlex.quote(path)}"
 

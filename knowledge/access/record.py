@@ -47,6 +47,10 @@ class Amendment(NamedTuple):
     texts: Mapping[str, ClosedText]
 
 
+class Overtaken(Exception):
+    """Another server amended the record during this sync, which must begin again."""
+
+
 class RecordStore(Protocol):
     """Folders go by their real path. Texts stay closed in whichever folder they turn up."""
 

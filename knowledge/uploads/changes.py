@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from knowledge.access.limits import Audience, Limits, audience_of
 from knowledge.access.patterns import fold
@@ -51,9 +51,12 @@ class Listed(NamedTuple):
     passage_id: str | None = None
 
 
-class Indexed(NamedTuple):
-    listing: Listing
-    entries: Mapping[str, Entry]
+class Indexed(Protocol):
+    @property
+    def listing(self) -> Listing: ...
+
+    @property
+    def entries(self) -> Mapping[str, Entry]: ...
 
 
 class Uploads:

@@ -132,7 +132,7 @@ def shelf(request):
 @pytest.fixture
 def parsed(monkeypatch):
     """The sources handed to a reader."""
-    from knowledge import sync
+    from knowledge.sync import one_pass as sync
 
     sources, read = [], sync.read_documents
 

@@ -24,18 +24,18 @@ def test_what_is_no_document_is_ignored_in_silence(embedded):
 
 
 def test_a_bad_file_is_named_and_not_parsed_again_until_it_changes(shelf, parsed):
-    shelf.write({"a.md": "Refund.", "photo.png": b"\x89PNG", "b.txt": b"\0\1\2\3\0\0\xff" * 9})
+    shelf.write({"a.md": "Refund.", "photo.bmp": b"\x89PNG", "b.txt": b"\0\1\2\3\0\0\xff" * 9})
     report = shelf.sync()
     assert report[:4] == (1, 0, 0, 1)
-    assert list(skipped(report)) == ["b.txt", "photo.png"]
-    assert "unsupported" in skipped(report)["photo.png"]
+    assert list(skipped(report)) == ["b.txt", "photo.bmp"]
+    assert "unsupported" in skipped(report)["photo.bmp"]
     parsed.clear()
     shelf.write({"c.md": "More."})
     assert shelf.sync().skipped == shelf.view().skipped() == report.skipped
     assert parsed == ["c.md"]
     shelf.write({"b.txt": "Mended.", "a.md": b"\0\1\2\3\0\0\xff" * 9})
     report = shelf.sync()
-    assert (report[:4], list(skipped(report))) == ((1, 0, 1, 2), ["a.md", "photo.png"])
+    assert (report[:4], list(skipped(report))) == ((1, 0, 1, 2), ["a.md", "photo.bmp"])
 
 
 @posix

@@ -1,37 +1,19 @@
 """Bring an index up to date with its folder, reading only the files that changed."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 from knowledge.access.limits import NO_LIMITS, Limits
 from knowledge.index.catalog import OUTDATED, Catalog, Entry
 from knowledge.index.engine import Engine, Snapshot, Writer, stored_passages
 from knowledge.index.rows import Prepared, prepare, restored, stored
-from knowledge.labelling import Labeller
 from knowledge.passage import Passage
 from knowledge.readers import Document
 from knowledge.readers.isolation import read_documents
-from knowledge.reading import Read, interpreted
 from knowledge.survey import Survey
-
-Progress = Callable[[int, int], None]  # files done, of files to do
-
-
-class Changes(NamedTuple):
-    """Counts of documents. A skipped file is not one."""
-
-    added: int = 0
-    changed: int = 0
-    removed: int = 0
-
-
-class Orders(NamedTuple):
-    """What a sync is to do beyond following the folder."""
-
-    opening: Sequence[str] = ()  # files and folders to open on purpose
-    allow_empty: bool = False
-    reread: Collection[str] = ()  # sources that OCR has worked on
+from knowledge.sync.labelling import Labeller
+from knowledge.sync.orders import Changes, Orders, Progress
+from knowledge.sync.reading import Read, interpreted
 
 
 class Sync:

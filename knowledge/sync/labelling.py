@@ -1,21 +1,20 @@
 """Gives each file of one sync its limits: its own, narrowed by the rules and by the record."""
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from knowledge.access.coverage import Coverage
-from knowledge.access.holding import Holder
 from knowledge.access.limits import NO_LIMITS, NOBODY, Audience, Limits, joined
 from knowledge.access.patterns import is_under
-from knowledge.access.record import Amendment, KnownFile, KnownRules
+from knowledge.access.record import Amendment, KnownFile, KnownRules, Overtaken
 from knowledge.access.ruling import Ruling
 from knowledge.faults import Fault
 from knowledge.index.catalog import Catalog, Findings, Summary
 from knowledge.passage import Passage
 from knowledge.survey import Survey, stamp_of
 
-
-class Overtaken(Exception):
-    """Another server amended the record during this sync, which must begin again."""
+if TYPE_CHECKING:
+    from knowledge.access.holding import Holder
 
 
 class Labeller:
@@ -27,6 +26,8 @@ class Labeller:
         for path in opening:
             _require_known(path, survey)
         if survey.recording(catalog):
+            from knowledge.access.holding import Holder
+
             indexed = {
                 source: KnownFile(entry.digest, _meant(entry.limits.audience, entry.indexed))
                 for source, entry in (catalog.entries if catalog else {}).items()

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from knowledge.index.catalog import Summary
 from knowledge.readers import ocr
 from knowledge.survey import Survey
-from knowledge.sync import Changes, Progress
+from knowledge.sync.orders import Changes, Progress
 
 Reread = Callable[[Sequence[str]], tuple[Survey, Summary, Changes]]
 

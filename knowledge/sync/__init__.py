@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from knowledge.access.record import Overtaken
 from knowledge.faults import Fault
 from knowledge.index.catalog import Catalog
 from knowledge.index.engine import Engine, Snapshot
-from knowledge.labelling import Overtaken
 from knowledge.survey import Survey
-from knowledge.sync import Changes, Orders, Progress, Sync
+from knowledge.sync.orders import Changes, Orders, Progress
+
+__all__ = ["Changes", "Orders", "Progress", "update"]
 
 ATTEMPTS = 5
 
@@ -29,6 +31,8 @@ def update(
     survey = look()
     if is_level(survey, seen, snapshot) and snapshot:
         return survey, snapshot, Changes()
+    from knowledge.sync.one_pass import Sync  # which a question on an unchanged folder is spared
+
     with engine.lock():
         for _ in range(ATTEMPTS):
             catalog, snapshot = engine.open()
