@@ -28,12 +28,12 @@ from knowledge.sentences import spans
 LANGUAGES = ["en", "zh", "translated"]
 FOLDS = 5
 # How much each set's supported and unsupported answers count, in all.
-SHARES = {"citecheck": (2, 1.1), "mtrag": (0.8, 0.15), "wice": (0.3, 0.3), "policy": (0.7, 1.4)}
+SHARES = {"citecheck": (2, 1.1), "mtrag": (0.8, 0.15), "wice": (0.3, 0.3), "policy": (0.6, 1.8)}
 MISMATCHED = 0.3  # and MTRAG's supported sentences, each with the sources of another answer
 # A free paraphrase looks like an invention to code. Refusing one only shows the source's words.
 PARAPHRASE_SHARE = 0.3
 # Each language's threshold is set so that this share of a set's supported answers is kept.
-KEPT = {"zh": ("citecheck", 0.925), "en": ("mtrag", 0.86)}
+KEPT = {"zh": ("citecheck", 0.931), "en": ("mtrag", 0.86)}
 SHARED_PENALTY, OWN_PENALTY = 1e-4, 3e-4  # on the weights for all languages, and on each one's own
 SHARPNESS = 3  # of the soft maximum by which an answer is as doubtful as its worst claim
 

@@ -51,14 +51,18 @@ class Comparison:
         return {amount_of(figure) for figure in self.figures if figure.sure}
 
     @cached_property
-    def clauses(self) -> dict[Clause, list[Word]]:
-        """Each with its words. Figures are not among these, since they have a stricter check."""
+    def wording(self) -> str:
+        """Its text with spaces for its figures, which have a stricter check."""
         letters = list(self.claim.text)
         for figure in self.figures:
             if figure.sure:
                 letters[figure.start : figure.end] = " " * (figure.end - figure.start)
+        return "".join(letters)
+
+    @cached_property
+    def clauses(self) -> dict[Clause, list[Word]]:
         clauses = clauses_of(self.claim.text)
-        texts = ["".join(letters[clause.start : clause.end]) for clause in clauses]
+        texts = [self.wording[clause.start : clause.end] for clause in clauses]
         return dict(zip(clauses, words_in(texts, self._known), strict=True))
 
     @cached_property

@@ -5,12 +5,10 @@ overrule it. Each speaks only of a clause whose words the source has, since a wo
 lacks may be what makes it right: "off limits" for "not allowed".
 """
 
-from collections.abc import Set
-
 from agent.check.alterations import turned_bounds
 from agent.check.clauses import Clause
 from agent.check.comparison import Comparison
-from agent.check.qualifiers import PERIODS, read
+from agent.check.qualifiers import PAUSE, PERIODS, read
 from agent.check.sources import Statement
 from agent.check.words import LEAST_SURE, Word, held, weight_of
 from knowledge.figures import Figure, amount_of
@@ -18,14 +16,14 @@ from knowledge.figures import Figure, amount_of
 SAME = 0.7  # of a clause's weight, that a statement must hold to be about the same thing
 TRANSLATED = 0.5  # the same, across languages
 RELATED = 0.35
-# In words or Chinese characters. In a longer sentence, the reach of a word cannot be told.
-SHORT_SENTENCE, SHORT_CAPTION, LONGEST_SWAP = 26, 8, 4
+# In words; Chinese may have half as many characters again.
+# In a longer sentence, the reach of a word cannot be told.
+SHORT_SENTENCE, SHORT_CAPTION, LONGEST_SWAP = 20, 8, 4
 
 
 def contradicts(compared: Comparison) -> bool:
-    if compared.claim.block.kind == "code":
-        return False
-    if len(read(compared.claim.text).joints) > SHORT_SENTENCE:
+    claim = compared.claim
+    if claim.block.kind == "code" or not _is_short(claim.text):
         return False
     return _swaps_a_word(compared) or any(
         _turns_round(compared, clause) or _misuses_a_figure(compared, clause)
@@ -33,48 +31,59 @@ def contradicts(compared: Comparison) -> bool:
     )
 
 
+def _is_short(sentence: str) -> bool:
+    limit = SHORT_SENTENCE if sentence.isascii() else 1.5 * SHORT_SENTENCE
+    return len(read(sentence).joints) <= limit
+
+
 def _turns_round(compared: Comparison, clause: Clause) -> bool:
     words = compared.clauses[clause]
     source = max(compared.nearest, key=lambda each: held(words, each.terms))
     share = held(words, source.terms) / (weight_of(words) + 0.5)
-    if share < RELATED or len(read(source.text).joints) > SHORT_SENTENCE * 1.5:
+    if share < RELATED or not _is_short(source.text):
         return False
+    mine, theirs = read(compared.claim.in_full), read(source.text)
+    # "Only if" may stand for "not unless", and "not before" for "after".
+    is_recast = "only" in mine.qualifiers - theirs.qualifiers or turned_bounds(mine[0], theirs[0])
     is_same = share >= (TRANSLATED if compared.languages == "translated" else SAME)
     return (
-        (is_same and _is_negated(compared, clause, words, source))
+        (is_same and not is_recast and _adds_negation(compared, clause, source))
+        or (not is_recast and _drops_negation(compared, words, source))
         or _is_optional(clause, words, source)
-        or _sweeps(compared, clause, source)
+        or _sweeps(compared, source)
     )
 
 
-def _is_negated(compared: Comparison, clause: Clause, words: list[Word], source: Statement) -> bool:
-    """One says no where the other has no negation at all. "Only if" may stand for "not unless"."""
-    claim = compared.claim
-    mine, theirs = read(claim.in_full).qualifiers, read(source.text).qualifiers
-    if "only" in mine ^ theirs or turned_bounds(read(clause.text).joints, read(source.text).joints):
-        return False
+def _adds_negation(compared: Comparison, clause: Clause, source: Statement) -> bool:
+    """It says no, and nothing on its subject does."""
+    claim, words = compared.claim, compared.clauses[clause]
     is_listed = bool(claim.block.containers and claim.captions)
-    if clause.is_negative or (is_listed and _bans(claim.captions[-1].text)):
-        least = SAME * held(words, source.terms)
-        alike = [each for each in compared.nearest if held(words, each.terms) >= least]
-        exceptions = [source.next] if source.next and source.next.is_exception else []
-        return not any(map(_has_negation, [*alike, *exceptions]))
-    if Clause(claim.in_full).is_negative:
+    if not (clause.is_negative or (is_listed and _bans(claim.captions[-1].text))):
         return False
-    own = frozenset().union(*(word.terms for word in words))
-    return (source.is_listed and any(map(_bans, source.captions[-1:]))) or any(
-        each.is_negative and _share(read(each.text).words, set("".join(own)) | own) >= 0.6
-        for each in source.clauses
+    least = SAME * held(words, source.terms)
+    alike = [each for each in compared.nearest if held(words, each.terms) >= least]
+    exceptions = [source.next] if source.next and source.next.is_exception else []
+    return not any(map(_has_negation, [*alike, *exceptions]))
+
+
+def _drops_negation(compared: Comparison, words: list[Word], source: Statement) -> bool:
+    """It has no negation, but has the very word that the source negates."""
+    if Clause(compared.claim.in_full).is_negative:
+        return False
+    if source.is_listed and any(map(_bans, source.captions[-1:])):
+        return True
+    own = {term for word in words if word.sureness >= LEAST_SURE for term in word.terms}
+    own.update(*(term for term in list(own) if not term.isascii()))
+    return any(
+        (left if right == PAUSE else right) in own
+        for left, qualifiers, right in read(source.text).joints
+        if "not" in qualifiers or "optional" in qualifiers
     )
 
 
 def _bans(caption: str) -> bool:
     """As "Not allowed:" does. A longer lead-in's negation need not reach its items."""
     return len(read(caption).joints) <= SHORT_CAPTION and Clause(caption).is_negative
-
-
-def _share(words: Set[str], others: Set[str]) -> float:
-    return len(words & others) / len(words) if words else 0.0
 
 
 def _has_negation(statement: Statement) -> bool:
@@ -93,9 +102,10 @@ def _is_optional(clause: Clause, words: list[Word], source: Statement) -> bool:
     )
 
 
-def _sweeps(compared: Comparison, clause: Clause, source: Statement) -> bool:
+def _sweeps(compared: Comparison, source: Statement) -> bool:
     """It says "all" of a rule that has an exception, and names none."""
-    if "all" not in clause.qualifiers or Clause(compared.claim.text).is_negative:
+    mine = read(compared.claim.text).qualifiers
+    if "all" not in mine or mine & {"except", "only"}:
         return False
     if "except" in read(source.text).qualifiers:
         return True
@@ -114,7 +124,8 @@ def _misuses_a_figure(compared: Comparison, clause: Clause) -> bool:
 
 def _is_misused(compared: Comparison, figure: Figure, clause: Clause) -> bool:
     """The source gives this thing another figure, or has this one with another bound or period."""
-    amount, words = amount_of(figure), compared.clauses[clause]
+    amount = amount_of(figure)
+    words = compared.clauses[clause] if len(compared.amounts) > 1 else compared.words
     own: list[tuple[float, Statement, Clause]] = []
     rival = 0.0
     for statement in compared.nearest:
@@ -128,7 +139,7 @@ def _is_misused(compared: Comparison, figure: Figure, clause: Clause) -> bool:
             elif figure.unit and amount_of(other) not in compared.amounts:
                 rival = max(rival, fit)
     periods = clause.qualifiers & PERIODS
-    return bool(own) and (
+    return any(_is_short(statement.text) for _, statement, _ in own) and (
         rival > 1.1 * max(fit for fit, _, _ in own) + 0.5
         or all(
             turned_bounds(read(clause.text).joints, read(beside.text).joints)
@@ -154,7 +165,7 @@ def _swaps_a_word(compared: Comparison) -> bool:
     swapped = (len(text) - start - end for text in (mine, theirs))
     new = [word for word in compared.words if not word.held_by(statement.terms) >= LEAST_SURE]
     return (
-        len(mine) <= SHORT_SENTENCE / 2
+        len(mine) <= SHORT_SENTENCE * 0.65
         and all(0 < length <= min(LONGEST_SWAP, (start + end) / 2) for length in swapped)
         and any(word.entry.verb < 1 for word in new)
     )

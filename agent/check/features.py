@@ -4,46 +4,32 @@ from math import log1p
 
 from agent.check.clauses import terms_of
 from agent.check.comparison import Comparison
-from agent.check.qualifiers import PAUSE, read
-from agent.check.words import held, weight_of
+from agent.check.words import EMPTY_STEMS, held, weight_of
+from knowledge.evidence.wording import GRAMMAR
 
 LONG = 24  # statements: a summary of this many uses more words of its own
-SHORT = 10  # the weight of four ordinary words
 RARE = 2.5  # the weight of a word such as "invoice"
 
 
 def features_of(compared: Comparison) -> dict[str, float]:
-    words, nearest = compared.words, compared.nearest
-    asked = terms_of(compared.question)
-    total = weight_of(words) + 1
-    missing = [(word, word.weight * (1 - word.sureness)) for word in words if word.sureness < 1]
-    unasked = [(word, weight) for word, weight in missing if not word.own_terms <= asked]
-    nouns = sum(word.weight * (1 - word.entry.verb) for word, _ in unasked if not word.sureness)
-    rare = sum(max(word.weight - RARE, 0) * (1 - word.sureness) for word, _ in missing)
+    sources, asked = compared.sources, terms_of(compared.question)
+    missing = [(word, 1 - word.sureness) for word in compared.words if word.sureness < 1]
+    absent = [word for word, lack in missing if lack == 1 and not word.own_terms <= asked]
     lacks = [
-        weight_of(own) - max(held(own, each.terms) for each in nearest)
-        for own in compared.clauses.values()
+        weight_of(words) - max(held(words, each.terms) for each in compared.nearest)
+        for words in compared.clauses.values()
     ]
-    new = triples = _triples(compared.claim.text)
-    for statement in filter(compared.cover, nearest):
-        new = new and new - _triples(statement.text)
-    statements = sum(len(each.statements) for each in compared.sources)
-    lacking = log1p(sum(weight for _, weight in missing)) / 3
+    terms = terms_of(compared.wording) - GRAMMAR - EMPTY_STEMS
+    new = terms.difference(*(source.terms for source in sources))
+    length = min(sum(len(source.statements) for source in sources) / LONG, 1)
     return {
-        "missing_share": sum(weight for _, weight in missing) / total,
-        "missing_beyond_question": log1p(sum(weight for _, weight in unasked)) / 3,
-        "missing_nouns": log1p(nouns) / 3,
-        "missing_rare_words": log1p(rare) / 2,
-        "missing_name": float(any(w.entry.is_name and w.sureness < 0.5 for w, _ in missing)),
-        "clause_lack": log1p(max([0, *lacks])) / 3,
-        "new_triples": len(new) / (len(triples) + 1),
-        "missing_in_long_claim": lacking * log1p(total) / 4,
-        "missing_in_long_sources": lacking * min(statements / LONG, 1),
-        "length": log1p(max(total, SHORT)) / 4,
+        "missing_words": log1p(sum(word.weight**2 * lack for word, lack in missing)) / 4,
+        "missing_rare_words": log1p(sum(max(w.weight - RARE, 0) * lack for w, lack in missing)) / 2,
+        "missing_nouns": log1p(sum(word.weight * (1 - word.entry.verb) for word in absent)) / 3,
+        "missing_name": float(any(word.entry.is_name and lack > 0.5 for word, lack in missing)),
+        "missing_from_long_sources": length
+        * log1p(sum(w.weight * lack for w, lack in missing))
+        / 3,
+        "clause_lack": log1p(max([0, *lacks])) / 3,  # what its one nearest statement lacks
+        "new_terms": len(new) / (len(terms) + 3),  # stems; Chinese characters and their pairs
     }
-
-
-def _triples(text: str) -> set[tuple[str, str, str]]:
-    words = [word for _, _, word in read(text).joints]
-    triples = zip(words, words[1:], words[2:], strict=False)
-    return {triple for triple in triples if PAUSE not in triple}

@@ -25,7 +25,7 @@ def _per(english: str, chinese: str) -> str:
 # As normalised text has them, with "n't" written out. The longest that matches counts.
 _PHRASES = {
     "not": """not, cannot, no, never, nobody, nothing, neither, nor, none, non, without, prohibited,
-        forbidden, banned, avoid, exempt, free,
+        forbidden, banned, avoid, exempt, waived, free,
         不, 不得, 不能, 不可, 不可以, 不准, 不允许, 不许, 不予,
         没, 没有, 未, 无, 无法, 非, 禁止, 严禁, 勿, 免""",
     "optional": """need not, no need, not need, not have to, not required, optional,
@@ -34,10 +34,10 @@ _PHRASES = {
     "only": "only, until, 只, 只有, 只能, 仅, 仅限, 才, 方可",
     "more": """at least, minimum, or more, or over, or above, or longer, or older, more than,
         longer than, over, above, exceed, exceeds, exceeding,
-        至少, 最少, 最低, 最短, 以上, 超过, 超出, 多于, 高于, 大于, 满""",
+        至少, 下限, 最少, 最低, 最短, 以上, 超过, 超出, 多于, 高于, 大于, 满""",
     "less": """at most, maximum, up to, or less, or fewer, or under, or below, less than,
         fewer than, under, below, within,
-        至多, 最多, 最高, 最长, 以下, 以内, 不足, 不到, 少于, 低于, 小于""",
+        至多, 上限, 封顶, 最多, 最高, 最长, 以下, 以内, 不足, 不到, 少于, 低于, 小于""",
     "before": "before, prior to, in advance, earlier than, 前, 之前, 以前, 提前, 早于",
     "after": "after, later than, 后, 之后, 以后, 晚于, 迟于",
     "hourly": "hourly, " + _per("hour", "小时"),

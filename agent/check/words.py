@@ -30,7 +30,9 @@ _CONNECTIVES = frozenset(
     还剩 剩余 除 外 一 部 句 款 种 中 上 下 内 时 后
     """.split()  # noqa: SIM905
 )
-_EMPTY = GRAMMAR | _CONNECTIVES
+_BOUNDS = {"fewer", "least", "less", "maximum", "minimum", "more", "most"}  # judged as qualifiers
+_EMPTY = GRAMMAR | _CONNECTIVES | _BOUNDS
+EMPTY_STEMS = frozenset(stem(word) for word in _EMPTY if word.isascii())
 _TOKEN = rf"{terms.HAN}+|{terms.WORD}"
 
 
