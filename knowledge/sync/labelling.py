@@ -22,17 +22,9 @@ class Labeller:
         self._survey = survey
         remembered = survey.known_rules.matched if survey.known_rules else []
         self._ruling = Ruling(survey.rules, survey.listing, remembered)
-        self._holder: Holder | None = None
         for path in opening:
             _require_known(path, survey)
-        if survey.recording(catalog):
-            from knowledge.access.holding import Holder
-
-            indexed = {
-                source: KnownFile(entry.digest, _meant(entry.limits.audience, entry.indexed))
-                for source, entry in (catalog.entries if catalog else {}).items()
-            }
-            self._holder = Holder(survey.store, survey.place, self._ruling, indexed, opening)
+        self._holder = self._start_holding(catalog, opening) if survey.recording(catalog) else None
 
     def limits(
         self,
@@ -75,6 +67,15 @@ class Labeller:
         if not amended and survey.store.head(survey.place).stamp != stamp:
             raise Overtaken
         survey.head = survey.head._replace(stamp=stamp, recording=True)
+
+    def _start_holding(self, catalog: Catalog | None, opening: Sequence[str]) -> "Holder":
+        from knowledge.access.holding import Holder  # which a folder with no rules is spared
+
+        indexed = {
+            source: KnownFile(entry.digest, _meant(entry.limits.audience, entry.indexed))
+            for source, entry in (catalog.entries if catalog else {}).items()
+        }
+        return Holder(self._survey.store, self._survey.place, self._ruling, indexed, opening)
 
 
 def _require_known(path: str, survey: Survey) -> None:
