@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence, Set
 from agent.check.comparison import Comparison
 from agent.check.qualifiers import BOUNDS, PAUSE, PERIODS, Joint, read
 from agent.check.sources import Statement
+from agent.check.words import held
 
 NEAR = 0.75  # of the claim's words, that the sentence must have
 
@@ -24,6 +25,10 @@ def is_altered(compared: Comparison) -> bool:
     if most < NEAR * len(words):
         return False
     copied = [each for count, each in shared if count == most]
+    for own in compared.clauses.values():  # one that joins two sentences is a copy of neither
+        best = max(held(own, each.terms) for each in compared.nearest)
+        if all(held(own, each.terms) < best for each in copied):
+            return False
     captions = [caption.text for caption in compared.claim.captions]
     return all(_changes(text, captions, statement) == 1 for statement in copied)
 

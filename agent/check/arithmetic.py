@@ -1,6 +1,6 @@
 """Redoes the one step of arithmetic by which a claim may have reached a figure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
@@ -10,6 +10,20 @@ from knowledge.figures import Figure
 
 MAX_OPERANDS = 8
 MAX_ADDED = 4
+
+# What everybody knows of the calendar and the clock may be an operand too.
+_CONSTANTS = {("12", "month"), ("52", "week"), ("7", "day"), ("24", "hour"), ("60", "minute")}
+_RATES = {("yearly", "monthly"): 12, ("yearly", "quarterly"): 4, ("quarterly", "monthly"): 3}
+
+
+def is_constant(figure: Figure) -> bool:
+    return (figure.value, figure.unit) in _CONSTANTS
+
+
+def rates_between(periods: Set[str]) -> list[Figure]:
+    """The 12 that a claim need not name to turn a sum for a year into one for a month."""
+    rates = (rate for pair, rate in _RATES.items() if periods >= set(pair))
+    return [Figure("number", str(rate), "倍", "count", 0, 0) for rate in rates]
 
 
 def operands_of(result: Figure, named: Sequence[Figure]) -> tuple[Figure, ...]:

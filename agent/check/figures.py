@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from agent.check.arithmetic import operands_of
+from agent.check.arithmetic import is_constant, operands_of, rates_between
 from agent.check.claims import Claim
 from agent.check.comparison import Comparison
+from agent.check.qualifiers import read
 from agent.check.sources import Source
 from knowledge.figures import Figure, Stated, amount_of, figures
 from knowledge.terms import normalise
@@ -44,22 +45,23 @@ def figures_hold(compared: Comparison) -> bool:
     asked = stated_in(compared.question)
     given = [f for _, f in found if f.kind != "link" and f in asked]
     sourced = [f for _, f in found if any(f in source.stated for source in compared.sources)]
+    known = [f for _, f in found if is_constant(f)] + rates_between(read(claim.text).qualifiers)
     used: list[Figure] = []
     for _ in range(2):  # a result may come before the steps that lead to it
         for _, figure in foreign:
-            others = [each for each in dict.fromkeys([*sourced, *given]) if each != figure]
+            others = [each for each in dict.fromkeys([*sourced, *given, *known]) if each != figure]
             operands = () if figure in sourced else operands_of(figure, others)
             if any(operand in sourced for operand in operands):
                 sourced.append(figure)
                 used += operands
     upheld = _upheld(claim, compared.sources)
-    settled = {(f.value, f.unit) for f in sourced}
+    settled = {(f.value, f.unit) for f in [*sourced, *filter(is_constant, used)]}
     return all(
         (figure.value, figure.unit) in settled
         or (
             figure in given
             and (figure in used or figure.dimension in upheld)
-            and not _is_worded_as_rule(part.text, figure)
+            and not _is_worded_as_rule(part.text, figure, compared.sources)
         )
         for part, figure in foreign
     )
@@ -114,7 +116,9 @@ def _clause(text: str, figure: Figure) -> tuple[str, str]:
     return re.split(_CLAUSE_END, before)[-1], re.split(_CLAUSE_END, after)[0]
 
 
-def _is_worded_as_rule(text: str, figure: Figure) -> bool:
+def _is_worded_as_rule(text: str, figure: Figure, sources: Sequence[Source]) -> bool:
     before, after = _clause(text, figure)
+    if any(other in source.stated for other in figures(after) for source in sources):
+        return False  # 工作8年可休5天: it is the case, and the rule follows
     worded = re.search(_RULE_BEFORE, before) or re.match(_RULE_AFTER, after)
     return bool(worded) and not re.search(_DENIES, f"{before} {after}".replace("无理由", ""))

@@ -14,6 +14,16 @@ _NUMERAL = Unit("", "numeral")
 _TABLE_UNIT = r"(?:单位|單位|[Uu]nits?) ?[:：] ?([^\s)）|,，。]{1,12})"
 _NUMBER_CELL = r"[:：] ?(-?[\d,.]{1,20}) *(?:\||$)"
 
+_FREQUENCIES = {
+    "1 day": ("daily", "every day", "每天", "每日"),
+    "1 week": ("weekly", "every week", "每周"),
+    "2 weeks": ("biweekly", "fortnightly", "every other week", "隔周", "双周"),
+    "1 month": ("monthly", "every month", "每月", "按月"),
+    "3 months": ("quarterly", "every quarter", "每季"),
+    "6 months": ("semiannual", "halfyearly"),
+    "1 year": ("annually", "yearly", "every year", "每年"),
+}
+
 
 class Stated:
     """The figures of some texts: `figure in Stated(text)` asks whether they bear it out."""
@@ -23,7 +33,7 @@ class Stated:
         self._topics: set[str] = set()
         self._amounts: set[object] = set()
         for text in texts:
-            for figure in figures(text + _cells_with_unit(text), doubtful=True):
+            for figure in figures(text + _cells_with_unit(text) + _frequencies(text), doubtful=True):
                 for kind, value, unit in _readings(figure):
                     self._units.setdefault((kind, value), set()).add(unit)
                 if figure.sure and figure.unit:
@@ -95,6 +105,13 @@ def _cells_with_unit(text: str) -> str:
     unit = re.search(_TABLE_UNIT, text)
     cells = re.findall(_NUMBER_CELL, text, re.MULTILINE) if unit else []
     return "".join(f"; {cell} {unit[1]}" for cell in cells) if unit else ""
+
+
+def _frequencies(text: str) -> str:
+    """The figures that words such as "biweekly" imply, written out."""
+    lower = text.lower().replace("-", "")
+    said = [period for period, words in _FREQUENCIES.items() if any(w in lower for w in words)]
+    return "".join(f"; 1 time in {period}" for period in said)
 
 
 def contains(text: str, label: str) -> bool:

@@ -87,6 +87,10 @@ def test_no_second_opinion_rescues_what_code_refuses(check, source, claim, verdi
         ("Staff may sign. Contractors may not sign.", "Staff can sign."),
         ("Not allowed:\n- Accept cash", "Do not accept cash."),
         ("If it is not opened you can return it.", "You can return it unopened."),
+        (
+            "全体公民的假日逢周日要补假。部分公民的假日则不补假。",
+            "全体公民的假日逢周日要补，部分公民的假日不补。",
+        ),
         ("You may submit a receipt.", "You don't need to submit a receipt."),
     ],
 )
@@ -94,6 +98,23 @@ def test_a_right_claim_that_turns_the_words_round_is_left_to_the_second_opinion(
     check, source, claim
 ):
     assert verdicts(check(f"{claim} [p1]", source, opinion=True)) == [Verdict.SECOND_OPINION]
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "passes"),
+    [
+        ("Pay is bi-weekly.", "工资每两周发一次。", True),
+        ("Pay is monthly.", "工资每两周发一次。", False),
+        ("每年减除六万元。", "每年6万元，按12个月折算为5000元。", True),
+        ("每年减除六万元。", "每年6万元，即每月5000元。", True),
+        ("每年减除六万元。", "每年6万元，即每月6000元。", False),
+        ("每年减除六万元。", "每年6万元，12个月内申请。", False),
+        ("满1年不满10年的，年休假5天。", "工作8年可休5天。", True),
+        ("满1年不满10年的，年休假5天。", "工作8年可休8天。", False),
+    ],
+)
+def test_figures_that_follow_from_the_source_and_the_calendar(check, source, claim, passes):
+    assert (not check(f"{claim} [p1]", source, "工作8年了", opinion=True).notices) is passes
 
 
 @pytest.mark.parametrize(
