@@ -25,7 +25,7 @@ import psutil
 from aiohttp import web
 
 from agent.records.memory import remember
-from agent.simulator.client import Proposal
+from agent.simulator.steps import Proposal
 from tests.stand_in import response, write_az
 from tools.store import Store, StoreSettings
 from youju.server import tokens

@@ -27,7 +27,7 @@ SALARY = "The salary band for engineers is 98765 dollars."
 ASK_SALARY = "What is the salary band for engineers?"
 PARKING = "The parking fee is 4321 dollars."
 ASK_PARKING = "What is the parking fee?"
-RESTART = "restart sensor-a1, private-remark"
+RESTART = "restart sensor-a1"
 GUIDE = "sensor-a1 has device_code=A1-DEMO."
 TEAM = """
 [[documents]]

@@ -96,7 +96,6 @@ def say(client, text, **options):
     return client.chat.completions.create(model="youju", messages=messages, **options)
 
 
-@pytest.mark.xfail(reason="the result does not carry this yet")
 def test_a_documents_code_comes_unchanged_and_its_markup_stays_text(site, connect):
     code = "```sh\nbackup --to <disk> --log [a](b)\n```"
     site.write(
@@ -114,7 +113,6 @@ def test_a_documents_code_comes_unchanged_and_its_markup_stays_text(site, connec
     assert not re.search("<(img|a)", pyromark.html(backup + "\n\n" + fee))
 
 
-@pytest.mark.xfail(reason="the result does not carry this yet")
 def test_the_closest_sections_are_marked_as_no_answer(site, connect):
     site.write("parking.md", "# Parking\n\nVisitors park behind the main building.")
     site.start()

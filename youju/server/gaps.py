@@ -18,6 +18,7 @@ ALIKE_LISTED = 20
 class Asked(TypedDict):
     id: str
     user: str | None  # None if it was collected, and is not the caller's own
+    collected: bool
     question: str
     note: str
     created: datetime
@@ -82,8 +83,14 @@ def listed(
     )
 
     def asked(id: str, by: str, collected: int, question: str, note: str, at: float) -> Asked:
-        name, created = None if collected and by != user else by, datetime.fromtimestamp(at, UTC)
-        return {"id": id, "user": name, "question": question, "note": note, "created": created}
+        return {
+            "id": id,
+            "user": None if collected and by != user else by,
+            "collected": bool(collected),
+            "question": question,
+            "note": note,
+            "created": datetime.fromtimestamp(at, UTC),
+        }
 
     found: list[Gap] = []
     for topic, grouped in groupby(rows, lambda row: row[0]):

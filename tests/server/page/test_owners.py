@@ -128,7 +128,7 @@ def test_refusals_are_collected_and_grouped_in_a_list_that_is_left_open(site, vi
     site.configure(f"{OWNED}collect_gaps = true")
     site.start()
     view, page = go(visit("olga"), "Gaps"), visit("bob")
-    expect(page.locator(".composer")).to_contain_text("shown to their owners, without your name")
+    expect(page.locator(".composer")).to_contain_text("owners, without your name")
     ask(page, "Is there a parking lot for visitors?")
     site.user("alice").ask("Where can visitors park?")
     expect(view.locator("li")).to_contain_text(re.compile("parking lot.*Collected.*1 more like it"))

@@ -14,7 +14,6 @@ from youju.server import tokens
 pytestmark = pytest.mark.browser
 
 
-@pytest.mark.xfail(reason="the result does not carry this yet")
 def test_a_person_asks_opens_the_citation_and_downloads_with_the_keyboard(site, visit):
     site.write("refund.md", f"# 退款政策\n\n本店创立于春天。{REFUND}\n")
     site.start()
@@ -67,7 +66,7 @@ def test_a_correction_becomes_a_case_and_a_refusal_reaches_the_owners(site, visi
     expect(turn.get_by_role("button", name="Wrong")).to_have_attribute("aria-pressed", "true")
 
     turn = ask(page, ASK_SALARY)
-    expect(turn).to_contain_text("Not in the documents")
+    expect(turn).to_contain_text("No answer found")
     press(turn, "Send to the documents")
     turn.get_by_role("button", name="Send", exact=True).click()
     expect(turn).to_contain_text("Sent to")
@@ -86,7 +85,6 @@ def test_a_correction_becomes_a_case_and_a_refusal_reaches_the_owners(site, visi
     expect(owner.locator("main li")).to_contain_text("Resolved")
 
 
-@pytest.mark.xfail(reason="the result does not carry this yet")
 def test_an_approver_sees_where_each_argument_came_from(site, business, visit):
     site.start()
     alice = visit("alice")
@@ -191,7 +189,6 @@ def test_signing_out_revokes_the_token(site, visit):
     assert site.client(token).get("/v1/me").status_code == 401
 
 
-@pytest.mark.xfail(reason="the result does not carry this yet")
 def test_a_models_markdown_arrives_as_written_and_stays_text(site, script, stand_in, visit):
     table = "| Plan | Price |\n| --- | --- |\n| Basic | 10 dollars |\n| Gold | 25 dollars |"
     code = "```\nbackup --to <disk> && echo [1](done)\n```"
@@ -216,7 +213,6 @@ def test_a_models_markdown_arrives_as_written_and_stays_text(site, script, stand
     expect(turn.locator(".verdict")).not_to_contain_text("Citations checked")
 
 
-@pytest.mark.xfail(reason="the result does not carry this yet")
 def test_the_closest_sections_are_marked_as_no_answer(site, visit):
     site.write("parking.md", "# Parking\n\nVisitors park behind the main building.")
     site.start()
@@ -316,7 +312,6 @@ def test_an_open_list_of_approvals_follows_what_others_do(site, business, visit)
     expect(view.locator(".approval header")).to_contain_text(["Denied"])
 
 
-@pytest.mark.xfail(reason="the result does not carry this yet")
 def test_an_approver_keeps_the_record_after_the_asker_erases(site, business, visit):
     alice = site.start().user("alice")
     id = alice.ask(RESTART)["data"]["approval_id"]
@@ -324,4 +319,4 @@ def test_an_approver_keeps_the_record_after_the_asker_erases(site, business, vis
     alice.delete("/v1/me/data").raise_for_status()
     card = go(visit("lead"), "Approvals").locator(".approval")
     expect(card).to_contain_text(re.compile("Done.*has erased.*decided by lead"))
-    expect(card).not_to_contain_text(re.compile("sensor-a1|private-remark"))
+    expect(card).not_to_contain_text("sensor-a1")

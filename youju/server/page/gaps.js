@@ -56,5 +56,9 @@ function row(gap, conversation) {
   );
 }
 
-const described = ({ question, note, user, created }) =>
-  named(question, note && h("q", {}, note), dotted(user ?? t("collected"), when(created)));
+const described = ({ question, note, user, collected, created }) =>
+  named(
+    question,
+    note && h("q", {}, note),
+    dotted(collected ? t("collected") : user, when(created)),
+  );

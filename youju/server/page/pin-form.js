@@ -22,7 +22,7 @@ export async function pinForm({ gap, passage, pin } = {}) {
   const [readers, chosenReaders] = readersField(pin?.readers);
   if (pin?.passage_id) passage = await call("GET", `passages/${pin.passage_id}`).catch(() => null);
   const lost = Boolean(pin?.passage_id) && !passage;
-  const [basis, chosenPassage, search] = basisField(passage, lost, () => question.value);
+  const [basis, chosenPassage] = basisField(passage, lost, () => question.value);
 
   async function submit() {
     const written = {
@@ -49,11 +49,10 @@ export async function pinForm({ gap, passage, pin } = {}) {
     h("label", {}, t("question"), question),
     h("label", {}, t("answer"), answer),
     readers,
-    basis,
     h("label", {}, t("lastDay"), expires),
+    basis,
   );
   if (gap) dialog.querySelector("footer").prepend(button(".aside", resolveOnly, t("resolveOnly")));
-  if (question.value) await search();
 }
 
 // If its passage was `lost`, nothing is chosen: letting go of it may widen the answer's readers.
@@ -74,8 +73,8 @@ function basisField(passage, lost, question) {
     h("small", {}, t("restsOnAbout")),
     h("label.inline", {}, radio("", !passage && !lost), t("restsOnNothing")),
     passage && option(passage, true),
-    found,
     h(".add", {}, words, button("", search, t("find"))),
+    found,
   );
   const chosen = () => field.querySelector(":checked").value || null;
 
@@ -87,8 +86,8 @@ function basisField(passage, lost, question) {
       found,
       others.map((each) => option(each, false)),
     );
-    if (words.value && !others.length) fill(found, h("small", {}, t("noPassages")));
+    if (!others.length) fill(found, h("small", {}, t("noPassages")));
   }
 
-  return [field, chosen, search];
+  return [field, chosen];
 }

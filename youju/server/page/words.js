@@ -54,8 +54,8 @@ const WORDS = {
   refused: ["That sign-in is not valid, or has expired.", "登录无效或已过期。"],
   switchUser: ["Replace your sign-in with this link’s?", "要用此链接的身份替换当前登录吗？"],
   tagline: [
-    "Every answer quotes its source. When the documents don’t say, it tells you so.",
-    "每个回答都引用原文；文档里没有的，它会直说。",
+    "Every answer cites its source. When it finds none, it tells you so.",
+    "每个回答都注明出处；找不到答案时，它会直说。",
   ],
 
   welcome: ["What do the documents say?", "文档里是怎么说的？"],
@@ -78,8 +78,8 @@ const WORDS = {
     "此回答已隐藏：它依据的文档你已无权阅读，或已被移除。",
   ],
   collecting: [
-    "Questions that the documents can’t answer are shown to their owners, without your name.",
-    "文档无法回答的问题会提供给文档负责人，不附带你的名字。",
+    "Questions that get no answer are shown to the documents’ owners, without your name.",
+    "未得到回答的问题会匿名提供给文档负责人。",
   ],
   "model.simulated": ["Offline: answers are exact quotes", "离线模式：直接摘录原文"],
   "model.foundry": ["Foundry, with checked citations", "由 Foundry 回答，引用经代码核对"],
@@ -94,7 +94,7 @@ const WORDS = {
   "checked.second_opinion": ["Checked by code and a second opinion", "代码核对，模型复核"],
   "checked.replaced": ["Replaced by the source’s words", "已换成原文"],
   "status.ANSWERED": ["From the documents", "来自文档"],
-  "status.NO_EVIDENCE": ["Not in the documents", "文档中没有"],
+  "status.NO_EVIDENCE": ["No answer found", "未找到答案"],
   "status.DONE": ["Done", "已完成"],
   "status.LIMIT_REACHED": ["Stopped at a limit", "已达上限"],
   "status.REJECTED": ["Refused", "已拒绝"],
@@ -244,10 +244,10 @@ const WORDS = {
   chooseGroup: ["Choose at least one group.", "请至少选择一个组。"],
 
   gapsAboutAll: [
-    "Questions that people asked and the documents did not answer.",
-    "大家问过、但文档没能回答的问题。",
+    "Questions that got no answer, or one that needs a look.",
+    "没有得到回答，或回答有待改进的问题。",
   ],
-  gapsAboutOwn: ["Questions that you sent to the documents’ owners.", "你发给文档负责人的问题。"],
+  gapsAboutOwn: ["Your questions that reached the documents’ owners.", "你交给文档负责人的问题。"],
   noGaps: ["No questions have been sent.", "还没有待补充的问题。"],
   resolve: ["Resolve", "解决"],
   resolved: ["Resolved", "已解决"],
@@ -262,7 +262,7 @@ const WORDS = {
   pinAnswer: ["Pin an answer", "添加置顶回答"],
   pinOnPassage: ["Pin an answer on this", "据此添加置顶回答"],
   pinAbout: [
-    "It answers this question, however it is worded, and is cited with your name and today’s date.",
+    "It is found for other wordings too, and is cited with your name and today’s date.",
     "换一种问法也能找到这个答案，引用时会注明你的名字和今天的日期。",
   ],
   pin: ["Pin", "保存"],
@@ -299,7 +299,7 @@ const WORDS = {
   markedWrong: ["Marked wrong", "标为有误"],
   questionsADay: ["Questions a day", "每日提问"],
   "runs.answered": ["Answered", "已回答"],
-  "runs.refused": ["Not in the documents", "文档中没有"],
+  "runs.refused": ["No answer found", "未找到答案"],
   "runs.other": ["Actions and others", "操作及其他"],
   day: ["Day", "日期"],
   asTable: ["As a table", "以表格查看"],
