@@ -17,6 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import httpx
+import psutil
 
 from agent.request import Request
 from tools.store import Store, StoreSettings
@@ -61,15 +62,18 @@ def fill(store, result):
         )
 
 
-def report(client, method, path, body=None):
-    seconds = []
+def report(server, client, method, path, body=None):
+    seconds, process = [], psutil.Process(server.pid)
+    cpu = sum(process.cpu_times()[:2])
     for _ in range(21):
         started = time.perf_counter()
         client.request(method, path, json=body).raise_for_status()
         seconds.append((time.perf_counter() - started) * 1000)
-    first, median, worst = seconds[0], statistics.median(seconds[1:]), max(seconds[1:])
-    label = f"{method} {path} {' '.join(body or ())}"
-    print(f"{label:<46}first {first:5.0f} ms  median {median:5.0f} ms  worst {worst:5.0f} ms")
+    cpu = (sum(process.cpu_times()[:2]) - cpu) / len(seconds) * 1000
+    print(
+        f"{f'{method} {path}':<36}{' '.join(body or ()):<26}first {seconds[0]:4.0f} ms  "
+        f"median {statistics.median(seconds[1:]):4.0f} ms  server's CPU {cpu:4.0f} ms"
+    )
 
 
 def main(folder, url):
@@ -102,10 +106,10 @@ def main(folder, url):
                 "gaps",
                 "documents",
             ):
-                report(client, "GET", f"/v1/{path}")
-            report(client, "POST", "/v1/ask", question)
-            report(client, "POST", "/v1/ask", {**question, "conversation_id": "long"})
-            report(client, "POST", "/v1/gaps", {"question": "Is there a bicycle shed?"})
+                report(server, client, "GET", f"/v1/{path}")
+            report(server, client, "POST", "/v1/ask", question)
+            report(server, client, "POST", "/v1/ask", {**question, "conversation_id": "long"})
+            report(server, client, "POST", "/v1/gaps", {"question": "Is there a bicycle shed?"})
         finally:
             server.terminate()
             server.wait()

@@ -3,10 +3,9 @@
 from agent.result import Candidate, Result
 from knowledge.language import Language
 from youju.server.markup.inert import inert, literal
-from youju.terminal import CLOSEST, checks, verdict, where
+from youju.terminal import CLOSEST, checks, opening, verdict, where
 
 RULE = "\n\n---\n\n"  # between an answer and what is said about it
-CLOSEST_CHARACTERS = 300
 
 
 def chat_message(result: Result, language: Language) -> str:
@@ -29,5 +28,4 @@ def answer_in(message: str) -> str:
 
 
 def _closest(section: Candidate, language: Language) -> str:
-    text = section["text"][:CLOSEST_CHARACTERS] + "…" * (len(section["text"]) > CLOSEST_CHARACTERS)
-    return f"> **{literal(where(section, language))}**: {literal(text)}"
+    return f"> **{literal(where(section, language))}**: {literal(opening(section['text']))}"
