@@ -12,6 +12,7 @@ from agent.check.sources import Source
 from knowledge.figures import Figure, Stated, amount_of, figures
 from knowledge.terms import normalise
 
+MAX_FIGURES = 16  # of one claim, among which arithmetic is looked for
 PARAGRAPH = 400  # characters on each side, in which the source's figure stands beside the user's
 
 _STEP = r"(?i)\W*(?:step|option|第) ?[\d一二三四五六七八九]{1,2}(?!\d)步?"
@@ -43,17 +44,17 @@ def figures_hold(compared: Comparison) -> bool:
     if not foreign:
         return True
     asked = stated_in(compared.question)
-    given = [f for _, f in found if f.kind != "link" and f in asked]
-    sourced = [f for _, f in found if any(f in source.stated for source in compared.sources)]
-    known = [f for _, f in found if is_constant(f)] + rates_between(read(claim.text).qualifiers)
+    named = list(dict.fromkeys(figure for _, figure in found))[:MAX_FIGURES]
+    given = [figure for figure in named if figure.kind != "link" and figure in asked]
+    sourced = [figure for figure in named if any(figure in s.stated for s in compared.sources)]
+    known = [*filter(is_constant, named), *rates_between(read(claim.text).qualifiers)]
     used: list[Figure] = []
-    for _ in range(2):  # a result may come before the steps that lead to it
-        for _, figure in foreign:
-            others = [each for each in dict.fromkeys([*sourced, *given, *known]) if each != figure]
-            operands = () if figure in sourced else operands_of(figure, others)
-            if any(operand in sourced for operand in operands):
-                sourced.append(figure)
-                used += operands
+    for figure in named * 2:  # a result may come before the steps that lead to it
+        others = [each for each in dict.fromkeys([*sourced, *given, *known]) if each != figure]
+        operands = operands_of(figure, others)
+        if any(operand in sourced for operand in operands):
+            sourced.append(figure)
+            used += operands
     upheld = _upheld(claim, compared.sources)
     settled = {(f.value, f.unit) for f in [*sourced, *filter(is_constant, used)]}
     return all(

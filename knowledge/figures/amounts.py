@@ -89,7 +89,8 @@ def _implied(text: str, match: re.Match[str], last_end: int) -> list[_Amount]:
     word, (start, end) = match[0], match.span()
     if word == "half" and (article := re.compile(r"[ -]an?\b").match(text, end)):
         end = article.end()
-    amount = _Amount(_IMPLIED[word], start, end)
+    part = Decimal("0.25") if text.endswith("quarter of ", 0, start) else 1
+    amount = _Amount(_IMPLIED[word] * part, start, end)
     _add_unit(text, amount)
     if amount.unit.dimension != "duration" or amount.unit.name in ("second", "quarter"):
         return [_Amount(Decimal(50), *match.span(), PERCENT, sure=False)] if word == "half" else []

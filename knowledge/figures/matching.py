@@ -15,13 +15,9 @@ _TABLE_UNIT = r"(?:单位|單位|[Uu]nits?) ?[:：] ?([^\s)）|,，。]{1,12})"
 _NUMBER_CELL = r"[:：] ?(-?[\d,.]{1,20}) *(?:\||$)"
 
 _FREQUENCIES = {
-    "1 day": ("daily", "every day", "每天", "每日"),
-    "1 week": ("weekly", "every week", "每周"),
     "2 weeks": ("biweekly", "fortnightly", "every other week", "隔周", "双周"),
-    "1 month": ("monthly", "every month", "每月", "按月"),
     "3 months": ("quarterly", "every quarter", "每季"),
     "6 months": ("semiannual", "halfyearly"),
-    "1 year": ("annually", "yearly", "every year", "每年"),
 }
 
 
@@ -111,7 +107,7 @@ def _frequencies(text: str) -> str:
     """The figures that words such as "biweekly" imply, written out."""
     lower = text.lower().replace("-", "")
     said = [period for period, words in _FREQUENCIES.items() if any(w in lower for w in words)]
-    return "".join(f"; 1 time in {period}" for period in said)
+    return "".join(f"; {period}" for period in said)
 
 
 def contains(text: str, label: str) -> bool:

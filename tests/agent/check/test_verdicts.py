@@ -104,6 +104,7 @@ def test_a_right_claim_that_turns_the_words_round_is_left_to_the_second_opinion(
     ("source", "claim", "passes"),
     [
         ("Pay is bi-weekly.", "工资每两周发一次。", True),
+        ("Rinse for 15 minutes.", "Rinse for a quarter of an hour.", True),
         ("Pay is monthly.", "工资每两周发一次。", False),
         ("每年减除六万元。", "每年6万元，按12个月折算为5000元。", True),
         ("每年减除六万元。", "每年6万元，即每月5000元。", True),
