@@ -94,7 +94,6 @@ export function conversation() {
       sessionStorage.setItem(key, id);
       count = TURNS_AT_ONCE;
       closeSource();
-      draw({ found: [] });
     }
     await update();
     showLast();

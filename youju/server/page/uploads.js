@@ -12,6 +12,8 @@ import { size, t, when } from "./words.js";
 const INDEXING_POLL_MILLISECONDS = 700;
 const TONES = { ready: "good", skipped: "bad" };
 
+const leaveToPolling = () => null;
+
 // `onIndexed` is called when the uploads have changed and none is still being read.
 export async function uploads(onIndexed) {
   let [listed, timer] = [];
@@ -21,8 +23,8 @@ export async function uploads(onIndexed) {
     listed = await call("GET", "uploads");
     clearTimeout(timer);
     if (listed.some(({ state }) => state === "indexing"))
-      timer = setTimeout(() => list.isConnected && update(), INDEXING_POLL_MILLISECONDS);
-    else if (before && before !== JSON.stringify(listed)) onIndexed();
+      timer = setTimeout(() => list.isConnected && update().catch(leaveToPolling), INDEXING_POLL_MILLISECONDS);
+    else if (before && before !== JSON.stringify(listed)) onIndexed().catch(leaveToPolling);
     return listed;
   }
 
