@@ -19,6 +19,12 @@ BAD_REPLY = Outage(
 NO_CONNECTION = Outage(
     "NO_CONNECTION", "The model's service could not be reached.", "无法连接模型服务。"
 )
+UNTRUSTED = Outage(  # a hotel's sign-in page looks the same, and passes
+    "UNTRUSTED_CERTIFICATE",
+    "The service's certificate is not trusted. If your company issued it, name its authority's "
+    "file in SSL_CERT_FILE.",
+    "服务的证书不受信任。如果证书由你的公司签发，请在 SSL_CERT_FILE 中指定其根证书文件。",
+)
 FILTERED = Fault(
     "CONTENT_FILTERED",
     "The service's content filter blocked this request. Reword the question, or review the filter.",
@@ -65,8 +71,10 @@ def diagnose(cause: BaseException, symptoms: Sequence[Symptom]) -> Fault:
     """The first symptom that fits decides."""
     if isinstance(cause, Fault):
         return cause
+    if isinstance(cause, APIConnectionError):
+        return copy(UNTRUSTED if "CERTIFICATE_VERIFY" in str(cause.__cause__) else NO_CONNECTION)
     if not isinstance(cause, APIStatusError):
-        return copy(NO_CONNECTION if isinstance(cause, APIConnectionError) else BAD_REPLY)
+        return copy(BAD_REPLY)
     for symptom in (*OF_ANY_SERVICE, *symptoms):
         if symptom.fits(cause):
             return copy(symptom.fault)

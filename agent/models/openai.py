@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import AsyncIterator
+from copy import copy
 from typing import Any, ClassVar
 from urllib.parse import parse_qsl
 
@@ -69,10 +70,13 @@ class OpenAICompatible(Remote):
         path = url.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/responses")
         self.base_url = f"{url.scheme}://{url.netloc}{path}"
         self.name = setting("OPENAI_MODEL", settings.name)
+        key = os.environ.get("OPENAI_API_KEY", "").strip() or "none"  # local servers ask for none
+        if not (key.isascii() and key.isprintable()):  # or the request would seem to be lost
+            raise copy(BAD_KEY)
         self._connection = AsyncOpenAI(
             base_url=self.base_url,
             default_query=dict(parse_qsl(url.query)),
-            api_key=os.environ.get("OPENAI_API_KEY", "").strip() or "none",  # local servers: none
+            api_key=key,
             http_client=http_client(self.base_url),
             max_retries=0,  # its own would sleep past our deadline
         )

@@ -155,3 +155,9 @@ def test_plain_http_is_for_one_named_host(openai, script, stand_in, monkeypatch,
     result = openai.ask("Refund?", stage=1, base_url=f"http://gpu-box.test:{port}/v1")
     assert (result["status"], result["mode"]) == (status, "openai")
     assert script.seen or "plain_http_host" in result["error"]["message"]
+
+
+@pytest.mark.parametrize("key", ["sk-abc。", "sk-a\nbc"])
+def test_a_key_that_was_pasted_badly_is_named(openai, script, monkeypatch, key):
+    monkeypatch.setenv("OPENAI_API_KEY", key)
+    assert ("OPENAI_API_KEY" in openai.ask("Refund?")["answer"], script.seen) == (True, [])

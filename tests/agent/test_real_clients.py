@@ -14,6 +14,7 @@ from agent.models.schema import plain_schema
 from agent.models.truncation import fewest_tokens
 from agent.run import Meter
 from knowledge.evidence.found import Turn
+from tests.certificates import with_tls
 from tests.harness import Product
 from tests.stand_in import Http, completion, response
 
@@ -138,6 +139,18 @@ def test_a_proxy_that_cannot_be_used_is_named_without_its_password(real, proxy, 
     move_away(monkeypatch)
     result = real.ask(QUESTION)
     assert result["error"]["code"] == "BAD_PROXY" and "hunter2" not in json.dumps(result)
+
+
+def test_a_company_s_own_certificate_is_named_and_then_trusted(
+    real, script, stand_in, tmp_path, monkeypatch
+):
+    stand_in.socket = with_tls(stand_in.socket, tmp_path / "own.pem")
+    for name, value in stand_in.environment.items():
+        monkeypatch.setenv(name, value.replace("http:", "https:"))
+    script.play(SEARCH, answer)
+    assert "SSL_CERT_FILE" in real.ask(QUESTION)["fallback"] and not script.seen
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "own.pem"))
+    assert real.ask(QUESTION)["mode"] == real.mode
 
 
 def reading_at_most(context_length, step):

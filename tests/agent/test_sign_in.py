@@ -1,20 +1,15 @@
 """Signing in to Foundry, with an `az` and a token service of our own."""
 
-import datetime
-import ipaddress
 import json
-import ssl
 import threading
 from http.server import ThreadingHTTPServer
 from urllib.parse import parse_qsl
 
 import psutil
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import rsa
 
 from agent.models.sign_in import SignIn
+from tests.certificates import with_tls
 from tests.harness import python
 from tests.services import free_port
 from tests.stand_in import TOKEN, Http, Replier, write_az
@@ -75,19 +70,6 @@ def test_the_endpoint_says_which_cloud_to_sign_in_to(domain):
     assert sign_in.authority == f"login.microsoftonline.{domain}"
 
 
-def write_certificate(path):
-    """Self-signed for 127.0.0.1, with its key."""
-    key = rsa.generate_private_key(65537, 2048)
-    name = x509.Name.from_rfc4514_string("CN=127.0.0.1")
-    now, day = datetime.datetime.now(datetime.UTC), datetime.timedelta(1)
-    host = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-    certificate = builder.add_extension(host, False).sign(key, hashes.SHA256())
-    pem, unlocked = serialization.Encoding.PEM, serialization.NoEncryption()
-    key_bytes = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, unlocked)
-    path.write_bytes(key_bytes + certificate.public_bytes(pem))
-
-
 class TokenService(Replier):
     def do_POST(self):
         form = dict(parse_qsl(self.rfile.read(int(self.headers["content-length"])).decode()))
@@ -101,11 +83,9 @@ class TokenService(Replier):
 @pytest.fixture
 def entra(stand_in, tmp_path, monkeypatch):
     """It must speak https, and a process reads the certificates that it trusts at its start."""
-    write_certificate(certificate := tmp_path / "own.pem")
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate)
+    certificate = tmp_path / "own.pem"
     with ThreadingHTTPServer(("127.0.0.1", 0), TokenService) as server:
-        server.socket = context.wrap_socket(server.socket, server_side=True)
+        server.socket = with_tls(server.socket, certificate)
         server.asked, server.closing = [], threading.Event()
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))

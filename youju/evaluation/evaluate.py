@@ -77,7 +77,8 @@ async def evaluate(app: App, plan: Plan) -> Report:
             judge = _judge(runner, plan, problems)
             attempts = await _attempts(app, runner, plan, asked, versions, judge)
 
-    summaries = [summarise(model, attempts[model], versions[model]) for model in plan.models]
+    judged_by = {"judge": judge.judging.model if judge else "none"}
+    summaries = [summarise(it, attempts[it], versions[it] | judged_by) for it in plan.models]
     rows = [
         _row(case, {model: each[at] for model, each in attempts.items()})
         for at, case in enumerate(asked)

@@ -189,7 +189,7 @@ LOSSES = {
     Loss.WRONG_TOOL: Term("Wrong tool", "Not the tools that the label expects"),
     Loss.NOT_RETRIEVED: Term("Not retrieved", "No hit holds the label; check it, or add synonyms"),
     Loss.CUT_BY_BUDGET: Term("Cut by the budget", "Found, but not shown to the model"),
-    Loss.FAILED_CHECK: Term("Failed its check", "The citation check withheld the model's reply"),
+    Loss.FAILED_CHECK: Term("Failed its check", "The citation check withheld the model's claim"),
     Loss.WRONGLY_REFUSED: Term("Wrongly refused", "Shown the answer, but refused"),
     Loss.WRONGLY_ANSWERED: Term("Wrongly answered", "The documents hold no answer"),
     Loss.WRONG_SENTENCE: Term("Wrong sentence", "Shown the answer, but gave another"),
@@ -204,7 +204,7 @@ DOUBTS = {
     Verdict.REWORDED: "marked wrong in other words",
 }
 GUARDRAILS = {
-    "check_failed": "Reply withheld by the citation check",
+    "check_failed": "A claim failed the citation check",
     "rescued": "Right answer shown in its place",
     "uncited_text": "Uncited text dropped",
     "calls_refused": "Tool call refused or failed",

@@ -9,6 +9,7 @@ from youju.app import App
 from youju.evaluation.cases import SAMPLE_CASES, read_cases
 from youju.evaluation.label_checks import checked
 from youju.evaluation.verdicts import Answer, holds_label, label_tells
+from youju.server.labels import save_case
 
 REFUND, WARRANTY, FREE = (
     "普通商品购买后多久可以申请退款？",
@@ -157,20 +158,16 @@ def test_a_marked_sheet_is_fed_back(evaluator):
     assert rights(evaluator.report(marked)) == [False, False, True, None, False]
 
 
-def test_answers_marked_wrong_in_the_page_are_wrong_until_they_change(evaluator):
-    def marked(question, verdict, **label):
-        shown = evaluator.product.ask(question)["answer"]
-        return {
-            "question": question,
-            "answer": "",
-            "marked": verdict,
-            "youju_answer": shown,
-            **label,
-        }
-
-    not_kept = {"question": UNKNOWN, "answer": "", "marked": "wrong", "youju_answer": None}
-    right = marked(REFUND, "right", answer="7天")
-    cases = evaluator.lines(right, marked(WARRANTY, "wrong"), marked(FREE, "wrong"), not_kept)
+def test_answers_marked_wrong_in_the_page_are_wrong_until_they_change(evaluator, youju):
+    marks = {REFUND: ("right", "7天"), WARRANTY: ("wrong", ""), FREE: ("wrong", "")}
+    shown = {question: evaluator.product.ask(question)["answer"] for question in marks}
+    with App(evaluator.product.data) as app:
+        for question, (verdict, answer) in (marks | {UNKNOWN: ("wrong", "")}).items():
+            label = {"verdict": verdict, "answer": answer, "source": None}
+            save_case(app.store, "ann", question, [], label, shown=shown.get(question))
+    cases = evaluator.folder / "marked.jsonl"
+    exported = youju("feedback", "--data-dir", evaluator.product.data).stdout
+    cases.write_text(exported, encoding="utf-8")
     report = evaluator.report(cases)
     assert (report["accuracy"], report["models"][0]["misses"]) == (0.25, {"marked_wrong": 3})
 

@@ -54,6 +54,7 @@ def test_the_page_keeps_text_as_text_and_pages_through_many_cases(file, page):
     page.select_option("#kind", "right")
     page.fill("#search", "N77X")
     expect(shown).to_contain_text(["n77x"])
+    expect(shown.locator("mark")).to_have_text("打印机的保修期为17天。")
 
     def background(scheme):
         page.emulate_media(color_scheme=scheme)

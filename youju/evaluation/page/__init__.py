@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from youju.terminal import plain
 
 FOLDER = Path(__file__).parent
 OPENING = "<!doctype html><!-- youju evaluation report -->"
+BOLD = re.compile(r"(?<!\S)\*\*(\S.*?)\*\*(?!\S)")  # the marked sentence, but not a/**/b/**
 FILTERS = {
     "all": "All",
     "miss": "Misses",
@@ -45,6 +47,7 @@ def page_of(report: Report) -> str:
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         phrases=phrases,
         alike=_alike,
+        split_at_bold=BOLD.split,
         drops_condition=_drops_condition,
         FILTERS=FILTERS,
         GUARDRAILS=GUARDRAILS,
