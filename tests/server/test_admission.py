@@ -100,7 +100,7 @@ def test_no_text_makes_the_server_fail(site):
             "feedback": {"question": "q", "verdict": "wrong", "answer": text, "source": text},
             "gaps": {"question": text, "note": text, "run_id": text},
             "answers": {"question": text, "answer": text, "readers": [text], "passage_id": text},
-            "passages/x/section": {"source": text, "quotes": [{"passage_id": text}]},
+            "passages/x/section": {"source": text, "quote": text},
         }.items():
             assert bob.post(f"/v1/{path}", content=json.dumps(body), headers=JSON).status_code < 500
 

@@ -28,7 +28,7 @@ def test_a_section_marks_the_quote_on_its_own_line_and_tells_of_a_change(site):
     alice, bob = site.start().user("alice"), site.user("bob")
     id = alice.ask(ASK_SALARY)["citations"][0]["passage_id"]
     url = f"/v1/passages/{id}/section"
-    body = {"source": "hr/salary.md", "quotes": [{"passage_id": id, "quote": SALARY, "line": 7}]}
+    body = {"source": "hr/salary.md", "quote": SALARY, "line": 7}
     section = alice.post(url, json=body).json()
     assert section["line"] == 7
     assert ["mark" in str(block) for block in section["blocks"]] == [False, False, True]

@@ -92,19 +92,19 @@ def test_a_literal_is_shown_as_it_is(text):
         (
             "One. Two,\nthree.\n\n- a\n- b",
             "Two,\nthree.",
-            "p(One. mark0(Two, three.))ul(li(a)li(b))",
+            "p(One. mark(Two, three.))ul(li(a)li(b))",
         ),
-        ("Run:\n```sh\na | b\n\n  c\n```", "a | b", "p(Run:)pre(mark0(a | b)\n\n  c)"),
+        ("Run:\n```sh\na | b\n\n  c\n```", "a | b", "p(Run:)pre(mark(a | b)\n\n  c)"),
         (
             "A: 1 | C: 2\nA: 3 | B: x: y | C: 4\nD: 5 | E: 6",
             "A: 1 | C: 2",
-            "table(tr(th(A)th(B)th(C))tr7(td(mark0(1))td()td(mark0(2)))tr8(td(3)td(x: y)td(4)))"
+            "table(tr(th(A)th(B)th(C))tr7(td(mark(1))td()td(mark(2)))tr8(td(3)td(x: y)td(4)))"
             "table(tr(th(D)th(E))tr9(td(5)td(6)))",
         ),
-        ("a | b\nc | d", "d", "table(tr7(td(a)td(b))tr8(td(c)td(mark0(d))))"),
+        ("a | b\nc | d", "d", "table(tr7(td(a)td(b))tr8(td(c)td(mark(d))))"),
     ],
 )
 def test_a_section_keeps_its_structure_with_the_quote_marked(text, quote, tree):
     passage = Passage("p1", "a.md", "", text, Place(row=7), 0)
     marked = Quote(passage, text.index(quote), text.index(quote) + len(quote))
-    assert drawn(section_blocks([passage], [marked])) == tree
+    assert drawn(section_blocks([passage], marked)) == tree

@@ -25,7 +25,7 @@ def test_a_person_asks_opens_the_citation_and_downloads_with_the_keyboard(site, 
 
     turn.get_by_role("button", name="Citation 1").press("Enter")
     panel = page.get_by_role("dialog")
-    expect(panel.locator("mark.current")).to_have_text(REFUND)
+    expect(panel.locator("mark")).to_have_text(REFUND)
     expect(panel).to_contain_text(re.compile("refund.md.*line 3.*本店创立于春天"))
     with page.expect_download() as download:
         panel.get_by_role("button", name="Download").press("Enter")

@@ -24,8 +24,8 @@ def test_the_whole_section_is_shown_and_the_quotes_own_line_named(site, visit):
     site.start()
     panel = open_citation(visit("bob"), "When does the sauna close?")
     expect(panel.locator(".paper p")).to_have_text(filler)
-    expect(panel.locator("mark.current")).to_have_text(filler[47])
-    expect(panel.locator("mark.current")).to_be_in_viewport()
+    expect(panel.locator("mark")).to_have_text(filler[47])
+    expect(panel.locator("mark")).to_be_in_viewport()
     expect(panel.locator(".verdict")).to_have_text("line 97")
 
 
@@ -40,7 +40,7 @@ def test_a_sheet_is_a_table_and_the_quotes_own_row_is_named(site, visit):
     panel = open_citation(page, "What is the fare for Lille?")
     expect(panel.locator(".verdict")).to_contain_text("row 5")
     expect(panel.get_by_role("row").first).to_have_text("RowCityFareNote")
-    expect(panel.locator("tr:has(mark.current)")).to_have_text("5Lille40 euros")
+    expect(panel.locator("tr:has(mark)")).to_have_text("5Lille40 euros")
     assert fits(page)
 
 

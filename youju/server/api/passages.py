@@ -31,22 +31,19 @@ class Cited(Located):
     text: str
 
 
-class Quoted(Body):
-    passage_id: str
+class Citing(Body):
+    """Parts of a citation."""
+
+    source: str = Field(default="", description="With it, a changed document is told apart.")
     quote: str = ""
     line: int | None = None  # these two tell apart words that stand twice in a passage
     row: int | None = None
 
 
-class Citing(Body):
-    source: str = Field(default="", description="With it, a changed document is told apart.")
-    quotes: list[Quoted] = Field(default=[], max_length=500)
-
-
 class Section(Located):
-    """Located by the first quote, or without one by the passage."""
+    """Located by the quote, or without one by the passage."""
 
-    blocks: Content  # a mark's number is its quote's, from 0
+    blocks: Content
     more_above: bool
     more_below: bool
 
@@ -68,18 +65,17 @@ def get_passage(id: str, service: Served, caller: Calling, source: str = "") -> 
 
 @router.post("/{id}/section")
 def get_section(id: str, body: Citing, service: Served, caller: Calling) -> Section:
-    """The section that holds a passage, with the quotes that stand in it marked."""
+    """The section that holds a passage, with the quote marked."""
     view = service.view(caller)
     passage = _passage(view, id, body.source)
     section = view.section(passage)
     near = {each.id: each for each in section if abs(each.position - passage.position) <= AROUND}
     if passage.id not in near:
         raise not_found()
-    quotes = [_found(quoted, near.get(quoted.passage_id), passage) for quoted in body.quotes]
-    place = quotes[0].place if quotes and quotes[0].passage == passage else passage.place
+    quote = _found(body, passage)
     return {
-        **located(passage, place),
-        "blocks": section_blocks(list(near.values()), quotes),
+        **located(passage, quote.place),
+        "blocks": section_blocks(list(near.values()), quote),
         "more_above": section[0].id not in near,
         "more_below": section[-1].id not in near,
     }
@@ -128,12 +124,12 @@ def _cited(passage: Passage) -> Cited:
     return {"id": passage.id, "text": passage.text, **located(passage, passage.place)}
 
 
-def _found(quoted: Quoted, passage: Passage | None, otherwise: Passage) -> Quote:
+def _found(citing: Citing, passage: Passage) -> Quote:
     """An empty quote if it is not there. Lines above it may have been added since it was cited."""
     found: list[Quote] = []
     at = -1
-    while passage and quoted.quote and (at := passage.text.find(quoted.quote, at + 1)) >= 0:
-        found.append(quote := Quote(passage, at, at + len(quoted.quote)))
-        if (quote.place.line, quote.place.row) == (quoted.line, quoted.row):
+    while citing.quote and (at := passage.text.find(citing.quote, at + 1)) >= 0:
+        found.append(quote := Quote(passage, at, at + len(citing.quote)))
+        if (quote.place.line, quote.place.row) == (citing.line, citing.row):
             return quote
-    return found[0] if found else Quote(otherwise, 0, 0)
+    return found[0] if found else Quote(passage, 0, 0)

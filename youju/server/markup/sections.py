@@ -1,4 +1,4 @@
-"""A document's passages as a tree: paragraphs, lists, code and tables, with quotes marked."""
+"""A document's passages as a tree: paragraphs, lists, code and tables, with a quote marked."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -29,17 +29,16 @@ class _Row(NamedTuple):
     cells: list[tuple[str, Content]]  # each with its column's name, if it has one
 
 
-def section_blocks(passages: Sequence[Passage], quotes: Sequence[Quote] = ()) -> Content:
-    """Each mark has the number of its quote, from 0."""
+def section_blocks(passages: Sequence[Passage], quote: Quote) -> Content:
     blocks: Content = []
     for kind, run in groupby((line for p in passages for line in _lines(p)), lambda x: x.kind):
         if kind == "row":
-            blocks += _tables([_row(line, quotes) for line in run])
+            blocks += _tables([_row(line, quote) for line in run])
         elif kind == "item":
             bodies = (line._replace(start=line.start + 2) for line in run)
-            blocks.append(node("ul", *(node("li", *_marked(body, quotes)) for body in bodies)))
+            blocks.append(node("ul", *(node("li", *_marked(body, quote)) for body in bodies)))
         else:
-            blocks += [node("pre" if kind == "code" else "p", *_marked(x, quotes)) for x in run]
+            blocks += [node("pre" if kind == "code" else "p", *_marked(x, quote)) for x in run]
     return blocks
 
 
@@ -62,8 +61,8 @@ def _prose_lines(passage: Passage, span: Span) -> Iterator[_Line]:
             yield _Line("item" if text.startswith("- ", start, end) else "prose", *place)
 
 
-def _marked(line: _Line, quotes: Sequence[Quote]) -> Content:
-    text, done = line.passage.text, line.start
+def _marked(line: _Line, quote: Quote) -> Content:
+    text = line.passage.text
 
     def words(start: int, end: int) -> str:
         if line.kind == "code":
@@ -73,22 +72,24 @@ def _marked(line: _Line, quotes: Sequence[Quote]) -> Content:
             text[start:end],
         )
 
-    content: Content = []
-    for number, quote in sorted(enumerate(quotes), key=lambda each: each[1].start):
-        start, end = max(quote.start, done), min(quote.end, line.end)
-        if quote.passage.id == line.passage.id and start < end:
-            content += [words(done, start), node("mark", words(start, end), number=number)]
-            done = end
-    return list(filter(None, [*content, words(done, line.end)]))
+    start, end = max(quote.start, line.start), min(quote.end, line.end)
+    if quote.passage.id != line.passage.id or start >= end:
+        return [words(line.start, line.end)]
+    parts: Content = [
+        words(line.start, start),
+        node("mark", words(start, end)),
+        words(end, line.end),
+    ]
+    return [part for part in parts if part]
 
 
-def _row(line: _Line, quotes: Sequence[Quote]) -> _Row:
+def _row(line: _Line, quote: Quote) -> _Row:
     """Readers write a row as `Column: value | Column: value`, and leave empty cells out."""
     text, start, cells = line.passage.text, line.start, []
     for cell in text[line.start : line.end].split(CELL_SEPARATOR):
         name = _COLUMN_NAME.match(cell)
         value = line._replace(start=start + (name.end() if name else 0), end=start + len(cell))
-        cells.append((name[1] if name else "", _marked(value, quotes)))
+        cells.append((name[1] if name else "", _marked(value, quote)))
         start += len(cell) + len(CELL_SEPARATOR)
     return _Row(Quote(line.passage, line.start, line.end).place.row, cells)
 

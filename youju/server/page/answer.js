@@ -26,9 +26,9 @@ export function answerCard(turn, thread) {
     return h(".answer.failed", {}, h("p.withheld", {}, icon("lock"), t("withheld")), again);
   }
   const { citations, status } = result;
-  const open = (cited) => openSource([...new Set([...cited, ...citations])], thread.askAgain);
+  const open = (citation) => openSource(citation, thread.askAgain);
   const mark = (number) => {
-    const element = button(".cite", () => open([citations[number - 1]]), String(number));
+    const element = button(".cite", () => open(citations[number - 1]), String(number));
     element.ariaLabel = t("citation", { number });
     return element;
   };
@@ -41,7 +41,7 @@ export function answerCard(turn, thread) {
     ".answer",
     {},
     h(".verdict", {}, verdict(result), mode(result)),
-    h(".text.prose", {}, blocks(turn.blocks, mark)),
+    h(`.text.prose.${result.mode}`, {}, blocks(turn.blocks, mark)),
     result.notices.map(({ code, message }) => code !== "HOW_TO_APPROVE" && notice(message)),
     [...waiting].map(liveApproval),
     sources(citations, open),
@@ -69,7 +69,7 @@ const mode = (result) =>
 function sources(citations, open) {
   const sections = Map.groupBy(citations, ({ source, heading }) => `${source}\n${heading}`);
   const number = (citation) => h("span.cite", {}, String(citations.indexOf(citation) + 1));
-  const row = (cited) => sourceRow(cited, cited.map(number), () => open(cited));
+  const row = (cited) => sourceRow(cited, cited.map(number), () => open(cited[0]));
   return h(".sources", {}, [...sections.values()].map(row));
 }
 
@@ -77,7 +77,7 @@ function closest(sections, open) {
   const row = (section) => {
     const text = [...section.text.replaceAll("```", "")];
     const excerpt = text.slice(0, EXCERPT).join("") + (text.length > EXCERPT ? "…" : "");
-    const opened = () => open([{ ...section, passage_id: section.id }]);
+    const opened = () => open({ ...section, passage_id: section.id });
     return sourceRow([section], icon("documents"), opened, excerpt);
   };
   const about = h("p.muted", {}, h("b", {}, t("notAnAnswer")), " ", t("closest"));

@@ -91,5 +91,5 @@ function argument([name, value], sources) {
 export function origin(source = { from: "nowhere" }) {
   if (!["document", "unclear"].includes(source.from)) return t(`from.${source.from}`);
   if (!source.source) return t("from.closed");
-  return [t("from.document"), " ", button(".link", () => openSource([source]), source.source)];
+  return [t("from.document"), " ", button(".link", () => openSource(source), source.source)];
 }

@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 import { t } from "./words.js";
 
-const PLAIN = new Set("p h3 h4 blockquote ul li hr tr th td strong em code br".split(" "));
+const PLAIN = new Set("p h3 h4 blockquote ul li hr tr th td strong em code br mark".split(" "));
 
 // `cite(number)` gives the element for a citation's mark.
 export function blocks(content, cite) {
@@ -15,7 +15,8 @@ export function blocks(content, cite) {
     const children = blocks(node.children, cite);
     if (tag === "ol") return h("ol", { start: number }, children);
     if (tag === "pre") return h("pre", { tabindex: 0 }, children);
-    if (tag === "mark") return h(number === 0 ? "mark.current" : "mark", {}, children);
+    if (tag === "p" && node.children.every((child) => child.tag === "cite"))
+      return h("p.citing", {}, children); // for the code block above it
     return PLAIN.has(tag) ? h(tag, {}, children) : children;
   });
 }

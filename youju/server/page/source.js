@@ -21,14 +21,9 @@ addEventListener("keydown", ({ key }) => {
   if (key === "Escape" && !document.querySelector("dialog.form")) closeSource();
 });
 
-// Opens at the first of `citations`, and marks those of the others that are in its section.
-export async function openSource(citations, askAgain) {
-  const [{ passage_id: id, source }] = citations;
-  const quotes = citations
-    .filter((each) => each.source === source && each.quote)
-    .map(({ passage_id, quote, line, row }) => ({ passage_id, quote, line, row }));
+export async function openSource({ passage_id: id, source, quote, line, row }, askAgain) {
   const load = () =>
-    call("POST", `passages/${id}/section`, { source, quotes }).catch((error) => {
+    call("POST", `passages/${id}/section`, { source, quote, line, row }).catch((error) => {
       if (error.code === "DOCUMENT_CHANGED") return { changed: error.message };
       if (error.code === "NOT_FOUND") return { gone: true };
       throw error;
@@ -55,7 +50,7 @@ export async function openSource(citations, askAgain) {
   if (sourcePanel.open) close.focus();
   else if (matchMedia("(min-width: 1100px)").matches) sourcePanel.show();
   else sourcePanel.showModal();
-  sourcePanel.querySelector("mark.current")?.scrollIntoView({ block: "center" });
+  sourcePanel.querySelector("mark")?.scrollIntoView({ block: "center" });
 }
 
 function shown(id, section) {
