@@ -51,6 +51,7 @@ def test_refusals_are_collected_only_when_asked_for_and_without_names(site):
         ("有停车位吗", "公司有沒有停車位？", True),
         ("有停车位吗", "Is there a parking space?", True),
         ("Do you ship to Canada?", "Do you ship to Mexico?", False),
+        ("病假有几天", "病假能补吗", False),
         ("产假多少天", "婚假多少天", False),
         ("What is the warranty of the RTX-210?", "What is the warranty of the RTX-201?", False),
         ("password", "How do I reset my VPN password on a Mac?", False),

@@ -114,3 +114,12 @@ def test_counts_add_up_on_each_engine(store):
     days = usage.daily(store, date(2030, 1, 1), date(2030, 1, 2))
     assert [(day["questions"], day["answered"]) for day in days] == [(0, 0), (6, 4)]
     assert usage.citations(store) == {"a.md": 4}
+
+
+def test_a_real_model_finds_and_cites_a_pinned_answer(site, script, stand_in):
+    search = [("search_docs", {"query": "how much does it cost to park"})]
+    script.play(search, lambda seen: f"{PARKING} [{seen.id_of('4321')}]")
+    owner = site.start(model="foundry").user("local")
+    source = owner.post("/v1/answers", json=PIN).json()["source"]
+    result = site.user("bob").ask("How much does it cost to park?")
+    assert (result["mode"], result["citations"][0]["source"]) == ("foundry", source)

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from knowledge import terms
 from knowledge.evidence.concepts import concepts_of
-from knowledge.evidence.wording import LIGHT
+from knowledge.evidence.wording import LIGHT, kind_of
 
 CHARACTERS_READ = 300
 SYNONYM = 0.7  # how surely the lexicon must link two words
 COMMONEST = 7.5  # on the Zipf scale; a word weighs as much as it is rarer than this
 # The shares of their weight that the two must have in common.
 OF_NARROWER, OF_WIDER = 0.8, 0.4
+_FIGURES = ("duration", "time", "money", "number")
 
 
 class _Word(NamedTuple):
@@ -26,7 +27,16 @@ def likeness(first: str, second: str) -> float:
     if not ours or not theirs:
         return float(terms.normalise(first) == terms.normalise(second))
     low, high = sorted([_share_in(ours, theirs), _share_in(theirs, ours)])
-    return low if high >= OF_NARROWER and low >= OF_WIDER else 0.0
+    if high < OF_NARROWER or low < OF_WIDER:
+        return 0.0
+    # "How long is leave?" shares all its words with "Can leave be sold?"
+    return low if low >= OF_NARROWER or _figure(first) == _figure(second) else 0.0
+
+
+def _figure(question: str) -> str | None:
+    """The kind of figure that it asks for, if any."""
+    kind = kind_of(terms.normalise(question[:CHARACTERS_READ]))[0].name
+    return kind if kind in _FIGURES else None
 
 
 def _share_in(ours: tuple[_Word, ...], theirs: tuple[_Word, ...]) -> float:

@@ -320,3 +320,16 @@ def test_an_approver_keeps_the_record_after_the_asker_erases(site, business, vis
     card = go(visit("lead"), "Approvals").locator(".approval")
     expect(card).to_contain_text(re.compile("Done.*has erased.*decided by lead"))
     expect(card).not_to_contain_text("sensor-a1")
+
+
+def test_a_value_in_doubt_is_judged_by_its_sentence(site, business, visit):
+    sentence = "For sensor-a1, people mostly go with device_code=A1-DEMO these days."
+    site.write("hr/guide.md", sentence)
+    site.start()
+    page = visit("alice")
+    card = ask(page, "Check sensor-a1").locator(".approval")
+    expect(card.locator(".target")).to_contain_text("GET http://")
+    expect(card.locator("blockquote")).to_have_text(sentence)
+    assert business.calls == []
+    press(card, "Approve")
+    expect(card.locator(".report")).to_contain_text("offline")

@@ -85,3 +85,19 @@ def test_a_pdf_opens_at_the_cited_page(site, visit):
         press(panel, "Open the PDF at page 2")
     expect(opened.value).to_have_url(re.compile("^blob:.*#page=2$"))
     assert opened.value.evaluate("document.contentType") == "application/pdf"
+
+
+def test_text_that_was_read_by_ocr_says_so(site, visit):
+    def recognised(route):
+        reply = route.fetch()
+        route.fulfill(
+            response=reply, body=reply.text().replace('"recognised":false', '"recognised":true')
+        )
+
+    site.start()
+    page = visit("bob")
+    page.route(re.compile("/v1/(conversations|passages)/"), recognised)  # OCR is an extra
+    panel = open_citation(page, ASK_REFUND)
+    expect(page.locator(".sources").first).to_contain_text("OCR")
+    expect(panel).to_contain_text("Figures may be misread")
+    expect(panel).not_to_contain_text("own wording")
