@@ -40,15 +40,13 @@ export function composer({ onAsk, onStop, onRestart }) {
     if (!running) form.requestSubmit();
   }
 
-  async function onSubmit(event) {
+  function onSubmit(event) {
     event.preventDefault();
     if (running) return onStop();
     const question = input.value.trim();
     if (!question) return;
     input.value = ""; // it stays the draft until it has been answered
-    const error = await onAsk(question);
-    if (error?.status === 413 && !input.value) input.value = question; // to be shortened
-    if (!error) keepDraft();
+    onAsk(question);
   }
 
   showModel();
@@ -56,6 +54,10 @@ export function composer({ onAsk, onStop, onRestart }) {
     form,
     profile: () => profile.value,
     focus: () => matchMedia("(pointer: fine)").matches && input.focus(),
+    ended(question, error) {
+      if (error?.status === 413 && !input.value) input.value = question; // to be shortened
+      if (!error) keepDraft();
+    },
     show(state) {
       running = state.running;
       fill(send, icon(running ? "stop" : "send")).ariaLabel = t(running ? "stop" : "send");

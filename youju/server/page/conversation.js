@@ -104,7 +104,6 @@ export function conversation() {
     return run({ question, profile, request_id: newId() });
   }
 
-  // Gives the error, if no result came.
   async function run(body) {
     if (unkept?.stopper) return;
     const mine = (unkept = { body, stopper: new AbortController() });
@@ -112,30 +111,31 @@ export function conversation() {
     fill(last, article(body.question, h("p.progress", {}, step)));
     draw({ found: turns });
     showLast();
-    const sent = { ...body, conversation_id: currentId() };
-    const outcome = await ask(
-      sent,
-      mine.stopper.signal,
-      (at) => (step.textContent = stepOf(at)),
-    ).then(
-      (turn) => ({ view: () => turnView({ ...body, ...turn }) }),
-      (error) => ({
-        error,
-        view: () =>
-          article(
-            body.question,
-            failure(error, () => run(body)),
-          ),
-      }),
-    );
+    const [turn, error] = await sent(body, mine.stopper.signal, step);
     mine.stopper = null;
-    if (mine !== unkept) return;
-    await (outcome.error ? null : update().catch(() => null));
-    if (mine === unkept) fill(last, outcome.view());
+    box.ended(body.question, error);
+    if (turn) await update().catch(() => null); // which forgets it here, if the server kept it
+    if (mine === unkept) {
+      const failed = () =>
+        article(
+          body.question,
+          failure(error, () => run(body)),
+        );
+      fill(last, turn ? turnView({ ...body, ...turn }) : failed());
+    }
     showState();
-    (last.lastElementChild ?? kept.children[turns.findIndex(isOf(body))])?.scrollIntoView();
+    const at = turns.findIndex(({ request_id }) => request_id === body.request_id);
+    (last.lastElementChild ?? kept.children[at])?.scrollIntoView();
     refresh();
-    return outcome.error;
+  }
+
+  async function sent(body, signal, step) {
+    const onProgress = (progress) => (step.textContent = stepOf(progress));
+    try {
+      return [await ask({ ...body, conversation_id: currentId() }, signal, onProgress)];
+    } catch (error) {
+      return [null, error];
+    }
   }
 
   showState();
@@ -148,8 +148,6 @@ export function conversation() {
     },
   };
 }
-
-const isOf = (body) => (turn) => turn.request_id === body.request_id;
 
 function orNone(error) {
   if (error.code !== "NOT_FOUND") throw error;
