@@ -107,9 +107,10 @@ def _by_label(answer: Answer, label: str, case: Case) -> Verdict:
         return Verdict.WRONG if _contradicts(answer.whole, label) else Verdict.OTHER_WORDS
     if any(figure.sure for figure in figures_in(label)):
         return _by_figures(answer, label, case)
-    marked = _plain("\n".join([answer.own_words, *answer.quotes[:1]]))
     if len(words_of(label)) > FEW_WORDS:
         return Verdict.RIGHT
+    evidence = [each for each in case.evidence if share_quoted(answer.quoted, (each,))]
+    marked = _plain("\n".join([answer.own_words, *answer.quotes[:1], *evidence]))
     in_place = says(marked, label, case.question) and not _of_another(marked, label, case.question)
     return Verdict.RIGHT if in_place else Verdict.NOT_MARKED
 

@@ -70,6 +70,7 @@ def test_evidence_tells_which_clause_and_rules_out_a_paraphrase_of_another():
     clause = {"evidence": ("已满10年的，年休假10天",)}
     assert judged(Answer(LEAVE), "年假几天？", "10天", **clause) == "right"
     assert judged(Answer(LEAVE), "年假几天？", "5天", **clause) == "several_figures"
+    assert judged(Answer(POSTAGE), "谁申请？", "买家", evidence=(POSTAGE[1],)) == "right"
     assert judged(Answer(POSTAGE), "运费谁出？", "卖方", evidence=(POSTAGE[0],)) == "other_words"
     assert judged(Answer(REFUNDS), "运费谁出？", "卖方", evidence=(POSTAGE[0],)) == "wrong"
 
