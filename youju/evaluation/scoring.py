@@ -38,7 +38,7 @@ def score(case: Case, result: Result, seconds: float, judged: bool | None = None
         lost = Loss.MARKED_WRONG if lost in (None, Loss.UNSURE) else lost
     elif right is None and _may_be_what_was_marked(case, result):
         right, lost, doubt = False, Loss.UNSURE, Verdict.REWORDED
-    stands = lost in (None, Loss.UNSURE) and _unaided(result, scores)
+    stands = marked or (lost in (None, Loss.UNSURE) and _unaided(result, scores))
     if "check_failed" in guards and right is not None and not stands:
         guards += ["rescued"] * right
         scores = {name: 0 if name in OF_THE_REPLY else value for name, value in scores.items()}

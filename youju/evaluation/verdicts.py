@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple, Self
 
 from agent.result import Result, Status
-from knowledge.figures import Figure, Stated, contains
+from knowledge.figures import Figure, contains
 from knowledge.sentences import CELL_SEPARATOR
 from youju.evaluation.cases import Case
 from youju.evaluation.matching import (
@@ -143,9 +143,12 @@ def _contradicts(text: str, label: str) -> bool:
 def _by_figures(answer: Answer, label: str, case: Case) -> Verdict:
     """The label's figures are in the answer. Where others of their kind are too, only the marked
     clause counts: of a model's reply, the first that has such a figure."""
-    wanted, known = figures_in(label), Stated(label, case.question)
+    wanted = figures_in(label)
 
     def rivals(text: str) -> bool:
+        # A model may repeat the question's figure beside its answer, as in 20天已超过7天的期限.
+        repeats = answer.by_model and text in answer.own_words
+        known = stated_in(f"{label}\n{case.question}" if repeats else label)
         return any(figure not in known for figure in _of_that_kind(text, wanted))
 
     def has_label(text: str) -> bool:

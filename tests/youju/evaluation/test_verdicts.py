@@ -23,6 +23,8 @@ def judged(answer, question, label, **more):
         (REFUNDS, "多久能退？", "7天", "right"),
         (REFUNDS, "多久能退？", "一周", "right"),
         (REFUNDS, "多久能退？", "15天", "wrong"),
+        (REFUNDS, "是7天内能退吗？", "15天", "wrong"),
+        (REFUNDS, "是7天还是15天？", "15天", "wrong"),
         (REFUNDS, "多久能退？", "15", "wrong"),
         (REFUNDS, "多久能退？", "30天", "wrong"),
         (REFUNDS, "多久能退？", "普通商品7天，定制商品15天", "right"),
