@@ -44,8 +44,9 @@ class Check:
         blocks = parse(*take_citations(reply, numbered), texts)
         claims = claims_of(blocks)
         if numbered and not any(block.marks for block in blocks):
+            sources = {"all": Source([p for source in sources.values() for p in source.passages])}
             for claim in claims:
-                claim.marks = [Mark(UNWRITTEN, 0, id) for id in sources]
+                claim.marks = [Mark(UNWRITTEN, 0, "all")]
         self.declined = "" in self.gaps or bool(self.gaps and not any(c.ids for c in claims))
         compared = (
             Comparison(claim, [sources[id] for id in claim.ids if id in sources], question)

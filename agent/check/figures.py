@@ -92,7 +92,7 @@ def _of_caption(caption: Claim) -> list[Figure]:
 
 def _counts_its_list(part: Claim, figure: Figure) -> bool:
     """As in "three ways" above a list of three, and in "two plans: Basic and Plus"."""
-    _, *listed = re.split("[:：]", part.text[figure.end :], maxsplit=1)
+    _, *listed = re.split("[:：]", part.text[figure.end : figure.end + PARAGRAPH], maxsplit=1)
     named = [each for text in listed for each in re.split(_AND, text) if each.strip(" *")]
     is_count = figure.dimension == "count" and figure.unit not in ("time", "倍")
     return is_count and figure.value == str(len(named) or part.items) != "0"

@@ -60,5 +60,5 @@ def _described(compared: Comparison) -> dict[str, object]:
     return {
         "claim": claim.in_full,
         **({"follows": follows} if follows else {}),
-        "sources": [source.excerpt(compared.nearest) for source in compared.sources],
+        "sources": [text for each in compared.sources for text in each.excerpts(compared.nearest)],
     }

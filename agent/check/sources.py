@@ -22,7 +22,7 @@ from knowledge.sentences import (
 from knowledge.terms import normalise
 
 FEW = 64  # statements, that are all compared with a claim; of more, a shortlist is
-LONGEST_SENT = 6_000  # characters
+LONGEST_SENT = 12_000  # characters
 
 
 @dataclass(eq=False)
@@ -106,13 +106,13 @@ class Source:
             about += [f"page {each.place.page}页"] if each.place.page else []
         return Stated(self.text, "\n".join(dict.fromkeys(filter(None, about))))
 
-    def excerpt(self, nearest: Sequence[Statement]) -> str:
-        """All of it or, if it is too long to send with each claim, its statements among these."""
+    def excerpts(self, nearest: Sequence[Statement]) -> list[str]:
+        """Its passages or, if they are too long to send with each claim, what is around these."""
         if len(self.text) <= LONGEST_SENT:
-            return self.text
+            return [f"{each.heading}\n{each.text}".strip() for each in self.passages]
         own = [each for each in nearest if each.quote.passage in self.passages]
         around = [s for each in own for s in (each.previous, each, each.next) if s]
-        return "\n".join(" > ".join([*s.captions, s.text]) for s in dict.fromkeys(around))
+        return ["\n".join([*each.captions, each.text]) for each in dict.fromkeys(around)]
 
     def shortlist(self, wanted: frozenset[str]) -> Sequence[Statement]:
         """The statements worth comparing, so that the work does not grow with a long source."""
