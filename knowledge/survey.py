@@ -1,6 +1,7 @@
 """One look at a folder, its rules and the store: what its index should be made from."""
 
 import hashlib
+import time
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -68,6 +69,15 @@ class Survey:
         summary = snapshot.catalog.summary
         recorded = not self.recording(snapshot.catalog) or self.head.stamp == stamp_of(summary)
         return summary.basis == self.basis and recorded and not snapshot.unfinished
+
+    def written(self, source: str) -> float:
+        """By ctime, since a copy may keep its original's modification time."""
+        if source in self.uploads:
+            return self.uploads[source].created
+        try:
+            return (self.listing.folder / source).stat().st_ctime
+        except OSError:
+            return time.time()
 
     def overtaken(self) -> bool:
         return self.store.head(self.place)[:2] != self.head[:2]

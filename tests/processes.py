@@ -11,7 +11,7 @@ import pytest
 _PROGRAM = """
 import json, os, sys
 from pathlib import Path
-from agent import approvals
+from agent.gate import approvals
 from knowledge.faults import Fault
 from tools import tasks
 from tools.store import Store, StoreSettings, migrations

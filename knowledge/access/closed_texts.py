@@ -16,6 +16,7 @@ class ClosedTexts:
     def __init__(self, closed: Iterable[ClosedText], open_files: Iterable[KnownFile]) -> None:
         self._closed = sorted(closed, key=lambda text: text.since)
         self._open_files = list(open_files)
+        self._arrived: dict[int, tuple[Audience, float]] = {}
         self._by_digest = {text.digest: text.readers for text in self._closed}
         for file in self._open_files:
             self._by_digest.pop(file.digest, None)
@@ -23,12 +24,19 @@ class ClosedTexts:
     def readers_of_bytes(self, digest: str) -> Audience:
         return self._by_digest.get(digest, ())
 
-    def readers_of(self, fingerprints: set[int]) -> Audience:
+    def add(self, fingerprints: Iterable[int], readers: Audience, written: float) -> None:
+        """Text that was closed since the last sync. It closes only the files written after it."""
+        self._arrived.update(dict.fromkeys(fingerprints, (readers, written)))
+
+    def readers_of(self, fingerprints: set[int], written: float) -> Audience:
         """Text that is open anyway counts for neither side, so a filled-in form stays closed."""
-        if self._readers.keys().isdisjoint(fingerprints):
+        arrived = ((each, *self._arrived[each]) for each in self._arrived.keys() & fingerprints)
+        known = {each: readers for each, readers, since in arrived if since < written}
+        known |= {each: self._readers[each] for each in self._readers.keys() & fingerprints}
+        if not known:
             return ()
         unpublished = fingerprints - self._open
-        shares = Counter(filter(None, map(self._readers.get, unpublished)))
+        shares = Counter(filter(None, map(known.get, unpublished)))
         closed = shares.total()
         if 2 * closed < (len(unpublished) if closed >= FEW else len(fingerprints)):
             return ()

@@ -21,7 +21,7 @@ Texts = Callable[[], Sequence[str]]  # of a file's passages, fetched only if the
 
 
 class Holder:
-    """For one sync of one folder. It judges each file by the record as the sync found it."""
+    """For one sync of one folder. Ask it first about the files that a rule closes."""
 
     def __init__(
         self,
@@ -30,11 +30,14 @@ class Holder:
         ruling: Ruling,
         indexed: Mapping[str, KnownFile],
         opening: Sequence[str],
+        written: Callable[[str], float],
     ) -> None:
         """`indexed` is what the index says of each file, which counts where the record is silent.
 
-        `opening` has the files and folders that are being opened on purpose.
+        `opening` has the files and folders that are being opened on purpose, and `written`
+        tells when a file got its name or content.
         """
+        self._written = written
         self._store, self._folder, self._ruling = store, folder, ruling
         self._opens = partial(is_under, tops=opening)
         self._recorded, self._indexed = store.known_files(folder), indexed
@@ -58,28 +61,20 @@ class Holder:
         """
         known = self._recorded.get(source)
         unchanged = bool(known and known.present and known.digest == digest)
-        if known and unchanged and not reread:
-            file = known
-        else:
-            file = self._examined(
-                known or self._unrecorded(source, digest, stated), digest, texts()
-            )
+        file = known or self._unrecorded(source, digest, stated)
+        if reread or not unchanged:
+            file = self._examined(source, file, digest, stated, texts())
         if self._opens(source) or (published and not unchanged):
             file = KnownFile(digest, stated, fingerprints=file.fingerprints)
             self._opened.update(() if stated else unpacked(file.fingerprints))
         else:
-            # Readers that are named anew replace the old; those that merely vanish still hold.
-            kept = file.stated if set(stated) < set(file.stated) else stated
-            carried = joined(set(file.carried) - set(kept))
-            file = file._replace(
-                stated=kept, carried=carried, cause=file.cause if carried else "path"
-            )
+            file = self._restated(source, file, stated)
         unreadable_copy = not (known or file.closed or file.fingerprints)
         if unreadable_copy and self._texts.readers_of_bytes(digest):
             return ()  # it stays new, to be judged once its text can be read
         self._files[source] = file
         audience = joined(file.stated, file.carried)
-        if audience != stated:
+        if file.cause:
             self._held[source] = Held(source, audience, file.cause)
         return audience
 
@@ -137,9 +132,24 @@ class Holder:
             stated = indexed.stated
         else:
             stated = ()
-        return KnownFile("", stated, self._ruling.lost_readers, "rule", present=False)
+        lost = self._ruling.lost_readers
+        return KnownFile("", stated, lost, "rule" if lost else None, present=False)
 
-    def _examined(self, known: KnownFile, digest: str, passages: Sequence[str]) -> KnownFile:
+    def _restated(self, source: str, file: KnownFile, stated: Audience) -> KnownFile:
+        """Readers that are named anew replace the old; those that merely vanish still hold."""
+        if set(stated) < set(file.stated):
+            kept = file.stated
+        elif file.cause:  # another rule is no answer for the one whose removal it is held for
+            kept = joined(stated, set(file.stated) & set(self._ruling.removed_readers(source)))
+        else:
+            kept = stated
+        carried = joined(set(file.carried) - set(kept))
+        cause = file.cause if carried else "path" if kept != stated else None
+        return file._replace(stated=kept, carried=carried, cause=cause)
+
+    def _examined(
+        self, source: str, known: KnownFile, digest: str, stated: Audience, passages: Sequence[str]
+    ) -> KnownFile:
         """With the readers of its text, unless it is the same file as before, perhaps edited."""
         found = fingerprints(passages)
         same_bytes = known.present and known.digest == digest
@@ -147,7 +157,10 @@ class Holder:
         if found and not (same_bytes and (known.fingerprints or not self._recorded)):
             readers = self._texts.readers_of_bytes(digest)
             if not readers and not _is_edit(known, passages, found):
-                readers = self._texts.readers_of(found)
+                readers = self._texts.readers_of(found, 0 if stated else self._written(source))
+            # In a folder that is new to the record, times tell only the order of its copying.
+            if self._recorded and self._ruling.closes(source):
+                self._texts.add(found, stated, 0 if known.present else self._written(source))
         if inherited := set(readers) - set(known.stated):  # its path answers for the others
             known = known._replace(carried=joined(known.carried, inherited), cause="text")
         own = packed(found) or known.fingerprints  # a save may have emptied it for a moment
@@ -159,11 +172,10 @@ class Holder:
 
     @cached_property
     def _texts(self) -> ClosedTexts:
-        ruled = self._ruling.limits
         files = [
             file
             for source, file in self._recorded.items()
-            if not file.closed and not (source in ruled and ruled[source].audience)
+            if not file.closed and not self._ruling.closes(source)
         ]
         # A folder that is new to the record may be an old one under another name.
         return ClosedTexts(

@@ -15,7 +15,7 @@ class KnownFile(NamedTuple):
     digest: str
     stated: Audience  # by rules and front matter, before any of them went missing
     carried: Audience = ()  # on top of that: from its text, or from a rule that lost its files
-    cause: Cause = "path"  # which of the two, if either
+    cause: Cause | None = None  # if it is held
     fingerprints: bytes = b""
     present: bool = True
 

@@ -42,6 +42,9 @@ class Ruling:
             rule: coverage.of(rule) for rule in remembered if rule.key not in in_force
         }
 
+    def closes(self, source: str) -> bool:
+        return bool(self.limits.get(source, NO_LIMITS).audience)
+
     @property
     def lost_readers(self) -> Audience:
         return joined(*(rule.limits.audience for rule in self.lost))

@@ -50,6 +50,11 @@ class Labeller:
         )
         return limits._replace(audience=joined(limits.audience, audience))
 
+    def in_turn(self, sources: list[str]) -> tuple[list[str], list[str]]:
+        """Those that a rule closes go first, since the others may be copies of them."""
+        closes = self._ruling.closes
+        return [s for s in sources if closes(s)], [s for s in sources if not closes(s)]
+
     def findings(self) -> Findings:
         rules = self._ruling.idle, self._ruling.lost
         idle, lost = (sorted({rule.name for rule in each}) for each in rules)
@@ -75,7 +80,8 @@ class Labeller:
             source: KnownFile(entry.digest, _meant(entry.limits.audience, entry.indexed))
             for source, entry in (catalog.entries if catalog else {}).items()
         }
-        return Holder(self._survey.store, self._survey.place, self._ruling, indexed, opening)
+        survey = self._survey
+        return Holder(survey.store, survey.place, self._ruling, indexed, opening, survey.written)
 
 
 def _require_known(path: str, survey: Survey) -> None:

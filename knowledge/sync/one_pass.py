@@ -96,7 +96,9 @@ class Sync:
                 del self._relabelled[source]
         refused = self._listing.refused
         yield from (Read(s, NO_LIMITS, reason=refused[s]) for s in unread if s in refused)
-        yield from self._parsed([s for s in unread if s not in refused and s not in self._resting])
+        documents = [s for s in unread if s not in refused and s not in self._resting]
+        for sources in self._labeller.in_turn(documents):
+            yield from self._parsed(sources)
         yield from map(self._rested, self._parsed([s for s in unread if s in self._resting]))
 
     def _parsed(self, sources: list[str]) -> Iterator[Read]:

@@ -45,8 +45,7 @@ class ClosedRecord:
 
     def amend(self, folder: str, stamp: str | None, amendment: Amendment) -> bool:
         files: dict[str, Any] = {
-            source: file and (file.digest, *map(json.dumps, file[1:3]), *file[3:])
-            for source, file in amendment.files.items()
+            source: file and _row(file) for source, file in amendment.files.items()
         }
         texts: dict[str, Any] = {
             s: (json.dumps(text.readers), *text[1:]) for s, text in amendment.texts.items()
@@ -75,10 +74,15 @@ class ClosedRecord:
         return self._store.rows(sql, params) if self._store.exists() else []
 
 
+def _row(file: KnownFile) -> tuple[Any, ...]:
+    readers = json.dumps(file.stated), json.dumps(file.carried)
+    return file.digest, *readers, file.cause or "", file.fingerprints, file.present
+
+
 def _file(digest: str, stated: str, carried: str, *rest: Any) -> KnownFile:
     cause, fingerprints, present = rest
     readers = _audience(stated), _audience(carried)
-    return KnownFile(digest, *readers, cause, fingerprints, bool(present))
+    return KnownFile(digest, *readers, cause or None, fingerprints, bool(present))
 
 
 @lru_cache(maxsize=1024)

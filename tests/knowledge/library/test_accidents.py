@@ -142,7 +142,7 @@ def test_an_evaluation_heeds_the_record(team, youju, tmp_path):
     renamed_folder(team.docs, team.rules)
     team.lose_index()
     cases = tmp_path / "cases.csv"
-    cases.write_text(f"question,answer\n{QUESTION},{FIGURE}\n")
+    cases.write_text(f"question,answer\n{QUESTION},{FIGURE} dollars\n")
     for user, accuracy in (("bob", 0), ("alice", 1)):
         ran = youju("eval", cases, "--json", "--user", user, *team.places)
         assert ran.json["accuracy"] == accuracy

@@ -1,6 +1,7 @@
 """What is held closed, for whom, and what is not."""
 
 import shutil
+import time
 
 import pytest
 
@@ -49,6 +50,27 @@ def test_an_open_file_stays_open_when_it_is_copied_into_a_closed_folder(closed):
     closed.move("refund.md", "money.md")
     closed.write({"again.md": REFUND})
     assert closed.sources() == ["again.md", "money.md"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "held_after"),
+    [
+        ("hr/leave.md", "leave.md", {"leave.md": "hr"}),
+        ("hr/salary.md", "leave.md", {"leave.md": "hr"}),
+        ("leave.md", "hr/leave.md", {}),
+    ],
+)
+def test_of_two_copies_since_the_last_sync_the_first_decides(closed, first, second, held_after):
+    closed.write({first: LEAVE})
+    time.sleep(0.02)  # past a tick of the file system's clock
+    shutil.copy2(closed.folder / first, closed.folder / second)
+    assert held(closed) == held_after
+
+
+def test_a_wider_rule_lifts_no_hold(closed):
+    for rules in ("", rule("**", "staff"), rule("**", "staff")):
+        closed.rules(rules)
+        assert "hr/salary.md" not in closed.sources("staff")
 
 
 def test_a_file_that_is_closed_later_stays_closed(closed):
