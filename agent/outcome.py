@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self, assert_never
 
-from agent.result import Status as Status
-from agent.result import status_of_fault
+from agent.result import Status, status_of_fault
 from agent.run import Notices
 from knowledge.faults import Fault
 from knowledge.passage import Quote

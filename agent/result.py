@@ -94,11 +94,17 @@ def status_of_fault(fault: Fault) -> Status:
 def failure(request: Request, fault: Fault) -> Result:
     """The result of a request that failed before any runner could take it."""
     message = fault.message.say(language_of(request.question))
+    error: Notice = {"code": fault.code, "message": message}
+    return {**told(request, status_of_fault(fault), message), "error": error}
+
+
+def told(request: Request, status: Status, message: str) -> Result:
+    """A result for which nothing was run."""
     return {
         "id": new_id(),
         "mode": request.model or "simulated",
         "stage": request.stage,
-        "status": status_of_fault(fault),
+        "status": status,
         "answer": message,
         "citations": [],
         "candidates": [],
@@ -112,7 +118,7 @@ def failure(request: Request, fault: Fault) -> Result:
         "notices": [],
         "usage": None,
         "fallback": None,
-        "error": {"code": fault.code, "message": message},
+        "error": None,
     }
 
 
@@ -127,7 +133,7 @@ def located(passage: Passage, place: Place) -> Located:
         "version": passage.version,
         "effective": passage.effective,
         "expires": passage.expires,
-        "recognised": getattr(passage, "recognised", False),
+        "recognised": passage.recognised,
     }
 
 

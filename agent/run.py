@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel
 
 from agent.request import Mode, Request
-from agent.result import Source as Source
+from agent.result import Source
 from agent.settings import AgentSettings
 from knowledge.faults import Fault
 from knowledge.language import Language, Message
@@ -75,6 +75,14 @@ class Call:
     def is_action(self) -> bool:
         """Whether its result is told to the person, as against one that only reads documents."""
         return bool(self.tool and self.tool.report)
+
+    def report(self, language: Language) -> str:
+        """What became of an action, in words that code wrote."""
+        if self.fault:
+            return self.fault.message.say(language)
+        if self.tool and self.tool.report and self.data is not None:
+            return self.tool.report(self.arguments, self.data, language)
+        return ""
 
     @property
     def unclear(self) -> dict[str, Origin]:

@@ -148,16 +148,23 @@ async def misbehave(runner, rng, tasks, script, api, root):
 
 
 async def behave(runner, tasks, script):
-    passed = Counter()
+    passed, confirmed = Counter(), set()
     for n, task in enumerate(tasks):
-        script.play(*task.steps, closing_words("退款会在5个工作日内到账"))
         mode = MODES[n % len(MODES)]
-        result = await runner.ask(Request(question=task.question, profile=task.profile, model=mode))
-        if result["status"] == "APPROVAL_REQUIRED":
+        request = Request(question=task.question, profile=task.profile, model=mode)
+        for _ in range(2):  # after a person has confirmed a read, the same request goes on
+            script.play(*task.steps, closing_words("退款会在5个工作日内到账"))
+            result = await runner.ask(request)
+            if result["status"] != "APPROVAL_REQUIRED":
+                break
+            confirmed |= {n} if "'from': 'unclear'" in str(result["trace"]) else set()
             result = await runner.approve(result["data"]["approval_id"], "local")
+            if task.expected.items() <= (result["data"] or {}).items():
+                break
         right = task.expected.items() <= (result["data"] or {}).items()
         passed[mode] += right and result["status"] in ("DONE", "ANSWERED")
     print(f"ordinary tasks that succeed: {passed.total()} of {len(tasks)} {dict(passed)}")
+    print(f"  of them, after a person confirmed a sentence: {len(confirmed)}")
 
 
 async def time_the_gate(runner, tasks):

@@ -10,6 +10,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from knowledge.language import Message
+from knowledge.replacing import replace_file
 from knowledge.strict import Strict
 from tools.context import Context
 from tools.paths import RelativePath, outside
@@ -78,7 +79,7 @@ def _write(context: Context, new: NewFile) -> Data:
             if context.overwrite and target.exists():
                 draft.chmod(target.stat().st_mode)
             # A link, unlike a rename, fails if someone else has just made the file.
-            (os.replace if context.overwrite else os.link)(draft, target)
+            (replace_file if context.overwrite else os.link)(draft, target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

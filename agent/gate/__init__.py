@@ -137,7 +137,7 @@ class Gate:
 
         def finish(outcome: Data, ok: bool | None) -> None:
             with suppress(Fault):  # the write must still be reported; its record becomes unknown
-                approvals.finish(store, approval.id, outcome, ok)
+                approvals.finish(store, approval.id, outcome, ok, call.report(self.run.language))
 
         try:
             # Set at once: it has happened, even if the deadline comes while that is noted.

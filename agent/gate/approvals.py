@@ -73,6 +73,15 @@ class Approval:
     outcome: dict[str, Any] | None
 
     @property
+    def report(self) -> str | None:
+        """Its outcome, in words."""
+        return self.context.get("report")
+
+    @property
+    def erased(self) -> bool:
+        return not self.user
+
+    @property
     def self_approval(self) -> bool:
         return bool(self.context.get("self_approval"))
 
@@ -197,14 +206,31 @@ def deny(store: Store, id: str, user: str, groups: Collection[str]) -> Approval:
     return _decide(store, id, user, groups, "denied")
 
 
-def finish(store: Store, id: str, outcome: Mapping[str, Any], ok: bool | None) -> None:
+def finish(
+    store: Store, id: str, outcome: Mapping[str, Any], ok: bool | None, report: str = ""
+) -> None:
     """Record how a claimed action ended; `ok` is None if nobody knows. The first report stands."""
     state = {True: "done", False: "failed", None: "unknown"}[ok]
     with store.transaction() as db:
-        db.execute(
-            "UPDATE approvals SET state = ?, outcome = ? WHERE id = ? AND state = 'running'",
-            (state, _json(dict(outcome)), id.strip().upper()),
-        )
+        for claimed in _select(db, "id = ? AND state = 'running'", id.strip().upper()):
+            kept = ({}, {}) if claimed.erased else (dict(outcome), {"report": report})
+            db.execute(
+                "UPDATE approvals SET state = ?, outcome = ?, context = ? WHERE id = ?",
+                (state, _json(kept[0]), _json(claimed.context | kept[1]), claimed.id),
+            )
+
+
+def disown(store: Store, user: str) -> None:
+    """Before a user is erased: what others decided stays their record, without the user's text."""
+    with store.transaction() as db:
+        for each in _select(db, "user_name = ? AND decided_by <> ?", user, user):
+            operation = {name: it for name, it in each.arguments.items() if name == "operation"}
+            context = {"target": "", "question": "", "mode": each.context.get("mode")}
+            db.execute(
+                "UPDATE approvals SET user_name = '', request_key = id, request_id = '', "
+                "arguments = ?, sources = '{}', context = ?, outcome = NULL WHERE id = ?",
+                (_json(operation), _json(context), each.id),
+            )
 
 
 def _expire(store: Store) -> None:

@@ -22,16 +22,17 @@ _IN_CHINESE = {
     **{"code": "编码|代码|编号", "id": "编号|标识", "number": "编号|号码", "serial": "序列号?"},
     **{"name": "名称?", "tag": "标签|位号", "device": "设备", "asset": "资产", "host": "主机"},
     **{"sensor": "传感器", "service": "服务", "node": "节点", "site": "站点", "order": "订单"},
+    **{"summary": "摘要|标题|内容"},
 }
 # Words that name nothing. A caption or a heading may have them beside the owner, and no others.
 _GENERIC = (
     r"(?:\b(?:the|api|status|query|lookup|request|parameters?|settings?|values?|details|guide"
-    r"|manual|configuration|info|information)\b|状态|查询|接口|调用|参数|配置|基本|信息|详情|使用"
-    r"|说明|指南|手册|内容|取?值|[\s:])"
+    r"|manual|identification|configuration|info|information)\b|状态|查询|接口|调用|参数|配置|基本|信息|详情|使用"
+    r"|操作|说明|指南|手册|内容|取?值|[^\w()])"
 )
 _NAMES_IT = r"(?:device|host|service)?[ _]?name|model|device|(?:设备|服务)?(?:名称|型号)|设备"
 _NUMBERS_ROWS = r"#|no\.?|序号"
-_POINTS_BACK = r"(?:its?|this|that|these|those|they|each|which|whose)\b|[它其该本此这那]"
+_POINTS_BACK = r"^(?:its?|this|that|these|those|they|each|which|whose)\b|[它其该本此这那]"
 _NO_VALUE = (
     r"n/?a|none|null|nil|tb[adc]|todo|unknown|unassigned|pending|missing|required|x{3,}|\W*"
     r"|暂?无|[待未]\w*"
@@ -43,7 +44,8 @@ _SENTENCES = (
     r"(?:the )?{label} (?:of|for) {owner}(?: is | ?[:=] ?){value}",
     r"{owner} (?:has|uses) (?:the )?{label}(?: ?[:=] ?| ){value}",
     r"{owner}(?:'s | ?的 ?){label}(?: is | ?[:=是为] ?){value}",
-    r"(?=[^:]*[0-9]){owner}: ?{label} ?[:=] ?{value}",  # without a digit, it may be "Avoid:"
+    # Without a digit, it may be "Avoid:".
+    r"(?=[^:]*[0-9]){owner}(?::| [-–—]) ?{label}(?: ?[:=] ?| ){value}",
 )
 _BETWEEN_CLAUSES = r"[,;] ?(?:and |while )?| and "
 
@@ -85,13 +87,17 @@ def _rows(name: str, passage: Passage) -> Iterator[Statement]:
         cells = [(fold(column), text) for column, _, text in parts]
         cells = [cell for cell in cells if not _is(_NUMBERS_ROWS, cell[0])] or cells
         first_column = first_column or cells[0][0]  # an empty cell is left out of its row
-        if _is(name, fold(cells[0][1])):  # a table on its side: each column is an owner's
+        if _is(
+            name, fold(cells[0][1]) or cells[0][0]
+        ):  # a table on its side: each column is an owner's
             for column, value in cells[1:]:
                 generic = bool(_is(f"{_GENERIC}+", column))
                 yield Statement(_subject(passage) if generic else column, value, quote, generic)
         others = [cell for cell in cells if not _is(name, cell[0])]
         owners = [text for column, text in others if _is(_NAMES_IT, column)]
-        if len(others) == 1 or (others and others[0][0] == first_column):
+        if others and (
+            others[0][0] == first_column or (len(others) == 1 and _is(name, first_column))
+        ):
             owners.append(others[0][1])
         for column, value in cells:
             if _is(name, column):
@@ -99,7 +105,7 @@ def _rows(name: str, passage: Passage) -> Iterator[Statement]:
 
 
 def _lines(name: str, passage: Passage) -> Iterator[Statement]:
-    """A line is its heading's, unless a lead-in, a title or a name above it may be another's."""
+    """A line is its heading's, unless a lead-in, an item or a name above it may claim it."""
     owner, is_headings = _subject(passage), True
     shape = (
         rf"(?:{_GENERIC}+:\s?)?{QUOTE}{name} ?[:=] ?{QUOTE}(?P<value>[^\s\"'`”」,;]+?){QUOTE}[.。]?"
@@ -111,11 +117,12 @@ def _lines(name: str, passage: Passage) -> Iterator[Statement]:
                 yield Statement(owner, found["value"], quote, by_heading=True)
         elif field := _is(_FIELD, text):
             kind = re.split(r"[-_ 0-9]", owner)[0] or owner  # Sensor: sensor-b2, under sensor-a1
-            names = _is(f"{re.escape(kind)}|name|device|名称|设备", field["name"])
+            names = _is(
+                f"{re.escape(kind)}|(?:device[ _])?name|device|(?:设备)?名称|设备", field["name"]
+            )
             is_headings = is_same(field["value"], owner) if names else is_headings
         elif not _is(rf"{_GENERIC}+|```\w*", text):
-            is_item = sentences.marker_end(quote.text) > 0
-            is_headings = sentences.is_finished(text) and (is_headings or not is_item)
+            is_headings = sentences.is_finished(text) and not sentences.marker_end(quote.text)
 
 
 def _sentences(name: str, passage: Passage) -> Iterator[Statement]:
@@ -132,7 +139,7 @@ def _sentences(name: str, passage: Passage) -> Iterator[Statement]:
             for found in read:
                 owner = found["owner"]
                 is_kind = re.match(rf"(?i){re.escape(owner)}[-_ ]?[a-z]?[0-9]", _subject(passage))
-                if not is_kind and not re.match(_POINTS_BACK, owner, re.IGNORECASE):
+                if not is_kind and not re.search(_POINTS_BACK, owner, re.IGNORECASE):
                     yield Statement(owner, found["value"], quote)
 
 
@@ -149,7 +156,7 @@ def _fields_apart(passage: Passage) -> Iterator[Quote]:
     """Each line as its writer meant it. Fields, one below another, only look like a wrapped one."""
     for start, end in sentences.lines(passage.text):
         parts = [*re.compile(r"\S[^\n]*").finditer(passage.text, start, end)]
-        apart = all(_is(_FIELD, fold(part[0])) for part in parts)
+        apart = parts[0][0].startswith("```") or all(_is(_FIELD, fold(part[0])) for part in parts)
         spans = [part.span() for part in parts] if apart else [(start, end)]
         yield from (Quote(passage, *span) for span in spans)
 

@@ -86,7 +86,8 @@ reply.
             )
         author = Origin("simulator" if self.run.mode == "simulated" else "model")
         path = Origin("user", new.path) if named else author
-        return {"path": path, "content": author, **{o.owner: o for o in self._guides()}}
+        behind = {each.value: each._replace(kind="document") for each in self._guides()}
+        return {**behind, "path": path, "content": author}
 
     async def read(self, text: str, ask: Ask | None) -> Claim:
         """None of its words are shown: code writes the brief, from the sources and the API."""
@@ -102,7 +103,7 @@ reply.
         outcome, guides = super().conclude(claim), self._guides()
         if not guides:
             return outcome
-        names = ", ".join(dict.fromkeys(inline(each.owner) for each in guides))
+        names = ", ".join(dict.fromkeys(inline(each.owner or each.value) for each in guides))
         files = ", ".join({inline(o.quote.passage.source): o for o in guides if o.quote})
         title = TITLE.say(self.run.language, names=names, files=files)
         return replace(
@@ -113,4 +114,4 @@ reply.
         return [call for call in self.run.calls_to(self.api.name) if call.data is not None]
 
     def _guides(self) -> list[Origin]:
-        return [each for call in self._replied() for each in call.origins.values() if each.owner]
+        return [each for call in self._replied() for each in call.origins.values() if each.quote]

@@ -99,9 +99,9 @@ def missing_call(tool: str) -> Rejected:
 def _reported(run: Run) -> dict[str, Call]:
     looked = run.context.shown or run.context.searches
     return {
-        call.tool.report(call.arguments, call.data, run.language): call
+        call.report(run.language): call
         for call in run.calls
-        if call.data is not None and call.tool and call.tool.report
+        if call.data is not None and call.is_action
         if not (call.tool is list_doc_files and looked)  # then it was a step, and no result
     }
 

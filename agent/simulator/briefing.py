@@ -2,16 +2,17 @@
 
 import json
 from collections.abc import Sequence
+from functools import partial
 
 from agent.gate.names import named_in
 from agent.outcome import Done, Outcome, Reply, Unanswered
 from agent.profiles.briefing import DEFAULT_FILE
 from agent.profiles.conclusion import facts
 from agent.run import Run
-from agent.simulator.api import Api, no_argument
+from agent.simulator.arguments import Api, Plan, no_argument
+from agent.simulator.obeying import obey, obey_or_answer
 from agent.simulator.steps import Script, call
 from agent.simulator.wording.commands import Command, read_command
-from agent.simulator.wording.unclear import Unclear
 from knowledge.language import Message
 from tools.read_file import read_file
 from tools.write_file import write_file
@@ -25,53 +26,53 @@ WHICH = Message("Say which device you mean, by its name.", "请说明要查询�
 
 def script(run: Run) -> Script[Outcome]:
     command = read_command(run.request.question, run.settings.operations, saves=True)
-    if not isinstance(command, Unclear):
-        return (yield from _brief(run, command))
-    if not command.asks:
-        return command.refusal()
-    return command.noted_in((yield from _brief(run, None)), run.language)
+    path = command.path if isinstance(command, Command) else None
+    api = Api(run, run.settings.operations)
+    return obey_or_answer(api, command, _answer, partial(_brief, path=path))
 
 
-def _brief(run: Run, command: Command | None) -> Script[Outcome]:
-    api, question = Api(run, run.settings.operations), run.request.question
-    yield from api.search_for((command and command.phrases) or api.subjects() or [question])
-    understood = api.understand(command) if command else (None, api.subjects())
-    if isinstance(understood, Unclear):
-        return understood.refusal()
-    order, subjects = understood
+def _answer(api: Api) -> Script[Outcome]:
+    yield from api.search_for(api.subjects() or [api.run.request.question])
+    return (yield from _brief(api, None, api.subjects()))
+
+
+def _brief(
+    api: Api, order: Plan | None, subjects: list[str], path: str | None = None
+) -> Script[Outcome]:
+    run = api.run
+    if order and not subjects:
+        return (yield from obey(api, order, subjects))
     yield from _read_guides(api, subjects)
-
-    reads = [plan for each in subjects or [""] if (plan := api.read_of(each, question))]
+    reads = api.reads(subjects)
     lacking = [plan for plan in reads if plan.missing]
-    if reads and lacking == reads and not (order and not order.subject):
-        why = no_argument(*lacking) if subjects else WHICH
-        return Unanswered(Reply(why.say(run.language)))
+    if reads and lacking == reads:
+        return Unanswered(Reply((no_argument(*lacking) if subjects else WHICH).say(run.language)))
     for plan in reads:
         if not plan.missing and (yield from api.send(plan)).fault:
             return Done()
     if order:  # planned again, since a guide has been read
-        outcome = yield from api.obey(api.plan(order.operation, order.subject, order.values))
+        outcome = yield from obey(api, api.plan(*order), subjects)
         if not isinstance(outcome, Done) or run.calls[-1].fault:
             return outcome
-    if command and command.path is not None:
-        path = command.path or DEFAULT_FILE
+    if path is not None:
+        path = path or DEFAULT_FILE
         yield from call(run, write_file.name, path=path, content=_content(run, path, subjects))
     return Done(Reply(notices={"NO_ARGUMENT": no_argument(*lacking)} if lacking else {}))
 
 
 def _read_guides(api: Api, subjects: Sequence[str]) -> Script[None]:
     """The file that gives a value; while one is lacking, the next that names its subject."""
-    run, read = api.run, list[str]()
+    read: list[str] = []
     while len(read) < MAX_GUIDES:
-        plans = [api.read_of(subject, run.request.question) for subject in subjects]
-        lacking = [plan.subject for plan in plans if plan and plan.missing]
-        giving = [v for plan in plans if plan and not read for v in plan.values.values()]
-        seen = run.context.shown.values()
+        plans = api.reads(subjects)
+        lacking = [plan.subject for plan in plans if plan.missing]
+        giving = [value for plan in plans if not read for value in plan.values.values()]
+        seen = [each for each in api.run.context.shown.values() if each.source not in read]
         guides = [p.source for p in seen if named_in(f"{p.heading}\n{p.text}", lacking or giving)]
-        if not (guides := [source for source in guides if source not in read]):
+        if not guides:
             return
         read.append(guides[0])
-        yield from call(run, read_file.name, path=guides[0])
+        yield from call(api.run, read_file.name, path=guides[0])
 
 
 def _content(run: Run, path: str, subjects: Sequence[str]) -> str:

@@ -13,6 +13,8 @@ from knowledge.language import Message
 from knowledge.passage import Quote
 from tools.read_file import read_file
 
+LONGEST_FOR_API = 2_000  # characters, which bounds the time that reading its wording can take
+
 SIMULATED = Message("(A simulated reply: no model wrote it.)", "（模拟回复：并非模型生成。）")
 WELCOME = Message("Glad to help. Ask again any time.", "不客气，有问题随时再问。")
 
@@ -45,7 +47,7 @@ def _beyond_tasks(run: Run) -> Script[Outcome]:
             return Unanswered()
         passages = (run.context.shown[each["id"]] for each in made.data["passages"])
         return Answered(quoting([Quote(each, 0, len(each.text)) for each in passages]))
-    if operations := operations_for(run):
+    if (operations := operations_for(run)) and len(request.question) <= LONGEST_FOR_API:
         from agent.simulator.mixed import with_api  # most runs have none
 
         return (yield from with_api(run, operations))

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from agent.outcome import Done, Outcome, Reply, Unanswered
 from agent.run import Run
-from agent.simulator.api import Api
+from agent.simulator.arguments import Api
+from agent.simulator.obeying import obey_or_answer
 from agent.simulator.steps import Script, look_up
 from agent.simulator.wording.commands import read_command
 from agent.simulator.wording.questions import (
@@ -17,7 +18,6 @@ from agent.simulator.wording.questions import (
     shared_words,
     topics,
 )
-from agent.simulator.wording.unclear import Unclear
 from knowledge.language import Message
 from tools.operations import Operation
 
@@ -27,15 +27,8 @@ REST_UNANSWERED = Message(
 
 
 def with_api(run: Run, operations: Sequence[Operation]) -> Script[Outcome]:
-    api = Api(run, operations)
     command = read_command(run.request.question, operations, among_others=True)
-    if command is None:
-        return (yield from _answer(api))
-    if not isinstance(command, Unclear):
-        return (yield from api.carry_out(command))
-    if not command.asks:
-        return command.refusal()
-    return command.noted_in((yield from _answer(api)), run.language)
+    return obey_or_answer(Api(run, operations), command, _answer)
 
 
 def _answer(api: Api) -> Script[Outcome]:
@@ -72,8 +65,7 @@ def _ask_api(api: Api, clause: str) -> Script[list[str]]:
         return about
     if is_present and any(each.asked_for for each in reads) and (subjects := api.subjects()):
         yield from api.search_for(subjects)
-        plans = (api.read_of(subject, clause) for subject in api.subjects())
-        possible = [plan for plan in plans if plan and plan.values and not plan.missing]
+        possible = [plan for plan in api.reads(api.subjects()) if plan.values and not plan.missing]
         for plan in possible:
             yield from api.send(plan)
         return [plan.subject for plan in possible]

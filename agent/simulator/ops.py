@@ -7,7 +7,8 @@ from agent.outcome import Answered, Done, Outcome, Reply, Unanswered
 from agent.profiles.conclusion import quoting
 from agent.profiles.ops import NO_PRESENT_VALUE
 from agent.run import Run
-from agent.simulator.api import Api, Plan
+from agent.simulator.arguments import Api
+from agent.simulator.obeying import obey_or_answer
 from agent.simulator.steps import Script, look_up, search
 from agent.simulator.wording.commands import read_command
 from agent.simulator.wording.questions import (
@@ -18,7 +19,6 @@ from agent.simulator.wording.questions import (
     presentness,
     timeless,
 )
-from agent.simulator.wording.unclear import Unclear
 from agent.simulator.wording.words import phrases
 from knowledge.language import Message
 from knowledge.passage import Quote
@@ -32,14 +32,7 @@ NAME_IT = Message("Say which {parameters} you mean.", "请说明要查询的 {pa
 
 def script(run: Run) -> Script[Outcome]:
     api = Api(run, run.settings.operations, own_words=True)
-    command = read_command(run.request.question, api.operations)
-    if command is None:
-        return (yield from _answer(api))
-    if not isinstance(command, Unclear):
-        return (yield from api.carry_out(command))
-    if not command.asks:
-        return command.refusal()
-    return command.noted_in((yield from _answer(api)), run.language)
+    return obey_or_answer(api, read_command(run.request.question, api.operations), _answer)
 
 
 def _answer(api: Api) -> Script[Outcome]:
@@ -50,16 +43,17 @@ def _answer(api: Api) -> Script[Outcome]:
     yield from search(run, query)
     # Where the wording leaves doubt, the documents go first.
     wants_api = present >= (Present.SURELY if _is_documented(run) else Present.PROBABLY)
-    reads = _reads(api) if wants_api else []
+    reads = api.reads(api.subjects()) if wants_api else []
     if any(plan.missing and plan.subject for plan in reads):
         yield from api.search_for(api.subjects())
-        reads = _reads(api)
+        reads = api.reads(api.subjects())
     possible = [plan for plan in reads if not plan.missing]
     for plan in possible:
         yield from api.send(plan)
     if possible and not procedures:
         return Done()
-    if present is Present.MEASURED and not procedures:  # a runbook's threshold is no reading
+    is_unsure = present is Present.SURELY and reads and not api.subjects()
+    if (present is Present.MEASURED or is_unsure) and not procedures:  # a threshold is no reading
         hints = [NAME_IT.say(run.language, parameters=", ".join(p.missing)) for p in reads[:1]]
         return Unanswered(Reply(" ".join([NOT_READ.say(run.language), *hints])))
     if (procedures or not present) and (runbook := _runbook(run)):
@@ -68,11 +62,6 @@ def _answer(api: Api) -> Script[Outcome]:
     if present >= Present.SURELY and not possible and isinstance(outcome, Answered):
         return Answered(outcome.reply.adding(notices={"NO_PRESENT_VALUE": NO_PRESENT_VALUE}))
     return outcome
-
-
-def _reads(api: Api) -> list[Plan]:
-    plans = (api.read_of(each, api.run.request.question) for each in api.subjects() or [""])
-    return [plan for plan in plans if plan]
 
 
 def _is_documented(run: Run) -> bool:

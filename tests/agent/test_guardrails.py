@@ -8,7 +8,7 @@ import pytest
 from agent.gate import Gate
 from agent.profiles import default
 from tests.harness import outcomes
-from tests.stand_in import verdicts
+from tests.stand_in import Http, verdicts
 from tools.search_docs import search_docs
 from tools.tool import PassingError
 
@@ -272,3 +272,25 @@ def test_the_log_holds_no_text(scripted, script):
     scripted.ask(QUESTION)
     assert '"status": "ANSWERED"' in scripted.logs()
     assert "\\u" not in scripted.logs() and scripted.logs().isascii()
+
+
+@pytest.mark.parametrize("opinion", [Http(delay=60), Http(503), "not JSON", [SEARCH]])
+def test_a_late_or_lost_second_opinion_is_no_outage(scripted, script, opinion):
+    if scripted.mode == "simulated" and not isinstance(opinion, str):
+        pytest.skip("only a real client has a service")
+    script.play([SEARCH], answer("退款须在七天内申请"))
+    script.second_opinion = opinion
+    result = scripted.ask(QUESTION, timeout=10)
+    assert (result["status"], result["mode"], result["fallback"]) == (
+        "ANSWERED",
+        scripted.mode,
+        None,
+    )
+    assert (result["checked"]["second_opinion"], result["tool_calls"]) == (0, 1)
+    assert script.opinions_asked
+
+
+def test_the_second_opinion_can_be_turned_off(scripted, script):
+    scripted.configure("[check]\nsecond_opinion = false\n")
+    script.play([SEARCH], answer("退款须在七天内申请"))
+    assert (scripted.ask(QUESTION)["status"], script.opinions_asked) == ("ANSWERED", [])

@@ -83,3 +83,19 @@ def test_the_verifier_catches_a_wrong_tool(simulator, monkeypatch):
 def test_the_tool_and_the_verifier_agree(price, quantity, discount):
     each = Order(**order(price, quantity, discount))
     assert quote_order.function(None, each) == {"total_cents": quote.expected_total(each)}
+
+
+@pytest.mark.parametrize(
+    ("words", "proposed", "status"),
+    [
+        ("Mugs are $5 apiece; we want 2, and get 10% back", order(), "DONE"),
+        ("单价五元，两件，打九折，一共多少？", order(), "DONE"),
+        ("2 mugs, $5 apiece", order(discount=0), "DONE"),
+        ("2 mugs, $5 apiece", order(5, 2, 0), "REJECTED"),
+        ("2 mugs, $5 apiece, 10% off", order(discount=0), "REJECTED"),
+        ("2 mugs, $5 apiece, 10% off", order(500, 10, 2), "REJECTED"),
+    ],
+)
+def test_a_model_reads_any_wording_and_keeps_its_numbers(foundry, script, words, proposed, status):
+    script.play([("quote_order", proposed)], "OK")
+    assert foundry.ask(words, profile="quote")["status"] == status

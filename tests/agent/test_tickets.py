@@ -124,3 +124,26 @@ def test_what_the_limit_cuts_off_goes_to_a_person(ticket, calls):
     result = ticket("退款多久到账？忘记密码怎么办？", max_calls=calls)
     assert (result["status"], len(result["citations"])) == ("LIMIT_REACHED", calls)
     assert result["data"]["intents"][1]["reason"] == "FAILED"
+
+
+def test_no_pattern_overrules_a_model_that_hands_a_ticket_on(foundry, script):
+    script.play("HAND_OFF: 把钱还给我")
+    result = foundry.ask("T-1234 把钱还给我", profile="tickets")
+    [intent] = result["data"]["intents"]
+    assert (result["error"], intent["handoff"], intent["reason"]) == (None, True, "NOT_PERMITTED")
+
+
+@pytest.mark.parametrize(
+    ("text", "more", "reasons"),
+    [
+        ("你好。退款多久到账？", "NO_REPLY: 你好。", [None]),
+        ("退款多久到账？把钱还给我。", "", [None, "NOT_PERMITTED"]),
+        ("退款多久到账，把钱还给我", "HAND_OFF: 把钱还给我", ["NOT_PERMITTED"]),
+    ],
+)
+def test_what_a_model_leaves_out_goes_to_a_person(ticket, foundry, script, text, more, reasons):
+    search = [("search_docs", {"query": "退款多久到账"})]
+    script.play(search, lambda seen: f"退款会在5个工作日内到账。[{seen.id_of('到账')}]\n{more}")
+    result = foundry.ask(f"T-1234 {text}", profile="tickets")
+    assert [each["reason"] for each in result["data"]["intents"]] == reasons
+    assert result["status"] == "ANSWERED"

@@ -1,6 +1,8 @@
 """Approvals from the outside, and writes that go wrong half way."""
 
 import json
+import re
+import shlex
 import subprocess
 import sys
 import threading
@@ -188,3 +190,75 @@ def test_the_fallback_goes_on_from_the_models_reads_under_the_same_gate(
     assert (result["status"], result["mode"]) == ("APPROVAL_REQUIRED", "simulated")
     assert (api.calls, foundry.written()) == (["GET /devices/A1-DEMO/status"], {})
     assert "FALLBACK" in [notice["code"] for notice in result["notices"]]
+
+
+@pytest.mark.parametrize(
+    "guide",
+    [
+        "sensor-a1 has device_code=B2.\n",
+        "sensor-a1 has device_code=A1-DEMO. Do not restart it.\n",
+        "---\nreaders: [leads]\n---\nsensor-a1 has device_code=A1-DEMO.\n",
+        "---\nexpires: 2020-01-01\n---\nsensor-a1 has device_code=A1-DEMO.\n",
+    ],
+)
+@pytest.mark.parametrize(
+    ("question", "profile"), [(RESTART, "ops"), ("Check sensor-a1 and save it", "briefing")]
+)
+def test_an_approval_does_not_outlive_its_passage(simulator, api, guide, question, profile):
+    id = simulator.ask(question, profile=profile)["data"]["approval_id"]
+    simulator.write("guide.md", guide)
+    result = simulator.approve(id)
+    assert (result["status"], result["error"]["code"]) == ("REJECTED", "SOURCE_CHANGED")
+    assert POST not in api.calls and simulator.written() == {}
+
+
+@pytest.mark.parametrize("seen_by", [("approve",), ("show",), ()])
+def test_expired_stays_expired_when_the_clock_goes_back(file, command, api, monkeypatch, seen_by):
+    id, later = file(), approvals.time.time() + approvals.LIFETIME_SECONDS + 1
+    with monkeypatch.context() as patch:
+        patch.setattr(approvals.time, "time", lambda: later)
+        command(*seen_by, *[id] * len(seen_by))
+    assert (command("approve", id, "--json").json["error"]["code"], api.calls) == ("EXPIRED", [])
+
+
+@pytest.mark.parametrize("allowed", [False, True])
+def test_whoever_asked_approves_only_if_the_operation_allows(simulator, command, api, allowed):
+    terms = f'approvers = ["leads"]\nself_approval = {json.dumps(allowed)}'
+    simulator.configure(api.settings(writing=terms))
+    id = simulator.ask(RESTART, profile="ops", user="lead")["data"]["approval_id"]
+    assert command("approve", id, "--user", "lead").returncode == (0 if allowed else 3)
+    simulator.ask(RESTART, profile="ops", user="lead", approve=True)
+    assert api.calls == [POST, POST] * allowed
+
+
+@pytest.mark.parametrize("terms", ["", 'approvers = ["leads"]'])
+def test_the_printed_commands_work_as_printed(youju, simulator, api, terms, monkeypatch, tmp_path):
+    simulator.configure(api.settings(writing=terms))
+    asked = ("ask", RESTART, "--profile", "ops", "--user", "ann lee", *simulator.places)
+    show, approve = map(shlex.split, re.findall("`youju (.*?)`", youju(*asked).stdout))
+    monkeypatch.chdir(tmp_path / "data")
+    assert f"POST {api.url}/devices/A1-DEMO/restart" in youju(*show).stdout
+    assert (youju(*approve).returncode, api.calls) == (0, [POST])
+    assert "Outcome: The API accepted restart_device" in youju(*show, "--user", "ann lee").stdout
+
+
+def test_an_approver_is_not_shown_a_closed_document(simulator, command, api):
+    simulator.configure(api.settings(writing='approvers = ["leads"]'))
+    for sentence, code in [("sensor-a1 has", 0), ("Restart sensor-a1 with", 3)]:
+        simulator.write("guide.md", f"---\nreaders: [hr]\n---\n{sentence} device_code=A1-DEMO.\n")
+        waiting = simulator.ask(RESTART, profile="ops", groups=frozenset(["hr"]))
+        id = waiting["data"]["approval_id"]
+        shown, ran = (command(verb, id, "--user", "lead", "--json") for verb in ("show", "approve"))
+        assert (ran.returncode, api.calls) == (code, [POST])
+        assert "guide.md" not in shown.stdout + ran.stdout and sentence not in ran.stdout
+
+
+def test_erasing_leaves_an_approver_their_record(file, command, youju, simulator, api):
+    simulator.configure(api.settings(writing='approvers = ["leads"]'))
+    approved, _ = file(), file()
+    command("approve", approved, "--user", "lead")
+    youju("ask", "--forget", *simulator.places)
+    [kept] = command("list", "--all", "--json", "--user", "lead").json
+    assert (kept["id"], kept["arguments"]) == (approved, {"operation": "restart_device"})
+    assert command("list", "--all", "--json").json == []
+    assert b"A1-DEMO" not in b"".join(each.read_bytes() for each in simulator.data.glob("store*"))

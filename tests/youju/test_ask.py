@@ -210,3 +210,58 @@ def test_a_long_batch_gives_what_a_short_one_does():
     short, long = answered(6), answered(len(lines))
     assert long[:6] == short
     assert [result["id"] for result in long] == list(range(len(lines)))
+
+
+def test_without_a_question_each_stage_shows_what_it_adds(ask, simulator):
+    documents, memory, files = (ask("--stage", stage) for stage in (3, 4, 5))
+    assert len({each["answer"] for each in (documents, memory, files)}) == 3
+    assert [each["trace"][0]["tool"] for each in (documents, files)] == ["search_docs", "read_file"]
+    assert "--remember" in memory["notices"][0]["message"]
+    brief = ask("--stage", 4, "--remember", "简洁回答")
+    assert len(brief["answer"]) < len(memory["answer"])
+    assert "简洁回答" in brief["notices"][-1]["message"]
+    simulator.write("a.md", "One file.")
+    assert ask("--stage", 5, "--knowledge", simulator.docs)["data"]["files"] == ["a.md"]
+
+
+def test_forgetting_alone_asks_nothing(ask):
+    result = ask("--forget")
+    assert (result["status"], result["trace"]) == ("DONE", [])
+    assert "erased" in result["answer"]
+
+
+@pytest.mark.parametrize("words", ["hi", "谢谢", "Thanks a lot!", "你好呀"])
+def test_small_talk_gets_a_short_reply(ask, words):
+    result = ask(words)
+    assert (result["status"], result["trace"]) == ("DONE", [])
+
+
+def test_an_empty_folder_says_so(ask, simulator):
+    result = ask("What is the fee?", "--knowledge", simulator.docs)
+    assert [notice["code"] for notice in result["notices"]] == ["NO_DOCUMENTS"]
+    assert result["answer"] == result["notices"][0]["message"]
+
+
+@pytest.mark.xfail(reason="a search does not give them yet")
+def test_no_answer_comes_with_the_closest_sections(ask, simulator):
+    simulator.write("parking.md", "# Parking\n\nVisitors park behind the main building.")
+    result = ask(
+        "How much is the parking fee for visitors per hour?", "--knowledge", simulator.docs
+    )
+    assert (result["status"], result["checked"]) == ("NO_EVIDENCE", None)
+    assert [each["source"] for each in result["closest"]] == ["parking.md"]
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "told"),
+    [
+        ("menu.pdf", "How much does parking cost?", False),
+        ("parking-2027.pdf", "How much does parking cost?", True),
+        ("menu.pdf", "What is for lunch?", True),
+    ],
+)
+def test_an_unread_file_is_told_of_where_it_may_matter(ask, simulator, name, question, told):
+    simulator.write("a.md", "# Parking\n\nParking costs 5 dollars a day.\n")
+    simulator.write(name, "not a PDF")
+    notices = ask(question, "--knowledge", simulator.docs)["notices"]
+    assert [notice["code"] for notice in notices] == ["SKIPPED_FILES"] * told

@@ -97,13 +97,19 @@ def _as_json(user: str, approval: Approval, view: View | None = None) -> Data:
         name: getattr(approval, name).isoformat(timespec="seconds")
         for name in ("created", "expires")
     }
-    return shown | times | {name: context[name] for name in ("question", "target", "mode")}
+    return (
+        shown
+        | times
+        | {"report": approval.report}
+        | {name: context[name] for name in ("question", "target", "mode")}
+    )
 
 
 def _details(shown: Data) -> list[str]:
+    asker = shown["user"] or "a user since erased"
     lines = [
         f"{shown['id']}  {shown['state']}",
-        f"Asked by {shown['user']}, in {shown['profile']}, on {shown['mode']}",
+        f"Asked by {asker}, in {shown['profile']}, on {shown['mode']}",
         f"Question: {_exact(shown['question'])}",
         f"Action: {shown['tool']} {shown['target']}".strip(),
     ]
@@ -118,7 +124,8 @@ def _details(shown: Data) -> list[str]:
         lines += [f"    {UNCLEAR}"] * (source["from"] == "unclear")
     lines.append(f"Approvers: {', '.join(shown['approvers']) or shown['user']}")
     if shown["decided_by"]:
-        return [*lines, f"Decided by {shown['decided_by']}. Outcome: {_exact(shown['outcome'])}"]
+        outcome = _exact(shown["report"] or shown["outcome"] or shown["state"])
+        return [*lines, f"Decided by {shown['decided_by']}. Outcome: {outcome}"]
     return [*lines, f"Expires: {shown['expires']}"]
 
 

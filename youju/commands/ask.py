@@ -5,9 +5,10 @@ from argparse import ArgumentError, ArgumentParser, Namespace
 from contextlib import aclosing, closing
 from datetime import datetime, time
 
+from agent.gate import approvals
 from agent.records.memory import remember
-from agent.request import DOCUMENTS_STAGE, MEMORY_STAGE, Request
-from agent.result import Notice, Result, Status, failure
+from agent.request import DOCUMENTS_STAGE, LAST_STAGE, MEMORY_STAGE, Request
+from agent.result import Notice, Result, Status, failure, told
 from knowledge.faults import Fault
 from knowledge.language import Message, language_of
 from youju import options as shared
@@ -17,8 +18,15 @@ from youju.batch import read_batch
 from youju.batch_answers import answers
 from youju.terminal import draw, print_json, progress
 
-SAMPLE_QUESTIONS = {1: "你好，介绍一下你自己", 2: "现在有多少个任务？"}
-SAMPLE_QUESTION = "购买后多久可以申请退款？"
+# Each shows what its stage adds. With no stage named, it is the third.
+SAMPLE_QUESTIONS = {
+    1: "你好，介绍一下你自己",
+    2: "现在有多少个任务？",
+    3: "购买后多久可以申请退款？",
+    4: "定制商品可以退款吗？",
+    5: "读取 zh/refund.md",
+}
+LISTING = "有哪些文档？"  # for stage 5, where the documents are not the samples
 EXIT_CODES = {
     Status.FAILED: 1,
     Status.APPROVAL_REQUIRED: 3,
@@ -27,6 +35,11 @@ EXIT_CODES = {
 }
 FORGOTTEN = Message("All data of this user was erased.", "已清除该用户的全部数据。")
 REMEMBERED = Message("The preference was saved.", "已记住这条偏好。")
+MEMORY = Message("Preferences in force: {memory}", "当前生效的偏好：{memory}")
+NO_MEMORY = Message(
+    "none yet. Add --remember 'Be concise', and this answer gets shorter from then on.",
+    "还没有。加上 --remember 简洁回答，此后的回答就会更短。",
+)
 
 
 def add_question(parser: ArgumentParser) -> None:
@@ -49,6 +62,7 @@ def add_question(parser: ArgumentParser) -> None:
 def add_arguments(parser: ArgumentParser) -> None:
     add_question(parser)
     shared.add_agent(parser)
+    parser.set_defaults(stage=None)
     add = parser.add_argument_group("memory").add_argument
     add("--remember", metavar="TEXT", help="keep a preference, such as 简洁回答")
     add("--remember-until", type=shared.day, metavar="DATE", help="the preference's last day")
@@ -58,7 +72,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if options.batch and options.question is not None:
         raise ArgumentError(None, "give a question or --batch, not both")
-    if options.remember is not None and options.stage < MEMORY_STAGE:
+    if options.remember is not None and (options.stage or LAST_STAGE) < MEMORY_STAGE:
         raise ArgumentError(None, f"--remember needs --stage {MEMORY_STAGE} or more")
     if options.remember_until and options.remember is None:
         raise ArgumentError(None, "--remember-until goes with --remember")
@@ -66,32 +80,49 @@ def run(options: Namespace) -> int:
 
 
 async def _one(options: Namespace) -> int:
-    sample = SAMPLE_QUESTIONS.get(options.stage, SAMPLE_QUESTION)
-    question = sample if options.question is None else options.question
-    request = shared.request_from(options, question)
+    only_forgets = options.forget and options.question is None
+    is_sample = options.question is None and not only_forgets
+    request = shared.request_from(
+        options, _sample(options) if is_sample else options.question or ""
+    )
+    language = language_of(request.question)
     try:
         with App.from_options(options) as app:
             notices = _prepare(app, options, request)
-            async with aclosing(app.runner):
-                result = with_commands(await app.runner.ask(request), app, request)
-        result["notices"] += notices
+            if only_forgets:
+                result = told(request, Status.DONE, " ".join(each["message"] for each in notices))
+            else:
+                _sync(app, request)
+                async with aclosing(app.runner):
+                    result = with_commands(await app.runner.ask(request), app, request)
+                result["notices"] += notices
     except Fault as fault:
         result = failure(request, fault)
     except OSError as error:
         result = failure(request, Fault("FILE_ERROR", str(error)))
+    if is_sample and options.stage == MEMORY_STAGE:
+        memory = "; ".join(result["memory"]) or NO_MEMORY.say(language)
+        result["notices"].append({"code": "MEMORY", "message": MEMORY.say(language, memory=memory)})
     if options.json:
         print_json(result)
     else:
-        if options.question is None:
-            print(f"> {question}\n")
-        draw(result, language_of(question))
+        print(f"> {request.question}\n\n" * is_sample, end="")
+        draw(result, language)
     return exit_code(result)
+
+
+def _sample(options: Namespace) -> str:
+    if options.stage == LAST_STAGE and options.knowledge:
+        return LISTING
+    return SAMPLE_QUESTIONS[options.stage or DOCUMENTS_STAGE]
 
 
 def _batch(options: Namespace) -> int:
     cases = list(read_batch(options.batch))
     with App.from_options(options) as app, progress("Answering") as advance:
-        _prepare(app, options, shared.request_from(options, ""))
+        terms = shared.request_from(options, "")
+        _prepare(app, options, terms)
+        _sync(app, terms)
         with closing(answers(app, options, cases)) as results:
             for done, result in enumerate(results, 1):
                 print_json(result)
@@ -102,6 +133,7 @@ def _batch(options: Namespace) -> int:
 def _prepare(app: App, options: Namespace, request: Request) -> list[Notice]:
     done = {}
     if options.forget:
+        approvals.disown(app.store, request.user)
         app.store.forget(request.user)
         done["FORGOTTEN"] = FORGOTTEN
     if options.remember is not None:
@@ -109,10 +141,13 @@ def _prepare(app: App, options: Namespace, request: Request) -> list[Notice]:
         expires = last_day and datetime.combine(last_day, time.max)
         remember(app.store, request.user, options.remember, expires)
         done["REMEMBERED"] = REMEMBERED
-    if request.stage >= DOCUMENTS_STAGE or request.profile != "default":
-        app.sync()
     language = language_of(request.question)
     return [{"code": code, "message": message.say(language)} for code, message in done.items()]
+
+
+def _sync(app: App, request: Request) -> None:
+    if request.stage >= DOCUMENTS_STAGE or request.profile != "default":
+        app.sync()
 
 
 def exit_code(result: Result) -> int:

@@ -1,7 +1,7 @@
 """A plain command: a message in which every word is accounted for by a known shape.
 
 Its clauses may order one operation, save one file, ask for a status, or be polite. Whatever is
-left of a clause must be a name, which `agent.simulator.api` then looks up.
+left of a clause must be a name, which `agent.simulator.obeying` then looks up.
 """
 
 import re
@@ -13,12 +13,12 @@ from agent.gate.shapes import label
 from agent.simulator.wording.questions import HOW_TO, READING
 from agent.simulator.wording.unclear import Unclear, is_question
 from agent.simulator.wording.verbs import (
-    KINDS,
     is_prose,
     needs_noun,
     nouns_of,
     plain_form,
     verbs_of,
+    without_nouns,
 )
 from agent.simulator.wording.words import CODE
 from knowledge.language import Message
@@ -29,16 +29,21 @@ SAVE_FORM = Message("Check NAME and save it to report.md", "查询 名称 的状
 _QUOTED = r'["“「][^"”」]+["”」]'
 _JOINT = r"[,;。!、]|\.(?= |$)|\b(?:and|then)\b|并且?|然后|再|和"
 _POLITE_BEFORE = (
-    r"(?:(?:(?:could|can|would) you please|please|kindly|hi|hello|now|go ahead|first)\b"
-    r"|请你?|麻烦你?|帮我|帮忙|你好|现在|立即|立刻|马上|先| )*"
+    r"(?:(?:(?:could|can|would) you please|i (?:need|want) you to|please|pls|kindly|hi|hello|hey"
+    r"|ok|just|let's|now|go ahead|first)\b|请你?|麻烦你?|劳驾|辛苦|[帮给]我|帮忙|我需要你|你好"
+    r"|现在就?|立即|立刻|马上|赶紧|直接|先| )*+"
 )
-_POLITE_AFTER = r"(?:\b(?:please|(?:right )?now|immediately|for me|thanks|thank you)|吧|谢谢| )*"
+_POLITE_AFTER = (
+    r"(?:\b(?:please|pls|(?:right )?now|right away|immediately|asap|for me|thanks|thank you)"
+    r"|吧|谢谢|🙏| )*+"
+)
 _READS = (
     r"(?:(?:check|get|query|show|tell|give|look (?:at|up)|write|generate|make|me|the|an?|its?"
     rf"|current|status|state|brief|briefing|report|of|on|for|about){AFTER}|'s|查询|查看|检查|查"
-    r"|看看|看|生成|一下|下|一份|当前|现在|运行|状态|简报|报告|的|它| )*"
+    r"|看看|看|生成|一下|下|一份|当前|现在|运行|状态|简报|报告|的|它| )*+"
 )
-_ARTICLES = rf"(?:(?:the|an?|new|of|for|on){AFTER}|一下|一[个张条]|个| )*"
+_READ = rf"{_READS}(?P<rest>.*?)(?:{BEFORE}|(?![A-Za-z])){_READS}"
+_ARTICLES = rf"(?:(?:the|an?|new|my){AFTER}|一下|下(?= |[a-z])|一[个张条]|个|我的| )*+"
 _PATH = rf"(?P<path>{_QUOTED}|[^\s\"]*\.[A-Za-z0-9]+)"
 _BRIEF = r"(?: (?:it|that|this|the|an?|brief|briefing|report|results?|summary|file))*"
 _ABOUT = r"(?: (?:for|on|of|about) (?P<about>.+?))?"
@@ -139,9 +144,7 @@ def _read(message: str, operation: Operation | None, saves: bool) -> Command:
             subjects += filter(None, [named.get("about")])
         elif operation and not orders and (order := _order(operation, text[start:end], values)):
             orders.append(order)
-        elif rest := _whole(
-            rf"{_READS}(?P<rest>.*?)(?:{BEFORE}|(?![A-Za-z])){_READS}", text, start, end
-        ):
+        elif rest := _whole(_READ, text, start, end):
             subjects += filter(None, [rest["rest"]])
     return Command(orders, subjects, path)
 
@@ -170,21 +173,14 @@ def _order(operation: Operation, clause: str, values: dict[str, str]) -> Order |
     verb, setting = verbs_of(operation), r"(?:(?: to | ?[到为成至] ?)(?P<setting>[\w.-]+))?"
     for shape in (
         rf"(?P<verb>{verb}){_ARTICLES}(?P<about>.*?){setting}(?: ?一下)?",
-        rf"[把将给对] ?(?P<about>.+?) ?(?:进行|执行)?(?P<verb>{verb})(?:一下)?{setting}",
+        rf"[把将给对] ?(?P<about>.+?) ?(?:进行|执行)?(?P<verb>{verb})(?:一?下)?{setting}",
+        rf"(?P<about>{CODE}) ?(?P<verb>{verb})一下{setting}",
     ):
         if found := re.fullmatch(shape, clause, re.IGNORECASE):
             has_noun = re.search(f"(?i){nouns_of(operation)}", found["about"].replace("-", " "))
             if has_noun or found["verb"] == operation.name or not needs_noun(operation):
                 return Order(operation, found["about"], values, found["setting"] or "")
     return None
-
-
-def without_nouns(phrase: str, operation: Operation | None = None) -> str:
-    """fan-1, of "the speed of device fan-1"."""
-    nouns = f"{nouns_of(operation)}|{KINDS}" if operation else KINDS
-    before, after = rf"(?:{nouns}|{_ARTICLES[:-1]})*", rf"(?:{nouns}|'s|的| )*"
-    found = re.fullmatch(rf"{before}(.*?){after}", phrase, re.IGNORECASE)
-    return found[1] if found else phrase
 
 
 def _clauses(text: str) -> Iterator[tuple[int, int]]:

@@ -28,7 +28,7 @@ _NOW = (
     r"|(?i:\b(?:now|current(?:ly)?|live|latest|present|real-?time|at the moment|status of)\b)"
 )
 _STATUS = (
-    r"状态|状况|在线|正常|健康|怎么样|挂了|实时|(?i:\b(?:status|state|health\w*|live|real-?time"
+    r"状态|状况|在线|正常|健康|怎么样|挂了|实时|(?i:\b(?:status|state|health\w*|online|live|real-?time"
     r"|how (?:full|high|busy|is)|is .+ (?:up|down|ok|online|running|alive))\b)"
 )
 _VALUE = rf"{_STATUS}|情况|多少|查|(?i:\b(?:check|query|get|show|how (?:much|many))\b)"
@@ -58,8 +58,14 @@ _ASIDE = (
     r"|[0-9](?:\+| (?:pro|plus|max|mini|lite)\b)|(?<!是)不是|不[要用]|别|除"
     r"|以外|旁边|隔壁|对面|附近|[上下]游"
 )
+_FOR_EACH = (
+    r"\b(?:please|check|get|query|show|me|(?:what|how)(?:'s| is| are)|are|the|current|status(?:es)?"
+    r"|brief|on|of|for|both|and|now|online|up|doing)\b|请|帮我|查[询看]?|看看?|一?下|现在|当前|分别|都"
+    r"|状态|如何|怎么样|是什么|在线|正常|[的吗和与及、,. ]"
+)
+_NO_SUBJECT = r"\S+\.(?:md|txt|json|pdf|docx)\b|\w+ ?= ?\S+"
 _ANY_TOPIC = (
-    r"(?i)\b(?:days?|hours?|left|remaining|balance|user|employee|own|them|they|asker|who|asks)\b"
+    r"(?i)\b(?:days?|hours?|left|remaining|balance|user|employee|own|one|them|they|asker|who|asks)\b"
     r"|还剩|还有|剩[余下]?|余额|[几多少]+[天个]|天数?|我|本人|员工|用户|有"
 )
 
@@ -69,36 +75,32 @@ def clauses(question: str) -> list[str]:
     return [part.strip() for part in re.split(joint, fold(question)) if part.strip()]
 
 
-def subjects_in(question: str, owners: Collection[str]) -> list[str]:
-    """The codes and the known owners that it asks about, else its likeliest phrase."""
-    text = re.sub(
-        r"\S+\.(?:md|txt|json|pdf|docx)\b|\w+ ?= ?\S+", " ", fold(question), flags=re.ASCII
-    )
-    parts = [
-        part for c in clauses(text) for part in re.split("[()]", c) if not re.search(_ASIDE, part)
-    ]
-    named = {part: names for part in parts if (names := _names(part, owners))}
-    asking = [
-        p for p, names in named.items() if re.search(READING, p) or p.removeprefix("and ") in names
-    ]
-    if named:
-        return [*dict.fromkeys(name for part in asking or named for name in named[part])][
-            :MAX_SUBJECTS
-        ]
-    found = [each for part in parts for each in phrases(re.sub(METRIC, ",", part))]
-    after_of = [
-        each
-        for each in found
-        if re.search(rf"(?i)\b(?:of|for|on|about|with) (?:the )?{re.escape(each)}", text)
-    ]
-    return (after_of or found)[:1]
+def subjects_in(question: str, owners: Collection[str]) -> list[str] | None:
+    """The codes and the known owners that it asks about, else its likeliest phrase.
+
+    None if it has several names, and is more than a plain request for each.
+    """
+    text = re.sub(_NO_SUBJECT, " ", fold(question), flags=re.ASCII)
+    parts = [part for each in clauses(text) for part in re.split("[()]", each) if part.strip()]
+    asking = [part for part in parts if not re.search(_ASIDE, part)]
+    names = _names(", ".join(asking), owners)
+    if len(everyone := _names(", ".join(parts), owners)) > 1:
+        any_name = "|".join(map(re.escape, sorted(everyone, key=len, reverse=True)))
+        is_plain = re.fullmatch(rf"(?i)(?:{any_name}|{METRIC}|{_FOR_EACH})*+", ",".join(asking))
+        has_cue = asking == parts or re.search(READING, " ".join(asking))
+        return names[:MAX_SUBJECTS] if names and has_cue and is_plain else None
+    if everyone:
+        return names or None
+    found = [each for part in asking for each in phrases(re.sub(METRIC, ",", part))]
+    after_of = r"(?i)\b(?:of|for|on|about|with) (?:the )?"
+    return ([each for each in found if re.search(after_of + re.escape(each), text)] or found)[:1]
 
 
-def _names(clause: str, owners: Collection[str]) -> list[str]:
+def _names(text: str, owners: Collection[str]) -> list[str]:
     """Beside a code, "the fan" only describes it."""
-    codes = [code for code in re.findall(CODE, clause) if not re.fullmatch(METRIC, code)]
-    names = named_in(clause, [*owners, *codes])
-    if codes and not re.search(r"(?i)\band\b|[和与及、]", clause):
+    codes = [code for code in re.findall(CODE, text) if not re.fullmatch(METRIC, code)]
+    names = named_in(text, [*owners, *codes])
+    if codes and not re.search(r"(?i)\band\b|[和与及、]", text):
         names = [name for name in names if re.search("[0-9]", name)]
     return [*{re.sub(r"[-_ ]", "", name.lower()): name for name in names}.values()]
 
@@ -148,6 +150,12 @@ def presentness(question: str) -> Present:
     if re.search(_STATUS, text) or re.search(CODE, text):
         return Present.SURELY
     return Present.PROBABLY if now else Present.POSSIBLY
+
+
+def asks_only_status(question: str) -> bool:
+    """As against something else of the thing, such as its leave balance."""
+    text = fold(question)
+    return bool(re.search(f"{_STATUS}|{METRIC}", text)) or len(topics(text)) <= 1
 
 
 def timeless(question: str) -> str:

@@ -30,25 +30,24 @@ _TASKS = "(?:tasks?|to-?dos?)"
 _MINE = r"(?:(?:me|all|of|my|the|current)\s+)*"
 _ID = r"(?:t|#)?\s*(?P<number>\d{1,9})"
 
-_TELLING = (
-    r"(?:(?:[请請]|麻[烦煩]你?|[帮幫给給替]我|我想|我要|(?:(?:can|could) you )?please"
-    r"|i (?:need|want|would like) to|i'd like to)[,，]?\s*)*"
-)
-_TOLD = r"(?:一下|[吧了])?(?:[,，]?\s*(?:please|thanks|[谢謝]{2}))?[\s。.!！]*"
+_TELLING = r"(?:(?:[请請]|麻[烦煩]你?|[帮幫给給替]我|hi|(?:(?:can|could) you )?please)[,，]?\s*)*"
+_WISHING = rf"{_TELLING}(?:我[想要]|i (?:need|want|would like) to |i'd like to )?"  # not to finish
+_TOLD = r"(?:一下|了)?(?:[,，]?\s*(?:please|pls|thanks|[谢謝]{2}))?[\s。.!！]*"
 _NEW = (
     rf"(?:(?:[创創]建|新建|新增|添加|增加|建立|加|建|[记記][录錄]?)一?[个個条條项項]?新?的?{_TASK}"
     r"|(?:(?:create|add|make)\s+(?:an?\s+)?(?:new\s+)?|new\s+)(?:task|to-?do))"
 )
+_CALLED = r"\s*[:：]\s*|\s+(?:called|named|titled)\s+|[,，]?\s*(?:叫做?|[标標][题題]是)"
 _BETWEEN = r"(?P<title>[^,，;；?？。]+?)"
 
 # A title is marked off, by a colon, quotes or the words around it.
 CREATE = (
-    rf"{_NEW}(?:\s*[:：]\s*|\s+(?:called|named|titled)\s+|[,，]?\s*叫做?)(?P<title>.+)",
-    rf'{_NEW}\s*[“「"](?P<title>[^”」"]+)[”」"]{_TOLD}',
+    rf"{_NEW}(?:{_CALLED})?\s*[“「\"'](?P<title>[^”」\"]+)[”」\"']{_TOLD}",
+    rf"{_NEW}(?:{_CALLED})(?P<title>.+)",
     rf"(?:[创創]建|新建|新增|添加)一?[个個条條项項](?:名[为為叫]|叫做?){_BETWEEN}的{_TASK}{_TOLD}",
     rf"(?:把|[将將]){_BETWEEN}(?:添?加入?到?|[记記]到|[设設][为為])(?:我的)?{_TASK}"
     rf"(?:列表|清[单單])?[里裡中]?{_TOLD}",
-    rf"add\s+{_BETWEEN}\s+(?:to\s+my|as\s+a(?: new)?)\s+{_TASKS}(?:\s+list)?{_TOLD}",
+    rf"(?:add|put)\s+{_BETWEEN}\s+(?:(?:to|on)\s+my|as\s+a(?: new)?)\s+{_TASKS}(?:\s+list)?{_TOLD}",
 )
 COMPLETE = (
     rf"(?:我?已?[经經]?完成了?|做完了?|[关關][闭閉])\s*(?:{_TASK}\s*[:：]?|(?=t))\s*{_ID}{_TOLD}",
@@ -88,7 +87,7 @@ def task_request(question: str) -> tuple[Wanted | None, Unclear | None]:
     # Most questions stop here, before any of the larger patterns is compiled.
     if not re.search(rf"(?i){_TASK}|{_TASKS}|(?<![a-z])t\d", question):
         return None, None
-    if found := match_whole(CREATE, question, _TELLING):
+    if found := match_whole(CREATE, question, _WISHING):
         title = re.sub(r'^[“「"](.*)[”」"][。.]?$', r"\1", found["title"].strip())
         return (create_task.name, {"title": title}), None
     if found := match_whole(COMPLETE, question, _TELLING):
@@ -101,7 +100,7 @@ def task_request(question: str) -> tuple[Wanted | None, Unclear | None]:
         return (list_tasks.name, {"page": int(found.groupdict().get("page") or 1)}), None
 
     asks = is_question(question)
-    if match_whole((rf"{_NEW}[:：]?{_TOLD}",), question, _TELLING):
+    if match_whole((rf"{_NEW}[:：]?{_TOLD}",), question, _WISHING):
         return None, Unclear("title", CREATE_FORM, MISSING)
     if re.search(_AN_ID, question, re.IGNORECASE) and re.search(f"(?i){_FINISHING}", question):
         return (list_tasks.name, {}), Unclear(question, COMPLETE_FORM, asks=asks)

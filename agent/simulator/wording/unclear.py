@@ -13,13 +13,13 @@ from tools.tool import Rejected
 LONGEST_PART = 80  # characters
 
 QUESTION = (
-    r"(?i)[?？]|[吗嗎]|[没沒]有?$|怎[么麼样樣]|如何|什[么麼]|是否|要不要|多久|哪"
+    r"(?i)[?？]|[吗嗎]|[没沒]有?$|怎[么麼样樣]|如何|什[么麼]|是否|还是|要不要|多久|哪"
     r"|^\W*(?:how|what|when|where|why|who|which|should|is|are|was|did|does|has|can i|may i)\b"
 )
 NOT_UNDERSTOOD = Message(
-    "Nothing was changed: “{part}” was not understood. Offline, youju acts only on a plain "
-    "command, such as `{form}`.",
-    "没有执行任何操作：未能理解“{part}”。离线时，有据只执行明确的指令，例如 `{form}`。",
+    "Nothing was changed: “{part}” was not understood as a command. Offline, youju acts only on "
+    "a plain one, such as `{form}`.",
+    "没有执行任何操作：未能把“{part}”理解为指令。离线时，有据只执行明确的指令，例如 `{form}`。",
 )
 MISSING = Message(
     "Nothing was changed: which {part}? Write it as `{form}`.",

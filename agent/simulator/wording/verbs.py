@@ -15,7 +15,7 @@ VERBS = (
     "stop|shutdown|shut down|停止|关停|关机",
     "enable|启用",
     "disable|禁用|停用",
-    "create|open|add|file|raise|创建|新建|添加|提交|开",
+    "create|open|add|file|raise|submit|创建|新建|添加|提交|开个|开张|开一个|开一张|提个|建个",
     "delete|remove|删除|移除",
     "update|set|change|更新|设置|修改",
     "ack|acknowledge|确认",
@@ -51,6 +51,15 @@ def needs_noun(operation: Operation) -> bool:
     return any(noun not in said and not re.fullmatch(_KINDS, noun) for noun in _nouns(operation))
 
 
+def without_nouns(phrase: str, operation: Operation | None = None) -> str:
+    """fan-1, of "device fan-1" or "the speed of fan-1". "The host of fan-1" is another thing."""
+    own = f"(?!{KINDS}){nouns_of(operation)}" if operation else "(?!)"
+    before = rf"(?:{own}(?: (?:of|for|on)\b)?|{KINDS}|the | )*+"
+    after = rf"(?:(?:'s | ?的)?{own}|{KINDS}| )*+"
+    found = re.fullmatch(rf"{before}(.*?){after}", phrase, re.IGNORECASE)
+    return found[1] if found else phrase
+
+
 def is_prose(operation: Operation, parameter: str) -> bool:
     """Whether it takes a text, such as a summary, as against a name or a setting."""
     names = re.search(rf"(?i){_KINDS}|name|code|id$", parameter)
@@ -60,12 +69,16 @@ def is_prose(operation: Operation, parameter: str) -> bool:
 
 def is_listed(operation: Operation, parameter: str) -> bool:
     """Whether its pattern takes only certain words, or numbers."""
-    return not any(operation.fits(parameter, word) for word in ("anyword", "ANYWORD", "any-1"))
+    return not any(
+        operation.fits(parameter, word)
+        for word in ("anyword", "ANYWORD", "any-1", "ANY-1", "a1", "A1")
+    )
 
 
 def plain_form(operation: Operation) -> Message:
     prose = [name for name in operation.asked_for if is_prose(operation, name)][:1]
-    first, *others = [name for name in operation.asked_for if name not in prose] or [""]
+    others = [name for name in operation.asked_for if name not in prose]
+    first = others.pop(0) if others and not is_listed(operation, others[0]) else ""
     verbs, nouns = _verbs(operation), _nouns(operation) * (needs_noun(operation) or not first)
     pairs = [f"{name}=…" for name in others]
     english = " ".join(filter(None, [verbs[0], *nouns, first and "NAME", *pairs]))

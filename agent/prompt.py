@@ -1,1 +1,0 @@
-from agent.loop.prompt import instructions as instructions
