@@ -161,7 +161,10 @@ def _in_containers(written: list[tuple[Block, str]]) -> Iterator[str]:
             indent if container in opened else container.marker
             for container, indent in zip(block.containers, indents, strict=True)
         ]
-        yield _gap(last, block) + "".join(first) + text.replace("\n", "\n" + "".join(indents))
+        gap = _gap(last, block)
+        if block.containers and block.containers[0] in opened and indents[0] == "> ":
+            gap = gap.replace("\n\n", "\n>\n")  # or one quote would become two
+        yield gap + "".join(first) + text.replace("\n", "\n" + "".join(indents))
         opened.update(block.containers)
         last = block
 

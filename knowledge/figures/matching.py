@@ -29,7 +29,9 @@ class Stated:
         self._topics: set[str] = set()
         self._amounts: set[object] = set()
         for text in texts:
-            for figure in figures(text + _cells_with_unit(text) + _frequencies(text), doubtful=True):
+            for figure in figures(
+                text + _cells_with_unit(text) + _frequencies(text), doubtful=True
+            ):
                 for kind, value, unit in _readings(figure):
                     self._units.setdefault((kind, value), set()).add(unit)
                 if figure.sure and figure.unit:

@@ -13,7 +13,7 @@ _PARTICLES = "的至到和与或及是为在以左上之等了时后前内可不
 _GAP = r"(?:st|nd|rd|th)?[)*_+]{0,3}\s{0,3}(?:- ?)?(?:[多余几]?个半?多? ?|[多余几整])?"
 _ADJECTIVES = (
     r"(?:more|full|whole|single|extra|additional) "
-    r"|(?:(?!and|for|the|per|within|over|after|few|many|several|some)[a-z]{2,15}[a-rt-z] ){1,2}?"
+    r"|(?:(?!and|for|the|per|within|over|after|few|many|several|some)[a-z-]{2,15}[a-rt-z] ){1,2}?"
     r"(?=(?:business |working )?(?:minute|hour|day|week|month|year)s\b)"
 )
 
@@ -84,7 +84,7 @@ def unit_of_label(text: str, start: int) -> tuple[Unit, int] | None:
     """The unit and scale of a cell at `start`: "Fee (USD): 5", 金额(万元): 5, 天数: 7."""
     if ":" not in text[max(0, start - 2) : start]:
         return None
-    label = text[max(0, start - 40) : start].rstrip(": ")
+    label = re.split(r"[|\n;]|[.,] ", text[max(0, start - 80) : start])[-1].rstrip(": ")
     named = re.search(
         r"(?:\((?:in |单位:)?|/)([万亿]?)([^()]+)\)?$|()([天月年周次人件]|小时)[数限]$", label
     )
@@ -93,7 +93,9 @@ def unit_of_label(text: str, start: int) -> tuple[Unit, int] | None:
         unit = found[0] if found else NO_UNIT
         scale = scale_of(named[1] or named[0].rstrip("s)"))
         return (unit, scale) if found or scale > 1 else None
-    plural = re.search(r"\b(?:business |working )?(?:day|hour|minute|week|month|year)(?=s$)", label)
+    plural = re.search(
+        r"(?<!\d )\b(?:business |working )?(?:day|hour|minute|week|month|year)(?=s\b)", label
+    )
     return (units()[plural[0]], 1) if plural else None
 
 

@@ -3,7 +3,7 @@
 import asyncio
 from argparse import ArgumentParser, Namespace
 
-from agent.models import MODELS
+from agent.request import MODES
 from knowledge.faults import needs_extra
 from youju import options as shared
 from youju.app import App
@@ -11,7 +11,7 @@ from youju.process import quick_imports
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", choices=MODELS, help="what answers `ask`")
+    parser.add_argument("--model", choices=MODES, help="what answers `ask`")
     shared.add_user(parser)
     shared.add_places(parser)
     shared.add_limits(parser)

@@ -52,6 +52,7 @@ def unmarked(text):
         ("Rates [p1]:\n\n| City | Rate |\n| --- | ---: |\n| Lyon | €120 |\n| Nice | €150 |", RATES),
         ("| City | Rate |\n| --- | --- |\n| Lyon | **€120** [p1] |", RATES),
         ("**Orders arrive in 3 to 5 business days. Delivery costs *$5*.** [p2]", SHOP),
+        ("> Orders arrive in 3 to 5 business days. [p2]\n>\n> Delivery costs $5. [p2]", SHOP),
         ("> Delivery costs \\$5. [p2]\n\n---\n\n商品签收后7天内可退款[p1]。", SHOP),
     ],
 )

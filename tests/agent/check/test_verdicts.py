@@ -105,6 +105,9 @@ def test_a_right_claim_that_turns_the_words_round_is_left_to_the_second_opinion(
     [
         ("Pay is bi-weekly.", "工资每两周发一次。", True),
         ("Rinse for 15 minutes.", "Rinse for a quarter of an hour.", True),
+        ("Year: 2019 | Hours used in all: 1668", "We used 1,668 hours in 2019.", True),
+        ("Year: 2019 | Hours used in all: 1668", "We used 1,668 days in 2019.", False),
+        ("Over 80 hours needs approval.", "That is over 80 hours, as 8 full-time years are.", True),
         ("Pay is monthly.", "工资每两周发一次。", False),
         ("每年减除六万元。", "每年6万元，按12个月折算为5000元。", True),
         ("每年减除六万元。", "每年6万元，即每月5000元。", True),
