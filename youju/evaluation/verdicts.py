@@ -149,7 +149,8 @@ def _by_figures(answer: Answer, label: str, case: Case) -> Verdict:
         # A model may repeat the question's figure beside its answer, as in 20天已超过7天的期限.
         repeats = answer.by_model and text in answer.own_words
         known = stated_in(f"{label}\n{case.question}" if repeats else label)
-        return any(figure not in known for figure in _of_that_kind(text, wanted))
+        others = (each for each in _of_that_kind(text, wanted) if each not in known)
+        return not all(has_label(text[each.start : each.end]) for each in others)  # 7天 has 7
 
     def has_label(text: str) -> bool:
         return any(map(stated_in(text).__contains__, wanted))

@@ -68,6 +68,23 @@ def test_a_model_is_held_to_the_first_such_figure_in_its_reply(reply, label, exp
     assert judged(Answer(IN_ONE, reply, by_model=True), "20天了还能退吗？", label) == expected
 
 
+@pytest.mark.parametrize(
+    ("quote", "label"),
+    [
+        ("The salary band is 98765 dollars.", "98765"),
+        ("七天内可以退款。", "7"),
+        ("The budget is $1,500 per year.", "1.5k"),
+        ("It ends on 2026-03-15.", "2026"),
+        ("It ends on 2026-03-15.", "March 15"),
+        ("客服18:00下班。", "下午6点"),
+        ("按70%支付。", "七折"),
+    ],
+)
+def test_the_label_s_own_figure_in_another_form_is_no_rival(quote, label):
+    assert judged(Answer([quote]), "多少？", label) == "right"
+    assert judged(Answer([quote], quote, by_model=True), "多少？", label) == "right"
+
+
 def test_evidence_tells_which_clause_and_rules_out_a_paraphrase_of_another():
     clause = {"evidence": ("已满10年的，年休假10天",)}
     assert judged(Answer(LEAVE), "年假几天？", "10天", **clause) == "right"
