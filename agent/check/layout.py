@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from agent.check.claims import Claim
@@ -129,12 +130,19 @@ def _numbered(numbers: set[int]) -> str:
 def _replacement(shown: Shown, number: int, language: Language) -> str:
     statement, block = shown.instead, shown.claim.block
     assert statement
-    names = inline(HEADING_SEPARATOR.join(name.rstrip(":： ") for name in statement.captions))
+    names = inline(HEADING_SEPARATOR.join(_nearest(statement.captions)))
     label = SOURCE_SAYS.say(language, heading=HEADING.say(language, heading=names) if names else "")
     if statement.code is not None and block.kind == "code":
         return f"{label}[{number}]\n{_fenced(statement.code, block.detail, '')}"
     words = inline(statement.code or shown.quotes[0].text.removeprefix("- "))
     return f"{label}“{words.replace('|', '·') if block.kind == 'row' else words}” [{number}]"
+
+
+def _nearest(captions: Sequence[str]) -> list[str]:
+    """The last two, but not an article's number where its lead-in repeats it."""
+    names = [name.rstrip(":： ") for name in captions]
+    distinct = [name for name, below in pairwise([*names, ""]) if not below.startswith(name)]
+    return distinct[-2:]
 
 
 def _fenced(code: str, language: str, marks: str) -> str:

@@ -12,7 +12,8 @@ from knowledge.terms import normalise
 # Digits that may count nothing: those of a code, of a list's numbering, of 三星.
 _NUMERAL = Unit("", "numeral")
 _TABLE_UNIT = r"(?:单位|單位|[Uu]nits?) ?[:：] ?([^\s)）|,，。]{1,12})"
-_NUMBER_CELL = r"[:：] ?(-?[\d,.]{1,20}) *(?:\||$)"
+_NUMBER_CELL = r"(?:^|(?<=\|))([^|\n]{0,100})[:：] ?(-?[\d,.]{1,20}) *(?=\||$)"
+_COLUMN_UNIT = r"(?i)(?<!\d )\b(?:(?:day|hour|minute|week|month|year)s|people)\b"
 
 _FREQUENCIES = {
     "2 weeks": ("biweekly", "fortnightly", "every other week", "隔周", "双周"),
@@ -99,10 +100,14 @@ def _readings(figure: Figure) -> Iterator[tuple[str, str, Unit]]:
 
 
 def _cells_with_unit(text: str) -> str:
-    """The cells of a table that is headed 单位：万元, written out with that unit."""
-    unit = re.search(_TABLE_UNIT, text)
-    cells = re.findall(_NUMBER_CELL, text, re.MULTILINE) if unit else []
-    return "".join(f"; {cell} {unit[1]}" for cell in cells) if unit else ""
+    """A table's numbers, written out with the unit of 单位：万元 and any that their column names."""
+    cells = re.findall(_NUMBER_CELL, text, re.MULTILINE) if re.search("[:：]", text) else []
+    common = re.findall(_TABLE_UNIT, text)[:1] if cells else []
+    return "".join(
+        f"; {cell} {unit}"
+        for label, cell in cells
+        for unit in (*common, *re.findall(_COLUMN_UNIT, label))
+    )
 
 
 def _frequencies(text: str) -> str:

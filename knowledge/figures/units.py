@@ -84,7 +84,7 @@ def unit_of_label(text: str, start: int) -> tuple[Unit, int] | None:
     """The unit and scale of a cell at `start`: "Fee (USD): 5", 金额(万元): 5, 天数: 7."""
     if ":" not in text[max(0, start - 2) : start]:
         return None
-    label = re.split(r"[|\n;]|[.,] ", text[max(0, start - 80) : start])[-1].rstrip(": ")
+    label = text[max(0, start - 40) : start].rstrip(": ")
     named = re.search(
         r"(?:\((?:in |单位:)?|/)([万亿]?)([^()]+)\)?$|()([天月年周次人件]|小时)[数限]$", label
     )
@@ -93,9 +93,7 @@ def unit_of_label(text: str, start: int) -> tuple[Unit, int] | None:
         unit = found[0] if found else NO_UNIT
         scale = scale_of(named[1] or named[0].rstrip("s)"))
         return (unit, scale) if found or scale > 1 else None
-    plural = re.search(
-        r"(?<!\d )\b(?:business |working )?(?:day|hour|minute|week|month|year)(?=s\b)", label
-    )
+    plural = re.search(r"\b(?:business |working )?(?:day|hour|minute|week|month|year)(?=s$)", label)
     return (units()[plural[0]], 1) if plural else None
 
 
