@@ -45,7 +45,7 @@ def test_an_approver_sees_the_action_but_no_question_or_closed_document(site, bu
     assert re.fullmatch(r"POST http://127.0.0.1:\d+/devices/A1-DEMO/restart", seen["target"])
     done = alice.get(url).json()
     assert (done["state"], done["decided_by"]) == ("done", "lead")
-    assert done["outcome"] is not None
+    assert "A1-DEMO" in done["report"]
 
 
 def test_each_user_writes_files_in_a_folder_of_their_own(site, tmp_path):

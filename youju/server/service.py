@@ -1,19 +1,17 @@
 """What the routes share: one app, and the terms on which the operator started it."""
 
 import asyncio
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cache
-from pathlib import Path
 
-from agent.records.run_log import fingerprint
 from agent.request import Mode, Request, new_id
 from knowledge.evidence.found import Turn
 from knowledge.faults import Fault
 from knowledge.view import View
 from youju.app import App
+from youju.erasing import erase, own_folder
 from youju.refresh import Refresher
 from youju.server import tokens
 from youju.server.caller import LOCAL_USER, Caller, unknown_caller
@@ -110,14 +108,11 @@ class Service:
             attributes=caller.attributes,
             profile=profile or offered[0],
             request_id=request_id or new_id(),
-            output_dir=self.output_dir(caller.user),
+            output_dir=own_folder(self.store, self._terms.output_dir, caller.user),
         )
         request.check()
         self.syncer.require_synced()
         return request
 
-    def output_dir(self, user: str) -> Path:
-        """One for each user, so that nobody learns of or replaces another's file."""
-        root = self._terms.output_dir or self.app.data_dir / "output"
-        readable = re.sub(r"\W", "_", user)[:40]
-        return root / f"{readable}-{fingerprint(user)}"
+    def erase(self, caller: Caller) -> None:
+        erase(self.store, self._terms.output_dir, caller.user)

@@ -121,7 +121,7 @@ def _shown(
         "expires": approval.expires,
         "decided_by": approval.decided_by,
         "outcome": approval.outcome if took_part else None,
-        "report": getattr(approval, "report", None) if took_part else None,
+        "report": approval.report if took_part else None,
         "file": _file(approval, caller),
-        "erased": getattr(approval, "erased", False),
+        "erased": approval.erased,
     }

@@ -1,8 +1,6 @@
 """The caller's own name, tasks and preferences."""
 
 import json
-import shutil
-from contextlib import suppress
 from typing import Annotated
 
 import jwt
@@ -85,16 +83,7 @@ async def me(service: Served, caller: Calling) -> Me:
 @router.delete("/me/data", status_code=204)
 def forget(service: Served, caller: Calling) -> None:
     """Erase the caller's data and saved files. Tokens stay, as do documents that they added."""
-    service.store.forget(caller.user)
-    try:
-        with suppress(FileNotFoundError):
-            shutil.rmtree(service.output_dir(caller.user))
-    except OSError as error:
-        raise Fault(
-            "FILES_NOT_ERASED",
-            f"Your saved files could not be erased: {error.strerror}. The rest is gone.",
-            f"未能清除你保存的文件：{error.strerror}。其余数据已清除。",
-        ) from None
+    service.erase(caller)
 
 
 @router.delete("/me/token", status_code=204)

@@ -47,7 +47,7 @@ function approvalCard(approval) {
   const download = async () =>
     save(await (await request("GET", `approvals/${id}/file`)).blob(), file.split("/").pop());
   const about = dotted(
-    t("askedBy", { user: approval.user }),
+    !approval.erased && t("askedBy", { user: approval.user }),
     pending ? t("expires", { time: when(approval.expires) }) : when(approval.created),
     pending && approvers.length && t("approvers", { groups: approvers.join(", ") }),
     approval.decided_by && t("decidedBy", { user: approval.decided_by }),

@@ -194,6 +194,7 @@ const WORDS = {
   "state.denied": ["Denied", "已拒绝"],
   "state.expired": ["Expired", "已过期"],
   "from.user": ["From the requester's own words", "来自提问者的原话"],
+  "from.attribute": ["The requester's own, filled in by the server", "提问者本人的，由服务器填入"],
   "from.settings": ["From the server's settings", "来自服务器的配置"],
   "from.model": ["Written by the model, and not checked", "由模型生成，未经核对"],
   "from.simulator": ["Put together by the offline simulator", "由离线模拟器生成"],
