@@ -36,12 +36,12 @@ class Stated:
                 for kind, value, unit in _readings(figure):
                     self._units.setdefault((kind, value), set()).add(unit)
                 if figure.sure and figure.unit:
-                    self._amounts.add(amount_of(figure))
+                    self._amounts.update(_amounts(figure))
                 if figure.sure or figure.kind == "number":
                     self._topics.add(_topic(figure))
 
     def __contains__(self, figure: Figure) -> bool:
-        if amount_of(figure) in self._amounts:
+        if not self._amounts.isdisjoint(_amounts(figure)):
             return True
         units = self._units.get((figure.kind, figure.value), set())
         if figure.kind == "date" and not units:
@@ -50,8 +50,6 @@ class Stated:
             return ("date", year) in self._units and ("yearless", rest) in self._units
         if not figure.unit or any(unit.name == figure.unit for unit in units):
             return bool(units)
-        if {figure.unit, *(unit.name for unit in units)} >= {"time", "倍"}:  # "three times" is both
-            return True
         if figure.dimension not in ("count", "age") or self.has_like(figure):
             return False
         # What is counted has many names: 3人 may be "3 employees", but not 3次 or 3天.
@@ -63,6 +61,12 @@ class Stated:
         """Whether they count the same thing, or have a code with the same digits."""
         topic = _topic(figure)
         return topic not in ("", "个") and topic in self._topics
+
+
+def _amounts(figure: Figure) -> list[object]:
+    """In English, "three times" is both 三次 and 三倍."""
+    multiple = [figure._replace(unit="倍")] * (figure.unit == "time")
+    return [amount_of(each) for each in (figure, *multiple)]
 
 
 def _topic(figure: Figure) -> str:

@@ -29,6 +29,7 @@ NAMES = {
         HKD, hk$, hong kong dollar, 港币, 港元, 元港币
         EUR, €, euro, 欧元
         GBP, £, 英镑
+        penny, pence, p
         JPY, yen, 日元, 日圆
         KRW, ₩, 韩元
         SGD, s$, singapore dollar, 新加坡元, 新元
