@@ -86,3 +86,20 @@ def test_a_model_may_count_with_either_tool(foundry, script, tool):
     result = foundry.ask("How many tasks do I have?")
     assert (result["status"], result["data"]["count"], result["notices"]) == ("DONE", 0, [])
     assert "5" not in result["answer"]
+
+
+def test_a_question_that_only_sounds_like_a_task_is_answered(simulator):
+    simulator.write("airport.md", "# T2 航站楼\n\nT2 航站楼的改造将在2028年完成。\n")
+    assert "2028" in simulator.ask("T2 航站楼的改造什么时候完成？", approve=True)["answer"]
+
+
+TELLING = "not don't if unless tomorrow later or ? T3 is 不要 别 如果 明天 吗 吧 没 还是 想"
+AROUND = st.lists(st.sampled_from([*TELLING.split(), "please", "请", ","]), max_size=2)
+
+
+@given(st.sampled_from([("mark T2", "done"), ("完成任务", "T2")]), AROUND, AROUND, AROUND)
+def test_other_words_leave_the_same_write_or_none(command, before, inside, after):
+    wanted, _ = task_request(" ".join([*before, command[0], *inside, command[1], *after]))
+    if wanted and wanted[0] != "list_tasks":
+        assert wanted == ("complete_task", {"task_id": "T2"})
+        assert not {*before, *inside, *after} & set(TELLING.split())
