@@ -1,5 +1,1 @@
 """How a model's service is reached."""
-
-from agent.request import MODES
-
-MODELS = MODES

@@ -78,6 +78,7 @@ def test_anything_more_gives_no_write_and_shows_the_plain_form(say, profile, sub
         "If fan-1 is down, restart it": "If fan-1 is down",
         "restart the host of fan-1": "host of",
         "restart fan-1 device_code=B2": "fan-1",
+        "first tell me, then restart fan-1": "tell me",
         "不要重启 fan-1": "不要",
         "重启 fan-1 的传感器": "传感器",
         "fan-1 重启了吗": "了吗",

@@ -144,8 +144,10 @@ def _read(message: str, operation: Operation | None, saves: bool) -> Command:
             subjects += filter(None, [named.get("about")])
         elif operation and not orders and (order := _order(operation, text[start:end], values)):
             orders.append(order)
-        elif rest := _whole(_READ, text, start, end):
-            subjects += filter(None, [rest["rest"]])
+        elif (read := _whole(_READ, text, start, end)) and read["rest"]:
+            subjects.append(read["rest"])
+        elif not re.search(r"(?i)check|status|brief|查|状态|简报", text[start:end]):
+            subjects.append(text[start:end])  # such as "first tell me"
     return Command(orders, subjects, path)
 
 
@@ -155,7 +157,7 @@ def _without_values(message: str, operation: Operation) -> tuple[str, dict[str, 
     prose = [name for name in operation.asked_for if is_prose(operation, name)]
     if len(prose) == 1:
         labelled = rf"(?:,? (?:with )?(?:the )?|,)?{label(prose[0])}"
-        lead = rf"(?P<cut>(?:{labelled})?(?: ?: ?(?P<open>.+)| ?=? ?(?P<quoted>{_QUOTED})))"
+        lead = rf"(?P<cut>(?:{labelled})?(?: ?: ?(?P<open>.*\w.*)| ?=? ?(?P<quoted>{_QUOTED})))"
         shape = rf"[^:\"“「]*?{verbs_of(operation)}[^:\"“「]*?{lead}"
         if found := re.match(shape, fold(message), re.IGNORECASE):
             said = message[slice(*found.span("open" if found["open"] else "quoted"))]
