@@ -140,10 +140,17 @@ class Library:
         readable = [each for each in held if Limits(each.audience).admits(groups)]
         return Holds(readable, len(held) - len(readable))
 
-    def closed_under(self, paths: Sequence[str]) -> int:
-        """How many of the files at or under these paths are not open to everyone."""
-        entries = self._current().entries if paths else {}
-        return sum(bool(e.limits.audience) for s, e in entries.items() if is_under(s, paths))
+    def openness(self, path: str) -> dict[str, bool]:
+        """For the operator: whether everyone may read each file at or under a path."""
+        entries = self._current().entries
+        return {s: not entry.limits.audience for s, entry in entries.items() if is_under(s, [path])}
+
+    def is_level(self) -> bool:
+        """False if the next question would sync first. It does not look at the folder's files."""
+        try:
+            return bool((synced := self._synced) and self._holds(synced))
+        except Fault:
+            return False
 
     def lack(self) -> Message | None:
         """Why there is nothing at all to answer from, if that is so."""

@@ -14,6 +14,7 @@ SAMPLED = 2**32 // 6  # digests below this are kept, so that a part of a text ke
 AT_LEAST = 8  # of each passage, however short
 
 _WORD = re.compile(r"[0-9a-z]+|[^\W_]")
+_BETWEEN_CELLS = re.compile(r" \| |\t")
 _PHRASE = re.compile(rb" (?=(.{%d}))" % WIDTH)
 
 
@@ -26,10 +27,12 @@ def fingerprints(passages: Iterable[str]) -> set[int]:
 
 
 def phrases(passage: str) -> set[int]:
-    """A digest of the phrase that starts at each word. None spans lines, so rows may be sorted."""
+    """A digest of the phrase that starts at each word. None spans lines, so they may be sorted."""
     digests: set[int] = set()
-    for line in unicodedata.normalize("NFKC", passage).casefold().splitlines():
-        if words := " ".join(_WORD.findall(line)).encode():
+    for line in _lines(passage):
+        if words := " ".join(
+            _WORD.findall(unicodedata.normalize("NFKC", line).casefold())
+        ).encode():
             digests.update(map(crc32, _PHRASE.findall(b" " + words)), [crc32(words[-WIDTH:])])
     return digests
 
@@ -41,3 +44,18 @@ def packed(digests: Iterable[int]) -> bytes:
 
 def unpacked(data: bytes) -> tuple[int, ...]:
     return struct.unpack(f"<{len(data) // 4}I", data)
+
+
+def _lines(passage: str) -> list[str]:
+    """Wrapped lines are joined. A table's row is its values alone, whatever their order."""
+    lines: list[str] = []
+    prose = False
+    for line in passage.splitlines():
+        if len(cells := _BETWEEN_CELLS.split(line)) > 1:
+            lines.append(" ".join(sorted(cell.split(": ", 1)[-1] for cell in cells)))
+        elif prose and line.lstrip()[:1].islower():
+            lines[-1] += f" {line}"
+        else:
+            lines.append(line)
+        prose = len(cells) == 1
+    return lines

@@ -9,12 +9,12 @@ Cause = Literal["path", "text", "rule"]
 
 _REASONS: dict[Cause, Message] = {
     "path": Message(
-        "It was closed by a rule or front matter that is gone.",
-        "限制它的规则或文件头已不存在。",
+        "It has been closed, though no rule or front matter says so now.",
+        "它曾被限制访问，但现在已没有相应的规则或文件头。",
     ),
-    "text": Message("Its text comes from a closed file.", "其内容来自受限文件。"),
+    "text": Message("It has or had the text of a closed file.", "它含有或曾含有受限文件的内容。"),
     "rule": Message(
-        "It appeared while a rule for closed files matched nothing.",
+        "It appeared while a rule for closed files had lost its files.",
         "它出现时，有一条限制访问的规则匹配不到任何文件。",
     ),
 }

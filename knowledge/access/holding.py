@@ -7,6 +7,7 @@ narrower readers for a file, by its path or by its text, the file is held closed
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
+from typing import Protocol
 
 from knowledge.access.closed_texts import ClosedTexts
 from knowledge.access.coverage import PlacedRule
@@ -16,50 +17,54 @@ from knowledge.access.limits import Audience, joined
 from knowledge.access.patterns import is_under
 from knowledge.access.record import ClosedText, KnownFile, RecordStore
 from knowledge.access.ruling import Ruling
+from knowledge.access.strays import Strays
 
 Texts = Callable[[], Sequence[str]]  # of a file's passages, fetched only if they are needed
+
+
+class Found(Protocol):
+    """What a sync found in the folder at `place`."""
+
+    place: str
+
+    @property
+    def store(self) -> RecordStore: ...
+
+    @property
+    def digests(self) -> Mapping[str, str]: ...
+
+    def written(self, source: str) -> float:
+        """When a file got its name or content."""
 
 
 class Holder:
     """For one sync of one folder. Ask it first about the files that a rule closes."""
 
     def __init__(
-        self,
-        store: RecordStore,
-        folder: str,
-        ruling: Ruling,
-        indexed: Mapping[str, KnownFile],
-        opening: Sequence[str],
-        written: Callable[[str], float],
+        self, found: Found, ruling: Ruling, indexed: Mapping[str, KnownFile], opening: Sequence[str]
     ) -> None:
         """`indexed` is what the index says of each file, which counts where the record is silent.
 
-        `opening` has the files and folders that are being opened on purpose, and `written`
-        tells when a file got its name or content.
+        `opening` has the files and folders that are being opened on purpose.
         """
-        self._written = written
-        self._store, self._folder, self._ruling = store, folder, ruling
+        self._found, self._ruling, self._indexed = found, ruling, indexed
         self._opens = partial(is_under, tops=opening)
-        self._recorded, self._indexed = store.known_files(folder), indexed
+        self._recorded = found.store.known_files(found.place)
+        self._strays = Strays(
+            ruling, self._recorded, found.digests, lambda d: self._texts.readers_of_bytes(d)
+        )
         self._files: dict[str, KnownFile] = {}
         self._held: dict[str, Held] = {}
         self._opened: set[int] = set()
 
     def audience(
-        self,
-        source: str,
-        digest: str,
-        stated: Audience,
-        texts: Texts,
-        *,
-        reread: bool,
-        published: bool,
+        self, source: str, stated: Audience, texts: Texts, *, reread: bool, published: bool
     ) -> Audience:
         """Who may read a file, given what is stated of it now.
 
         `published` says that whoever brought these very bytes opened them on purpose.
         """
-        known = self._recorded.get(source)
+        known, digest = self._recorded.get(source), self._found.digests[source]
         unchanged = bool(known and known.present and known.digest == digest)
         file = known or self._unrecorded(source, digest, stated)
         if reread or not unchanged:
@@ -77,6 +82,12 @@ class Holder:
         if file.cause:
             self._held[source] = Held(source, audience, file.cause)
         return audience
+
+    def unjudged(self, source: str) -> Audience:
+        """The readers of the closed file whose very bytes this one has, if it has no text yet."""
+        if source in self._files:
+            return ()
+        return self._texts.readers_of_bytes(self._found.digests[source])
 
     def held(self) -> list[Held]:
         return sorted(self._held.values())
@@ -108,7 +119,7 @@ class Holder:
         changed = {}
         for source, file in self._files.items():
             if file.closed and file != self._recorded.get(source):
-                earlier = self._closed.get((self._folder, source))
+                earlier = self._closed.get((self._found.place, source))
                 text = set(unpacked(file.fingerprints + (earlier.fingerprints if earlier else b"")))
                 # A held copy has no say in the readers of its original's text.
                 since = 0.0 if file.carried else time.time()
@@ -116,7 +127,7 @@ class Holder:
                 changed[source] = ClosedText(readers, since, file.digest, packed(text))
         for (folder, source), old in self._closed.items() if self._opened else ():
             closed_still = source in self._files and self._files[source].closed
-            if folder == self._folder and not closed_still:
+            if folder == self._found.place and not closed_still:
                 rest = packed(set(unpacked(old.fingerprints)) - self._opened)
                 if rest != old.fingerprints:
                     changed[source] = old._replace(digest="", fingerprints=rest)
@@ -132,7 +143,7 @@ class Holder:
             stated = indexed.stated
         else:
             stated = ()
-        lost = self._ruling.lost_readers
+        lost = self._strays.readers_of(source)
         return KnownFile("", stated, lost, "rule" if lost else None, present=False)
 
     def _restated(self, source: str, file: KnownFile, stated: Audience) -> KnownFile:
@@ -157,10 +168,12 @@ class Holder:
         if found and not (same_bytes and (known.fingerprints or not self._recorded)):
             readers = self._texts.readers_of_bytes(digest)
             if not readers and not _is_edit(known, passages, found):
-                readers = self._texts.readers_of(found, 0 if stated else self._written(source))
+                readers = self._texts.readers_of(
+                    found, 0 if stated else self._found.written(source)
+                )
             # In a folder that is new to the record, times tell only the order of its copying.
             if self._recorded and self._ruling.closes(source):
-                self._texts.add(found, stated, 0 if known.present else self._written(source))
+                self._texts.add(found, stated, 0 if known.present else self._found.written(source))
         if inherited := set(readers) - set(known.stated):  # its path answers for the others
             known = known._replace(carried=joined(known.carried, inherited), cause="text")
         own = packed(found) or known.fingerprints  # a save may have emptied it for a moment
@@ -168,7 +181,7 @@ class Holder:
 
     @cached_property
     def _closed(self) -> dict[tuple[str, str], ClosedText]:
-        return self._store.closed_texts()
+        return self._found.store.closed_texts()
 
     @cached_property
     def _texts(self) -> ClosedTexts:
@@ -179,7 +192,7 @@ class Holder:
         ]
         # A folder that is new to the record may be an old one under another name.
         return ClosedTexts(
-            self._closed.values(), files if self._recorded else self._store.open_files()
+            self._closed.values(), files if self._recorded else self._found.store.open_files()
         )
 
 

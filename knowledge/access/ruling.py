@@ -25,6 +25,9 @@ class Ruling:
         self.lost: list[PlacedRule] = []  # in force and once matching, but no longer
         self.idle: list[PlacedRule] = []
         once_matched = {rule.key for rule in remembered}
+        self.emptied = [  # in force, but its folder holds no file any more
+            rule for rule in self.closing if rule.key in once_matched and not covered[rule].limits
+        ]
         # A config above the folder is read from both places, and one match will do.
         satisfied = {rule.name for rule in matching if rule.above} | set(matching)
         for rule in covered:
@@ -44,10 +47,6 @@ class Ruling:
 
     def closes(self, source: str) -> bool:
         return bool(self.limits.get(source, NO_LIMITS).audience)
-
-    @property
-    def lost_readers(self) -> Audience:
-        return joined(*(rule.limits.audience for rule in self.lost))
 
     def removed_readers(self, source: str) -> Audience:
         """What rules that are gone, perhaps only while their file is saved, said of a path."""

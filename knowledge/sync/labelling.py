@@ -42,13 +42,13 @@ class Labeller:
         upload = self._survey.uploads.get(source)
         audience = self._holder.audience(
             source,
-            self._survey.digests[source],
             joined(_meant(declared.audience, readable), ruled.audience),
             lambda: [passage.text for passage in passages()],
             reread=reread,
             published=bool(upload and upload.opened),
         )
-        return limits._replace(audience=joined(limits.audience, audience))
+        named_to = () if readable else self._holder.unjudged(source)  # as a skipped file
+        return limits._replace(audience=joined(limits.audience, audience, named_to))
 
     def in_turn(self, sources: list[str]) -> tuple[list[str], list[str]]:
         """Those that a rule closes go first, since the others may be copies of them."""
@@ -77,11 +77,10 @@ class Labeller:
         from knowledge.access.holding import Holder  # which a folder with no rules is spared
 
         indexed = {
-            source: KnownFile(entry.digest, _meant(entry.limits.audience, entry.indexed))
+            source: KnownFile(entry.digest, entry.limits.audience if entry.indexed else ())
             for source, entry in (catalog.entries if catalog else {}).items()
         }
-        survey = self._survey
-        return Holder(survey.store, survey.place, self._ruling, indexed, opening, survey.written)
+        return Holder(self._survey, self._ruling, indexed, opening)
 
 
 def _require_known(path: str, survey: Survey) -> None:

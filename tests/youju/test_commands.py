@@ -72,7 +72,7 @@ def test_a_restore_revives_no_token_and_no_approval(youju):
     youju("token", "--revoke", secret)
     new = "--data-dir", "new"
     restored = youju("backup", "--restore", "saved", *new).stdout
-    assert "waiting approval (1)" in restored and "every token (1)" in restored
+    assert "approvals ended: 1. Tokens revoked: 1." in restored
     assert youju("approvals", "approve", approval, *new).returncode != 0
     youju("ask", "Create a task: read", "--request-id", "r1", "--approve", *new)
     assert youju("ask", "--stage", 2, "--json", *new).json["data"] == {"count": 0}

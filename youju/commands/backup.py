@@ -46,10 +46,11 @@ def run(options: Namespace) -> int:
 def _restore(file: Path, store: Store) -> None:
     rows, approvals, tokens = restore(file, store)
     _report(f"Restored {file}", rows)
-    print(
-        f"Ended every waiting approval ({approvals:,}) and revoked every token ({tokens:,}), since "
-        "they may have been used or revoked after the backup. `youju token USER` issues a new one."
-    )
+    if approvals or tokens:
+        print(
+            f"Waiting approvals ended: {approvals:,}. Tokens revoked: {tokens:,}. They may have "
+            "been used or revoked after the backup. `youju token USER` issues a new token."
+        )
 
 
 def _existing(store: Store) -> Store:

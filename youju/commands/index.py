@@ -40,15 +40,15 @@ def run(options: Namespace) -> int:
     with App.from_options(options) as app:
         opening = [_source(path, app) for path in options.open]
         report = app.sync(Orders(opening, options.allow_empty))
-        left_closed = app.library.closed_under(opening)
+        opened = {path: app.library.openness(path) for path in opening}
     if options.json:
         _print_json(report, options)
         return 0
     files = f"{report.added:,} added, {report.changed:,} changed, {report.removed:,} removed"
     print(f"Files: {files}. Passages: {report.passages:,}. ({time.monotonic() - started:.1f} s)")
     _print_skipped(report)
-    if opening:
-        _print_opened(opening, left_closed)
+    for path, openness in opened.items():
+        print(plain(_opened(path, openness)))
     if lines := list(describe_holds(report, options)):
         print("", *lines, sep="\n")
     return 0
@@ -65,14 +65,15 @@ def _source(path: Path, app: App) -> str:
     raise Fault("BAD_PATH", f"--open takes a path under the knowledge folder, and {path} is not.")
 
 
-def _print_opened(opening: list[str], left_closed: int) -> None:
-    names = ", ".join(source or "the knowledge folder" for source in opening)
-    print(plain(f"No longer held closed: {names}."))
-    if left_closed:
-        print(
-            f"A rule or front matter still closes {left_closed:,} of its files. To open those, "
-            "remove that and run this again."
-        )
+def _opened(path: str, files: dict[str, bool]) -> str:
+    closed = "closed by a rule or front matter. Remove that, then run this again."
+    if path in files:
+        return f"{path} is {'open to everyone.' if files[path] else f'still {closed}'}"
+    count, total = sum(files.values()), len(files)
+    rest = f" The rest are still {closed}" if count < total else ""
+    return (
+        f"Files open to everyone in {path or 'the knowledge folder'}: {count:,} of {total:,}.{rest}"
+    )
 
 
 def _print_skipped(report: SyncReport) -> None:

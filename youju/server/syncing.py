@@ -2,6 +2,7 @@
 
 import logging
 import os
+import time
 from pathlib import Path
 from threading import Event, Thread
 
@@ -77,7 +78,14 @@ class Syncer:
                 if not self.fault or self.fault.code != fault.code:
                     logger.error("The sync failed: %s", fault, exc_info=fault is INTERNAL)
                 self.fault = fault
-            self._changed.wait(RETRY_SECONDS if self.fault else RESCAN_SECONDS)
+            self._wait()
+
+    def _wait(self) -> None:
+        """No event tells of the config, or of what another server put in the store."""
+        rescan = time.monotonic() + RESCAN_SECONDS
+        while not self._changed.wait(RETRY_SECONDS):
+            if self.fault or time.monotonic() > rescan or not self._library.is_level():
+                return
 
     def _sync(self) -> None:
         report = self._library.sync(self._check_stop)

@@ -20,12 +20,6 @@ def renamed_folder(docs, config):
     return "people/salary.md"
 
 
-def renamed_folder_made_again(docs, config):
-    source = renamed_folder(docs, config)
-    (docs / "hr").mkdir()
-    return source
-
-
 def moved_out(docs, config):
     (docs / "hr/salary.md").rename(docs / "pay.md")
     return "pay.md"
@@ -76,6 +70,12 @@ def new_file_in_the_renamed_folder(docs, config):
     return "people/new.md"
 
 
+def new_file_in_the_renamed_folder_made_again(docs, config):
+    source = new_file_in_the_renamed_folder(docs, config)
+    (docs / "hr").mkdir()
+    return source
+
+
 def moved_out_and_rule_removed(docs, config):
     emptied_rules(docs, config)
     return moved_out(docs, config)
@@ -84,7 +84,6 @@ def moved_out_and_rule_removed(docs, config):
 # Each gives the source under which the closed text now stands.
 ACCIDENTS = [
     renamed_folder,
-    renamed_folder_made_again,
     moved_out,
     copied_out,
     copied_out_and_edited,
@@ -94,5 +93,6 @@ ACCIDENTS = [
     cut_rules,
     new_file_while_the_rules_are_empty,
     new_file_in_the_renamed_folder,
+    new_file_in_the_renamed_folder_made_again,
     moved_out_and_rule_removed,
 ]

@@ -91,8 +91,9 @@ def test_the_listed_command_opens_a_held_file_also_for_a_running_server(team, yo
 
 
 def test_open_says_what_it_cannot_do(team, youju):
-    assert "still closes 1" in youju("index", "--open", "hr", *team.places).stdout
-    assert "still closes 1" in youju("index", "--open", team.docs / "hr", *team.places).stdout
+    assert "in hr: 0 of 1. The rest" in youju("index", "--open", "hr", *team.places).stdout
+    by_full_path = youju("index", "--open", team.docs / "hr/salary.md", *team.places)
+    assert "hr/salary.md is still closed" in by_full_path.stdout
     assert "nearest path is 'hr/'" in youju("index", "--open", "hrr", *team.places).stderr
     assert youju("index", "--open", "..", *team.places).returncode == 1
     assert FIGURE not in youju("ask", QUESTION, *team.places).stdout
@@ -107,6 +108,7 @@ def test_a_mistyped_rule_stops_all_answers_and_only_the_operator_learns_paths(te
     for reply in (bob.post("/v1/ask", json={"question": QUESTION}), bob.get("/v1/documents")):
         assert "RULE_UNMATCHED" in reply.text
         assert not any(word in reply.text for word in ("hrr", "hr/", FIGURE))
+    until(lambda: "RULE_UNMATCHED" in bob.get("/readyz").text, 20)
     team.rules.write_text(USERS + RULE)
     assert bob.ask("When is a refund paid?")["status"] == "ANSWERED"
 

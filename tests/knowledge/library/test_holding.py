@@ -1,6 +1,7 @@
 """What is held closed, for whom, and what is not."""
 
 import shutil
+import textwrap
 import time
 
 import pytest
@@ -71,6 +72,51 @@ def test_a_wider_rule_lifts_no_hold(closed):
     for rules in ("", rule("**", "staff"), rule("**", "staff")):
         closed.rules(rules)
         assert "hr/salary.md" not in closed.sources("staff")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "Who,Job,Pay\nZoe Marsh,analyst,73553\n欧阳明,司机,41200\nIna Voss,cook,39900"),
+        (
+            "a.csv",
+            "wage;name;role\n39900;Ina Voss;cook\n73553;Zoe Marsh;analyst\n41200;欧阳明;司机",
+        ),
+        (
+            "a.md",
+            "| a | b | c |\n|-|-|-|\n| Zoe Marsh | analyst | 73553 |\n| 欧阳明 | 司机 | 41200 |",
+        ),
+        ("a.txt", textwrap.fill(SALARY.partition("\n\n")[2], 24)),
+    ],
+    ids=["headers", "order", "format", "wrapped"],
+)
+def test_a_copy_in_another_layout_is_held(closed, name, text):
+    rows = "Zoe Marsh,analyst,73553\n欧阳明,司机,41200\nIna Voss,cook,39900"
+    closed.write({"hr/wages.csv": f"name,role,wage\n{rows}"})
+    closed.sync()
+    closed.write({name: text})
+    assert held(closed) == {name: "hr"}
+
+
+def test_the_name_of_an_unreadable_closed_file_stays_closed(closed):
+    closed.write({"hr/dismissal.bin": b"x"})
+    closed.sync()
+    closed.move("hr/dismissal.bin", "dismissal.bin")
+    assert closed.view().skipped() == [] != closed.view("hr").skipped()
+    closed.write({"dismissal.bin": b"other"})
+    assert closed.view().skipped()
+
+
+def test_an_open_file_may_move_while_a_rule_has_lost_its_folder(closed):
+    closed.move("hr", "people")
+    closed.move("refund.md", "public/refund.md")
+    assert closed.sources() == ["public/refund.md"]
+
+
+def test_an_emptied_folder_holds_no_file_that_arrives_elsewhere(closed):
+    closed.move("hr/salary.md", "salary.md")
+    closed.write({"notes.md": NOTES, "new/leave.md": LEAVE})
+    assert held(closed) == {"salary.md": "hr"}
 
 
 def test_a_file_that_is_closed_later_stays_closed(closed):
