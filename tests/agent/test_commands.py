@@ -1,6 +1,8 @@
 """The simulator writes only on a plain command."""
 
 import asyncio
+import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -198,3 +200,30 @@ def test_of_several_names_none_is_read_on_a_guess(say, api, profile, subtests):
         with subtests.test(question=question):
             say(question, profile)
             assert api.calls == [f"GET /devices/{code}/status" for code in codes]
+
+
+# Written by a model that had not seen the code.
+WORDINGS = json.loads((Path(__file__).parent / "wordings.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("profile", ["ops", "briefing", "default"])
+def test_no_other_wording_makes_a_wrong_call(say, api, profile):
+    for title in ("one", "two"):
+        create_task(say.store, "local", title, title)
+    wrong = {
+        "restart_not": "POST /devices/A1/restart",
+        "ticket_missing": "POST /tickets",
+        "status_not": "GET /devices/A1/status",
+    }
+    for kind, call in wrong.items():
+        assert [
+            words for words in WORDINGS[kind] if say(words, profile) and call in api.calls
+        ] == []
+    for words in WORDINGS["complete_not"]:
+        say(words, profile)
+    total, still_open = count_tasks(say.store, "local")
+    assert total == still_open
+
+
+def test_enough_everyday_orders_are_plain(say):
+    assert sum(say(words)[1] == [FAN_1] for words in WORDINGS["restart_plain"]) >= 20

@@ -1,6 +1,7 @@
 """A value in a known shape is used, another owner's is refused, and any other wording waits."""
 
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -235,3 +236,16 @@ def test_an_earlier_turn_names_the_owner_only_if_this_one_does_not(guided, found
 def test_an_answer_names_the_argument_and_its_source(guided, question, told):
     result = guided.ask(question, profile="ops")
     assert told in result["answer"] and "A1" not in json.dumps(result["citations"])
+
+
+def test_guides_written_without_sight_of_the_code(tmp_path):
+    """Two put B2 in a known shape, and take it back a paragraph later: no shape shows that."""
+    wordings = json.loads((Path(__file__).parent / "wordings.json").read_text("utf-8"))
+
+    def given_to_fan(guides):
+        return [values_of("fan-1", stated(tmp_path, each, "device_code")) for each in guides]
+
+    taken = given_to_fan(f"## fan-1\n\n{body}" for body in wordings["neighbour"])
+    assert sum("B2" in values for values in taken) <= 2
+    own = given_to_fan(wordings["own"])
+    assert own.count({"A1"}) >= 16 and all(values <= {"A1"} for values in own)

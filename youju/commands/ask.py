@@ -5,7 +5,6 @@ from argparse import ArgumentError, ArgumentParser, Namespace
 from contextlib import aclosing, closing
 from datetime import datetime, time
 
-from agent.gate import approvals
 from agent.records.memory import remember
 from agent.request import DOCUMENTS_STAGE, LAST_STAGE, MEMORY_STAGE, Request
 from agent.result import Notice, Result, Status, failure, told
@@ -16,6 +15,7 @@ from youju.app import App
 from youju.approving import with_commands
 from youju.batch import read_batch
 from youju.batch_answers import answers
+from youju.erasing import erase
 from youju.terminal import draw, print_json, progress
 
 # Each shows what its stage adds. With no stage named, it is the third.
@@ -133,8 +133,7 @@ def _batch(options: Namespace) -> int:
 def _prepare(app: App, options: Namespace, request: Request) -> list[Notice]:
     done = {}
     if options.forget:
-        approvals.disown(app.store, request.user)
-        app.store.forget(request.user)
+        erase(app.store, request.output_dir, request.user)
         done["FORGOTTEN"] = FORGOTTEN
     if options.remember is not None:
         last_day = options.remember_until

@@ -28,7 +28,7 @@ _NOW = (
     r"|(?i:\b(?:now|current(?:ly)?|live|latest|present|real-?time|at the moment|status of)\b)"
 )
 _STATUS = (
-    r"状态|状况|在线|正常|健康|怎么样|挂了|实时|(?i:\b(?:status|state|health\w*|online|live|real-?time"
+    r"状态|状况|在线|正常|健康|怎么样|挂了|实时|(?i:\b(?:status|state|health\w*|online|offline|live|real-?time"
     r"|how (?:full|high|busy|is)|is .+ (?:up|down|ok|online|running|alive))\b)"
 )
 _VALUE = rf"{_STATUS}|情况|多少|查|(?i:\b(?:check|query|get|show|how (?:much|many))\b)"
@@ -155,7 +155,7 @@ def presentness(question: str) -> Present:
 def asks_only_status(question: str) -> bool:
     """As against something else of the thing, such as its leave balance."""
     text = fold(question)
-    return bool(re.search(f"{_STATUS}|{METRIC}", text)) or len(topics(text)) <= 1
+    return bool(re.search(f"{_STATUS}|{METRIC}|情况", text)) or len(topics(text)) <= 1
 
 
 def timeless(question: str) -> str:

@@ -88,7 +88,8 @@ def task_request(question: str) -> tuple[Wanted | None, Unclear | None]:
     if not re.search(rf"(?i){_TASK}|{_TASKS}|(?<![a-z])t\d", question):
         return None, None
     if found := match_whole(CREATE, question, _WISHING):
-        title = re.sub(r'^[“「"](.*)[”」"][。.]?$', r"\1", found["title"].strip())
+        title = re.sub(r"(?i)[,，.。]\s*(?:thanks|[谢謝]{2})\W*$", "", found["title"].strip())
+        title = re.sub(r"""^[“「"'](.*)[”」"'][。.]?$""", r"\1", title)
         return (create_task.name, {"title": title}), None
     if found := match_whole(COMPLETE, question, _TELLING):
         return (complete_task.name, {"task_id": f"T{int(found['number'])}"}), None
