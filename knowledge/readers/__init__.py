@@ -21,14 +21,28 @@ from knowledge.readers.blocks import (
     ranges,
 )
 from knowledge.readers.formats import FORMATS as FORMATS
+from knowledge.readers.formats import blocks_of, reader_of
 from knowledge.readers.formats import format_of as format_of
-from knowledge.readers.formats import reader_of
 from knowledge.readers.options import DEFAULTS
 from knowledge.readers.options import Options as Options
 
 VERSION = 4  # raise it when the same file would give other passages
 
-_WITHOUT_FRONT_MATTER = ("word", "pdf", "html", "slides", "converted", "mail")
+_WITHOUT_FRONT_MATTER = (
+    "word",
+    "pdf",
+    "html",
+    "slides",
+    "epub",
+    "mail",
+    "picture",
+    "rst",
+    "asciidoc",
+)
+_ONLY_PICTURES = Omission(
+    "only pictures; save it as PDF to have their text recognised (OCR)",
+    "只有图片，另存为 PDF 后可识别其中的文字（OCR）",
+)
 
 
 class Document(NamedTuple):
@@ -51,16 +65,16 @@ def read_document(path: Path, source: str, options: Options = DEFAULTS) -> Docum
 
     with _explained(path):
         reader = reader_of(path)
-        found = _Found(import_module(f"{__name__}.{reader}").read(path, options))
+        found = _Found(blocks_of(reader, path, options))
         passages = cut(with_headings(found), source)
-    if reader in _WITHOUT_FRONT_MATTER:
+    if reader.partition(".")[0] in _WITHOUT_FRONT_MATTER:
         refuse_stray_readers("\n".join(f"{it.heading}\n{it.text}" for it in passages[:3]))
     explained = {page for it in found.omissions for page in it.pages}
     marks = [place for place in found.marks if place.page not in explained]
     omissions = found.omissions + ([_marked(marks)] if marks else [])
     waiting = tuple(page for it in omissions if it.waiting for page in it.pages)
     if omissions and not (passages or waiting):
-        raise Fault("NO_TEXT", *omissions[0][:2])
+        raise Fault("NO_TEXT", *(omissions[0] if found.omissions else _ONLY_PICTURES)[:2])
     omitted = tuple(Fault("PARTLY_READ", *it[:2]) for it in omissions)
     return Document(passages, found.front_matter, omitted, waiting)
 
@@ -113,7 +127,8 @@ def _marked(places: list[Place]) -> Omission:
 
 def read_rows(path: Path, encodings: Sequence[str] = ()) -> list[Sheet]:
     """The cells of a CSV file or of a workbook's visible sheets, as they stand."""
-    reader = format_of(path)
+    with _explained(path):
+        reader = reader_of(path)
     if reader not in ("workbook", "delimited"):
         raise Fault(
             "UNSUPPORTED",

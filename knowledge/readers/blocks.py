@@ -68,6 +68,13 @@ Prose = Heading | Text | Code
 Block = Prose | Table | FrontMatter | Omission
 
 
+def placed(block: Block, place: Place) -> Block:
+    """A block of an inner document, at its place in the outer one."""
+    if isinstance(block, Table):
+        return block._replace(rows=[row._replace(place=place) for row in block.rows])
+    return block._replace(place=place) if isinstance(block, Heading | Text | Code) else block
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 

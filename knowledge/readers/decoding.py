@@ -14,6 +14,13 @@ UNMARKED = ("utf_16_le", "utf_16_be")  # without a byte order mark, only zero by
 # Text whose Chinese is all everyday characters. Given only a few, the detector takes GBK for Big5.
 _GBK = rb"(?:[\x01-\x7f]|[\xa1-\xa3\xb0-\xd7][\xa1-\xfe])*+"
 _BIG5 = rb"(?:[\x01-\x7f]|[\xa1-\xc6][\x40-\x7e\xa1-\xfe])*+"
+# These would pass for Chinese or French, but their commonest letters give them away.
+_FOREIGN = (  # each with their share of what is not ASCII, and the look of a word
+    ("cp932", "[ぁ-ヶ]", 0.15, ""),
+    ("euc_jp", "[ぁ-ヶ]", 0.25, ""),
+    ("cp949", "[이다는의에을를하가고한은지로기서니입습]", 0.2, "[가-힣] [가-힣]"),
+    ("cp1251", "[оеаинтс]", 0.35, "[а-я]{4} [а-я]{2}"),
+)
 
 
 def decode(data: bytes, encodings: Sequence[str] = (), *, guess: bool = False) -> str:
@@ -31,6 +38,12 @@ def _decoded(data: bytes, encodings: Sequence[str], guess: bool) -> str:
     if not zeros:
         with suppress(UnicodeDecodeError):  # spares every start the detector's import
             return data.decode("utf-8-sig")
+    for encoding, common, share, word in _FOREIGN:
+        with suppress(UnicodeDecodeError):
+            letters = re.sub("[\0-\x7f]+", "", (text := data.decode(encoding))[:100_000])
+            found = re.findall(common, letters)
+            if not zeros and len(found) > max(2, share * len(letters)) and re.search(word, text):
+                return text
     if not encodings and re.fullmatch(_GBK, data):
         if not guess and re.fullmatch(_BIG5, data):
             raise Fault(

@@ -6,13 +6,13 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from knowledge.faults import Fault
 from knowledge.passage import Place
 from knowledge.readers import Sheet, limits
-from knowledge.readers.blocks import Block, Row, Table
+from knowledge.readers.blocks import Block, Omission, Row, Table, ranges
 from knowledge.readers.decoding import read_text
 from knowledge.readers.options import Options
 
@@ -21,11 +21,37 @@ _END = "\0"  # never in decoded text, so only an open quotation mark can swallow
 
 
 def read(path: Path, options: Options) -> Iterator[Block]:
-    yield table(read_text(path, options.encodings))
+    return table(read_text(path, options.encodings))
 
 
-def table(text: str) -> Table:
-    return Table([Row(cells, Place(line)) for line, _, cells in _records(text)])
+def table(text: str) -> Iterator[Block]:
+    rows = [Row(cells, Place(line)) for line, _, cells in _records(text)]
+    starts = [
+        at
+        for at in range(1, len(rows))
+        if len(rows[at - 1].cells) < 2 or _is_apart(rows[at - 1], rows[at])
+    ]
+    for start, stop in pairwise(
+        [0, *starts, len(rows)] if rows else []
+    ):  # each may be a table of its own
+        usual = Counter(len(row.cells) for row in rows[start:stop]).most_common(1)[0][0]
+        width = next(len(row.cells) for row in rows[start:stop] if len(row.cells) >= usual)
+        for at in range(start, stop) if usual > 1 else ():
+            if any(map(str.strip, rows[at].cells[width:])):
+                rows[at] = rows[at]._replace(ragged=True)
+    lines = ranges(row.place.line or 0 for row in rows if row.ragged)
+    yield Table(rows)
+    if lines:
+        yield Omission(
+            f"line(s) {lines} have more cells than there are columns, so their values have no "
+            "names; put a cell that holds the separator in quotation marks",
+            f"第 {lines} 行的单元格比列多，其中的值未标注列名，请给含有分隔符的单元格加上引号",
+        )
+
+
+def _is_apart(above: Row, row: Row) -> bool:
+    """Whether an empty line stands between them."""
+    return (row.place.line or 0) > (above.place.line or 0) + 1 + "".join(above.cells).count("\n")
 
 
 def sheets(path: Path, encodings: Sequence[str]) -> Iterator[Sheet]:

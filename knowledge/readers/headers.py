@@ -98,7 +98,7 @@ def _filled(row: Row) -> int:
 
 
 def _part(rows: list[Row]) -> Part:
-    widest = max(map(_filled, rows[:SAMPLE]), default=0)
+    widest = max((_filled(row) for row in rows[:SAMPLE] if not row.ragged), default=0)
     if widest < 2:
         return Part(rows, [], [])
     start = next(at for at in range(len(rows)) if _opens(rows, at, widest))
@@ -280,6 +280,8 @@ def _continues(upper: Row, lower: Row) -> bool:
 def _starts_another(rows: list[Row], at: int) -> bool:
     """Whether this is the header of a second table. After a gap or a title, less will show it."""
     row, last = rows[at], rows[at - 1]
+    if row.ragged:
+        return False
     apart = row.place not in (last.place, last.place.below(1)) or _filled(last) == 1
     if apart and _stands_out(rows, at) and not any(map(_is_figure, row.cells)):
         return True

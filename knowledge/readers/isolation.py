@@ -9,6 +9,7 @@ from typing import Any, TypeVar, overload
 
 from knowledge.faults import Fault
 from knowledge.readers import Document, format_of, limits, read_document
+from knowledge.readers.formats import is_binary
 from knowledge.readers.options import DEFAULTS, Options
 
 # A small file of plain text cannot take long, and starting a process would take longer.
@@ -92,6 +93,6 @@ def _harmless_size(path: Path) -> int | None:
     """None for a file that needs a worker of its own."""
     try:
         size = path.stat().st_size
-        return size if format_of(path) in PLAIN and size <= SMALL else None
+        return size if format_of(path) in PLAIN and size <= SMALL and not is_binary(path) else None
     except (Fault, OSError):
         return 0  # reading it will say at once what is wrong

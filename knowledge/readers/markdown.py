@@ -9,7 +9,7 @@ import pyromark
 
 from knowledge.passage import Place
 from knowledge.readers import front_matter, site_tags
-from knowledge.readers.blocks import Block, Code, FrontMatter, Heading, Row, Table, Text
+from knowledge.readers.blocks import UNREAD, Block, Code, FrontMatter, Heading, Row, Table, Text
 from knowledge.readers.decoding import read_text
 from knowledge.readers.options import Options
 from knowledge.sentences import numbered_lines
@@ -27,6 +27,7 @@ _TAG = re.compile(
 )
 # CommonMark does not see **注意：**内容 as bold, but its writer did.
 _MISSED_BOLD = re.compile(r"(?<![*0-9A-Za-z])\*\*([^*\s][^*\n]{0,200})\*\*")
+_UNSEEN = re.compile(r"line-through|display: *none|visibility: *hidden")
 # Indented text is code to CommonMark, but many writers indent their paragraphs.
 _PROSE = re.compile(r"\A(?:\*\*|[^\n#/]*[。，]|[A-Z][a-z]* [^=;{}]*[a-z]\.\s*\Z)")
 
@@ -34,6 +35,8 @@ _PROSE = re.compile(r"\A(?:\*\*|[^\n#/]*[。，]|[A-Z][a-z]* [^=;{}]*[a-z]\.\s*\
 def read(path: Path, options: Options) -> Iterator[Block]:
     matter, text = front_matter.split(read_text(path, options.encodings))
     yield FrontMatter(matter)
+    if path.suffix.lower() == ".mdx":
+        text = site_tags.without_scripts(text)
     yield from blocks(text)
 
 
@@ -55,7 +58,7 @@ class _Walk:
         self.numbers: list[int | None] = []  # the next number of each open list
         self.spans: list[tuple[int, str]] = []  # open inline spans: first part, closing text
         self.bold = ""  # the last bold span
-        self.struck: int | None = None  # the first part inside <del>
+        self.struck: tuple[str, int] | None = None  # a tag such as <del>, and its first part
         self.rows: list[Row] = []
 
     def blocks(self) -> Iterator[Block]:
@@ -150,12 +153,15 @@ class _Walk:
         if kind != "InlineHtml" or not (tag := _TAG.match(value)):
             return value
         name, opens = (tag[1] or "").lower(), value[1] != "/"
-        if name in ("del", "s", "strike"):
-            if opens:
-                self.struck = len(self.parts)
-            elif self.struck is not None:
-                self._strike(self.struck)
+        if opens and (name in ("del", "s", "strike") or _UNSEEN.search(value)):
+            self.struck = self.struck or (name, len(self.parts))
+        elif not opens and self.struck and self.struck[0] == name:
+            self._strike(self.struck[1])
+            self.struck = None
         sign = {"br": " ", "li": " ", "p": " ", "sup": "^" * opens}.get(name, "")
+        if name == "img":
+            described = re.search(r"""\balt=(["'])(.*?)\1""", value)
+            sign = described[2] if described else UNREAD
         return sign + "\n" * value.count("\n")
 
     def _html(self, at: int) -> Iterator[Block]:

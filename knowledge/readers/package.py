@@ -1,9 +1,12 @@
-"""The zip of XML parts that Office and OpenDocument files are."""
+"""The containers of Office and OpenDocument files: a zip of XML parts, or the older streams."""
 
 import posixpath
+from collections import deque
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
-from xml.etree.ElementTree import Element, iterparse
+from typing import IO
+from xml.etree.ElementTree import Element, iterparse, tostring
 from zipfile import ZipFile
 
 from knowledge.readers import limits
@@ -19,10 +22,41 @@ def is_old_office(path: Path) -> bool:
     return old
 
 
-def open_package(path: Path) -> ZipFile:
+def is_xml(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(64).lstrip(b"\xef\xbb\xbf \r\n").startswith(b"<")
+
+
+def contents(path: Path) -> tuple[list[str], bytes]:
+    """The names in a zip or an old Office file, and the media type that it declares."""
     if is_old_office(path):
-        raise limits.damaged("Office 97-2003")
-    archive = ZipFile(path)
+        import olefile
+
+        with olefile.OleFileIO(str(path)) as file:
+            return [name[0] for name in file.listdir() if len(name) == 1], b""
+    with open_package(path) as archive:
+        names = archive.namelist()
+        return names, archive.read("mimetype") if "mimetype" in names else b""
+
+
+def streams(path: Path, *names: str) -> dict[str, bytes]:
+    """Those of an old Office file that it has."""
+    import olefile
+
+    with path.open("rb") as source, olefile.OleFileIO(source) as file:
+        return {name: file.openstream(name).read() for name in names if file.exists(name)}
+
+
+def _zipped(path: Path) -> ZipFile:
+    """A package that was saved as one XML file."""
+    archive = ZipFile(BytesIO(), "w")
+    for part in parse_file(path).iterfind("part[xmlData]"):
+        archive.writestr(part.attrib["name"].lstrip("/"), tostring(part.findall("xmlData/*")[0]))
+    return archive
+
+
+def open_package(path: Path) -> ZipFile:
+    archive = _zipped(path) if is_xml(path) else ZipFile(path)
     parts = archive.infolist()
     if any(part.flag_bits & 1 for part in parts):
         archive.close()
@@ -30,17 +64,32 @@ def open_package(path: Path) -> ZipFile:
     if sum(part.file_size for part in parts) > limits.UNPACKED_SIZE.most * limits.MB:
         archive.close()
         raise limits.UNPACKED_SIZE.fault()
+    if "META-INF/manifest.xml" in archive.NameToInfo and b"encryption-data" in archive.read(
+        "META-INF/manifest.xml"
+    ):
+        archive.close()
+        raise limits.locked()
     return archive
 
 
 def elements(archive: ZipFile, part: str) -> Iterator[Element]:
-    """Each element as it ends. Namespaces are dropped, since they differ between editions."""
     with archive.open(part) as file:
-        for _, element in iterparse(file):
-            element.tag = element.tag.rpartition("}")[2]
-            if any("}" in name for name in element.attrib):
-                element.attrib = {name.rpartition("}")[2]: it for name, it in element.items()}
-            yield element
+        yield from _elements(file)
+
+
+def _elements(file: IO[bytes]) -> Iterator[Element]:
+    """Each element as it ends. Namespaces are dropped, since they differ between editions."""
+    for _, element in iterparse(file):
+        element.tag = element.tag.rpartition("}")[2]
+        if named := {name.rpartition("}")[2]: it for name, it in element.items() if "}" in name}:
+            element.attrib = {name: it for name, it in element.items() if "}" not in name} | named
+        yield element
+
+
+def parse_file(path: Path) -> Element:
+    limits.TEXT_SIZE.check(path.stat().st_size)
+    with path.open("rb") as file:
+        return deque(_elements(file), 1)[0]
 
 
 def parse(archive: ZipFile, part: str | None) -> Element:
@@ -58,7 +107,7 @@ def related(archive: ZipFile, part: str = "") -> dict[str, str]:
     folder, name = posixpath.split(part)
     listing = posixpath.join(folder, "_rels", f"{name}.rels")
     found = {}
-    for link in parse(archive, listing if listing in archive.namelist() else None):
+    for link in parse(archive, listing if listing in archive.NameToInfo else None):
         target = posixpath.normpath(posixpath.join(folder, link.attrib["Target"])).lstrip("/")
         found[link.attrib["Id"]] = found[link.attrib["Type"].rpartition("/")[2]] = target
     return found

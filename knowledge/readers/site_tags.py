@@ -45,6 +45,12 @@ def strip(text: str) -> str:
     return _dedent(_TOKEN.sub(replace, text))
 
 
+def without_scripts(text: str) -> str:
+    """MDX's imports and exports, each of which runs to the next empty line."""
+    script = re.compile(rf"(?P<code>{_FENCED})|^(?:import|export) .*(?:\n.+)*", re.MULTILINE)
+    return script.sub(lambda it: it["code"] or "\n" * it[0].count("\n"), text)
+
+
 def _shown(token: re.Match[str], closed: set[str]) -> str:
     """What a reader of the built site sees in its place."""
     before = token.string[max(0, token.start() - 80) : token.start()].rpartition("\n")[2]

@@ -1,6 +1,10 @@
 """Characters that look unlike their codes: those of symbol fonts, and raised ones."""
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
 
 from knowledge.readers.blocks import UNREAD
 
@@ -47,6 +51,7 @@ _NAME = re.compile(r"(?:[a-z]{6}\+)?(symbol|wingdings[23]?|webdings|zapfdingbats
 _PRIVATE = re.compile("[\ue000-\uf8ff]")
 
 
+@lru_cache(256)
 def symbol_font(name: str) -> str:
     """Its plain name if it is a symbol font, whose codes are not letters."""
     known = _NAME.fullmatch(re.sub(r"[ ,-]", "", name.lower()))
@@ -74,3 +79,21 @@ def raised(before: str, text: str) -> str:
 def after_raised(before: str, text: str) -> str:
     """What follows a superscript, kept apart from it if both are digits."""
     return " " + text if before[-1:].isdigit() and text[:1].isdigit() else text
+
+
+class Span(NamedTuple):
+    """Text in one style."""
+
+    text: str
+    raised: bool = False
+    apart: bool = False  # it must not run into a figure beside it, as a fraction would
+
+
+def written(spans: Iterable[Span]) -> str:
+    parts, before, joint = [], "", False
+    for (high, apart), run in groupby((it for it in spans if it.text), key=lambda it: it[1:]):
+        text = "".join(it.text for it in run)
+        text = raised(before, text) if high else text
+        parts.append(after_raised(before, text) if joint or apart else text)
+        before, joint = (before + parts[-1])[-4:], high or apart
+    return "".join(parts)

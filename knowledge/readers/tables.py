@@ -41,13 +41,45 @@ def flatten(table: Table) -> Iterator[Prose]:
     recognised = {row.place for row in rows if row.recognised}
     if opened := bool(table.caption.strip()):
         yield Heading(CAPTION, table.caption, rows[0].place)
-    for part in headers.parts(rows, table.header_rows):
+    parts = (it for side in _side_by_side(rows) for it in headers.parts(side, table.header_rows))
+    for number, part in enumerate(parts):
+        if number and opened:
+            yield Heading(TITLE if part.above else UNIT, "", (part.above or part.body)[0].place)
         for block in _part(part, table.unit):
             opened = opened or isinstance(block, Heading)
             scanned = isinstance(block, Text) and block.place in recognised
             yield block._replace(recognised=True) if isinstance(block, Text) and scanned else block
     if opened:
         yield Heading(CAPTION, "", rows[-1].place)
+
+
+def _side_by_side(rows: list[Row]) -> list[list[Row]]:
+    """Parts them at each empty column that has another table to its right, with its own labels."""
+    sample = [row.cells for row in rows[: headers.SAMPLE] if len(set(row.cells) - {""}) > 1]
+    filled = sorted({at for cells in sample for at, cell in enumerate(cells) if cell})
+    starts = [0]
+    for at, (before, first) in enumerate(pairwise(filled), 1):
+        labels = [cell for cells in sample for cell in cells[first : first + 1] if cell]
+        worded = 2 * sum(map(headers.is_number, labels)) < len(labels) - 1 > 0
+        counted = labels[1:3] == ["1", "2"] or labels[0] == sample[0][filled[0]]
+        wide = filled[at - 2 : at - 1] >= starts[-1:] and first + 1 in filled
+        if first > before + 1 and wide and (worded or counted):
+            between = (row.cells for row in rows if any(row.cells[before + 1 : first]))
+            starts += [first] * all(len(set(cells) - {""}) == 1 for cells in between)
+    if len(starts) == 1:
+        return [rows]
+    sides = (
+        [
+            row._replace(
+                cells=cells,
+                stressed=[it - start for it in row.stressed if 0 <= it - start < len(cells)],
+            )
+            for row in rows
+            if any(cells := row.cells[start:stop])
+        ]
+        for start, stop in zip(starts, [*starts[1:], None], strict=True)
+    )
+    return list(sides)
 
 
 def as_line(cells: list[str]) -> str:

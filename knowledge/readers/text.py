@@ -19,15 +19,19 @@ _TITLE = re.compile(r"(?:[^\d,.!?:;，。！？：；|]|20\d\d){2,40}")
 def read(path: Path, options: Options) -> Iterator[Block]:
     matter, text = front_matter.split(read_text(path, options.encodings))
     yield FrontMatter(matter)
+    yield from blocks(text)
+
+
+def blocks(text: str) -> Iterator[Block]:
     if _is_tabbed(text):  # as a spreadsheet saves "Unicode text"
         from knowledge.readers.delimited import table
 
-        yield table(text)
+        yield from table(text)
         return
     if re.search(r"\n\|[ :]*---[ :-]*\|", text):  # a table, so Markdown in all but name
-        from knowledge.readers.markdown import blocks
+        from knowledge.readers import markdown
 
-        yield from blocks(text)
+        yield from markdown.blocks(text)
         return
     text = text.replace("\t", " ")
     for number, (line, (start, stop)) in enumerate(sentences.numbered_lines(text, 1)):

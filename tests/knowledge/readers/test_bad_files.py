@@ -58,7 +58,7 @@ def test_a_locked_office_file_says_so(refusal, suffix):
 
 
 def test_unsupported_and_missing_files_say_so(refusal):
-    assert ".doc" in str(refusal("a.doc", b"x"))
+    assert ".pages" in str(refusal("a.pages", b"x"))
     assert refusal("gone.md").code == "UNREADABLE"
 
 

@@ -134,7 +134,6 @@ def test_slides(saved):
     found = saved(deck, "a.pptx")
     assert [(it.text, it.place.page) for it in found.quotes] == [
         ("- Within a week", 1),
-        ("Mention the fee.", 1),
         ("Grouped.", 4),
         ("Zone: East | Fee: 8", 4),
         ("May | Returns: 7%", 4),

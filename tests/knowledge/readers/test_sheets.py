@@ -173,13 +173,16 @@ def test_titles_merged_cells_and_remarks(read, book):
     assert found["偏远"].text == "注：偏远地区另计。"
 
 
-def test_a_stray_far_cell_is_refused_but_a_coloured_one_is_not(read, refusal, tmp_path):
+def test_a_stray_far_cell_costs_nothing(read, tmp_path):
     for name, value in ("a.xlsx", "x"), ("b.xlsx", None):
         with xlsxwriter.Workbook(tmp_path / name) as book:
             sheet = book.add_worksheet()
             sheet.write("A1", "Open.")
-            sheet.write("XFD9999", value, book.add_format({"bg_color": "red"}))
-    assert "cells" in str(refusal("a.xlsx"))
+            sheet.write("XFD1048576", value, book.add_format({"bg_color": "red"}))
+    assert [(it.text, it.place.row) for it in read("a.xlsx").quotes] == [
+        ("Open.", 1),
+        ("x", 1048576),
+    ]
     assert read("b.xlsx").sentences == ["Open."]
 
 

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from knowledge.readers.symbols import drawn
+
 _DIGITS = "零一二三四五六七八九"
 _ROMAN = {"c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 
@@ -25,6 +27,7 @@ class Styles:
         self.lists = {it.get("numId"): it for it in numbering.iterfind("num")}
         self.designs = {it.get("abstractNumId"): it for it in numbering.iterfind("abstractNum")}
         self.counts: dict[str | None, dict[int, int]] = defaultdict(dict)  # by design, then depth
+        self.looks: dict[str | None, dict[str, Element]] = {}
         self.begun: set[tuple[str | None, int]] = set()
 
     def name(self, paragraph: Element) -> str:
@@ -34,11 +37,18 @@ class Styles:
         """The paragraph's own setting, else the one that it inherits."""
         return next((it for at in self._line(paragraph) if (it := value(at, path))), None)
 
-    def is_bold(self, paragraph: Element, run: Element) -> bool:
-        style = self._style(value(run, "rPr/rStyle"))
-        return is_on(
-            value(run, "rPr/b") or value(style, "rPr/b") or self.setting(paragraph, "rPr/b")
-        )
+    def look(self, paragraph: Element, run: Element) -> dict[str, Element]:
+        """A run's properties by their tags: its own, over its style's, over its paragraph's."""
+        inherited = self._inherited(value(paragraph, "pPr/pStyle"))
+        if (own := run.find("rPr")) is None:
+            return inherited
+        return inherited | self._inherited(value(own, "rStyle")) | {it.tag: it for it in own}
+
+    def _inherited(self, name: str | None) -> dict[str, Element]:
+        if name not in self.looks:
+            line = reversed(list(self._based_on(name)))
+            self.looks[name] = {it.tag: it for style in line for it in style.iterfind("rPr/*")}
+        return self.looks[name]
 
     def level(self, paragraph: Element) -> int | None:
         name = self.name(paragraph)
@@ -55,8 +65,9 @@ class Styles:
         if design not in self.designs:
             return ""
         levels = {int(it.get("ilvl", 0)): it for it in self.designs[design].iterfind("lvl")}
+        levels |= {int(it.get("ilvl", 0)): it for it in self.lists[key].iterfind("lvlOverride/lvl")}
         if value(levels.get(depth), "numFmt") == "bullet":
-            return "- "
+            return _bullet(levels[depth])
         counts = self.counts[design]
         restart = value(self.lists[key], f"lvlOverride[@ilvl='{depth}']/startOverride")
         if restart and (key, depth) not in self.begun:
@@ -69,9 +80,8 @@ class Styles:
         def written(slot: re.Match[str]) -> str:
             at = int(slot[1]) - 1
             legal = is_on(value(levels.get(depth), "isLgl"))
-            return _written(
-                counts.get(at, 1), "" if legal else value(levels.get(at), "numFmt") or ""
-            )
+            number = counts.get(at, int(value(levels.get(at), "start") or 1))
+            return _written(number, "" if legal else value(levels.get(at), "numFmt") or "")
 
         label = re.sub(r"%(\d)", written, value(levels.get(depth), "lvlText") or "")
         return label + " " * (label[-1:] not in "、）")
@@ -81,14 +91,30 @@ class Styles:
 
     def _line(self, paragraph: Element) -> Iterator[Element]:
         yield paragraph
-        style = self._style(value(paragraph, "pPr/pStyle"))
+        yield from self._based_on(value(paragraph, "pPr/pStyle"))
+
+    def _based_on(self, name: str | None) -> Iterator[Element]:
+        style = self._style(name)
         for _ in range(10):  # a damaged file may base styles on each other
             if style is not None:
                 yield style
                 style = self._style(value(style, "basedOn"))
 
 
+def _bullet(level: Element) -> str:
+    """A box or a cross says something that other bullets do not."""
+    fonts = [it.get("ascii", "") for it in level.iterfind("rPr/rFonts")]
+    sign = drawn(value(level, "lvlText") or "", "".join(fonts))
+    return f"- {sign} " if sign in (*"☐☑☒✗✘",) else "- "
+
+
 def _written(number: int, kind: str) -> str:
+    if kind in ("none", "bullet"):
+        return ""
+    if kind == "decimalZero":
+        return f"{number:02}"
+    if kind == "ideographTraditional" and 0 < number <= 10:
+        return "甲乙丙丁戊己庚辛壬癸"[number - 1]
     if not 0 < number < 1000:
         return str(number)
     if kind.startswith(("chinese", "taiwanese", "japanese", "ideographDigital")):

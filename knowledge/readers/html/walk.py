@@ -1,0 +1,165 @@
+"""Gathers the text of HTML elements into blocks."""
+
+import re
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborNode
+
+from knowledge.passage import Place
+from knowledge.readers import limits
+from knowledge.readers.blocks import Code, Heading, Prose, Row, Table, Text, unwrap
+from knowledge.readers.html import widgets
+from knowledge.readers.html.parsing import BLOCKS, HEADINGS
+from knowledge.readers.symbols import Span, drawn, symbol_font, written
+
+
+class Walk:
+    """It keeps its own stack, since old pages nest without end."""
+
+    def __init__(self, line: int, in_cell: bool = False) -> None:
+        self.in_cell = in_cell
+        self.line = self.start = line
+        self.parts: list[Span] = []
+        self.marker = self.language = ""
+        self.numbers: list[int | None] = []  # the next number of each open list
+        self.inside = {"b": 0, "a": 0, "pre": 0, "h": 0, "sup": 0}
+        self.letters = self.bold = self.linked = self.links = 0  # of the block being read
+
+    def blocks(self, root: LexborNode) -> Iterator[Prose | Table]:
+        stack: list[LexborNode | str] = ["body", *reversed(list(root.iter(include_text=True)))]
+        while stack:
+            node = stack.pop()
+            if isinstance(node, str):
+                yield from self._tag(node, -1)
+            elif node.is_text_node:
+                self._text(node.text_content or "")
+            elif node.is_element_node and (tag := node.tag):
+                yield from self._tag(tag, 1)
+                self._open(tag, node)
+                if tag == "table" and (table := _table(node)):
+                    yield table
+                elif (shown := self._stand_in(tag, node)) is not None:
+                    self._text(shown)
+                    stack.append(tag)
+                else:
+                    stack += [tag, *reversed(list(node.iter(include_text=True)))]
+
+    def _stand_in(self, tag: str, node: LexborNode) -> str | None:
+        """The text of an element that is not read by its content."""
+        if tag in widgets.TAGS or (tag in ("i", "span") and not node.child and node.attrs):
+            return widgets.shown(node, self.in_cell)
+        if tag in ("span", "font") and symbol_font(font := node.attrs.get("face") or ""):
+            return drawn(node.text(), font)
+        if tag == "span" and "data-raised" in node.attrs:
+            self.inside["sup"] += 1
+            self._text(node.text())
+            self.inside["sup"] -= 1
+            return ""
+        return None
+
+    def _tag(self, tag: str, step: int) -> Iterator[Prose]:
+        """At an element's start (1) or end (-1)."""
+        if self.inside["pre"] and tag != "pre":
+            if (tag, step) in (("br", 1), ("div", -1)):
+                self.parts.append(Span("\n"))
+        elif tag in HEADINGS or (tag in BLOCKS and not self.inside["h"]):
+            yield from self._flush(int(tag[1]) if tag in HEADINGS and step < 0 else 0)
+        elif tag == "br":
+            self._text(" ")
+        kind = "h" if tag in HEADINGS else "b" if tag in ("strong", "summary", "dt") else tag
+        if kind in self.inside:
+            self.inside[kind] += step
+        if step < 0 and tag in ("ol", "ul"):
+            self.numbers.pop()
+        elif step < 0 and tag == "li":
+            self.marker = ""
+
+    def _open(self, tag: str, node: LexborNode) -> None:
+        self.line = _number(node, "data-line", self.line)
+        if tag in ("ol", "ul"):
+            self.numbers.append(_number(node, "start", 1) if tag == "ol" else None)
+        elif tag == "li":
+            number = self.numbers[-1] if self.numbers else None
+            number = None if number is None else _number(node, "value", number)
+            self.marker = "- " if number is None else f"{number}. "
+            if number is not None:
+                self.numbers[-1] = number + 1
+        elif tag == "pre":
+            self.language = _language(node)
+        elif tag == "a":
+            self.links += 1
+
+    def _text(self, text: str) -> None:
+        if letters := len(text.strip()):
+            if not self.letters:
+                self.start = self.line + text.count("\n", 0, len(text) - len(text.lstrip()))
+            self.letters += letters
+            self.bold += letters * bool(self.inside["b"])
+            self.linked += letters * bool(self.inside["a"])
+        self.parts.append(Span(text, raised=bool(self.inside["sup"])))
+        self.line += text.count("\n")
+
+    def _flush(self, level: int) -> Iterator[Prose]:
+        if self.letters and (self.links < 3 or self.linked < 0.9 * self.letters):
+            text, place = written(self.parts), Place(self.start)
+            if self.inside["pre"]:
+                yield Code(re.sub(r"^\s*\n", "", text).rstrip(), place, self.language)
+            elif level:
+                yield Heading(level, unwrap(text), place)
+            else:
+                bold = self.bold == self.letters
+                yield Text(self.marker + unwrap(text), place, bold, bool(self.marker))
+            self.marker = ""
+        self.parts = []
+        self.letters = self.bold = self.linked = self.links = 0
+
+
+def _language(pre: LexborNode) -> str:
+    """Highlighters name it in a class of the block, of its <code> or of a wrapper."""
+    nodes = [pre.css_first("code"), pre, pre.parent, pre.parent and pre.parent.parent]
+    classes = " ".join(node.attrs.get("class") or "" for node in nodes if node)
+    named = re.search(r"\b(?:lang|language|highlight)-(?:source-)?([\w+#]+)", classes)
+    return named[1] if named else ""
+
+
+def _number(node: LexborNode, attribute: str, default: int) -> int:
+    value = node.attrs.get(attribute) or ""
+    return int(value) if value.isdecimal() else default
+
+
+def _table(node: LexborNode) -> Table | None:
+    """A table of data; None for one that only lays the page out."""
+    if node.attrs.get("role") == "presentation" or len(node.css("table, h1, h2, h3")) > 1:
+        return None
+    rows: list[Row] = []
+    hanging: dict[int, tuple[int, str]] = {}  # by column: the last row that a cell covers
+    count = 0
+    for at, row in enumerate(node.css("tr")):
+        line = _number(row, "data-line", 1)
+        cells = {column: text for column, (last, text) in hanging.items() if last >= at}
+        own = [cell for cell in row.iter() if cell.tag in ("td", "th")]
+        column, stressed = 0, set(cells) & set(rows[-1].stressed if rows else ())
+        for cell in own:
+            inner = [
+                it for it in Walk(line, in_cell=True).blocks(cell) if not isinstance(it, Table)
+            ]
+            text = " ".join(block.text for block in inner)
+            bold = cell.tag == "th" or (inner and all(getattr(it, "bold", False) for it in inner))
+            for _ in range(min(_number(cell, "colspan", 1), 100) or 1):
+                while column in cells:
+                    column += 1
+                cells[column] = text
+                stressed.update([column] if bold else [])
+                hanging[column] = (at + _number(cell, "rowspan", 1) - 1, text)
+        width = max(cells, default=-1) + 1
+        limits.CELLS.check(count := count + width)
+        rows.append(
+            Row([cells.get(column, "") for column in range(width)], Place(line), stressed=stressed)
+        )
+    if all(len(row.cells) < 2 for row in rows):
+        return None
+    # In a form, each name stands to the left of its value.
+    form = all(set(row.stressed) == set(range(0, len(row.cells), 2)) for row in rows)
+    heads = len(node.css("thead tr"))
+    caption = node.css_first("caption")
+    return Table(rows, 0 if form else heads or None, caption.text() if caption else "")

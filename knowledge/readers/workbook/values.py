@@ -1,0 +1,39 @@
+"""Writes a cell's value as its reader means it."""
+
+import re
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+
+
+def shown(value: float | date | time | timedelta, number_format: str) -> str:
+    match value:
+        case bool():
+            return str(value).upper()
+        case int() | float():
+            return _in_format(value, number_format) if number_format else _plain(value)
+        case datetime() if value.time() == time():
+            return value.date().isoformat()
+        case datetime() | time():
+            return str(value).partition(".")[0].removesuffix(":00")
+        case timedelta():
+            minutes, seconds = divmod(round(value.total_seconds()), 60)
+            return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}".removesuffix(":00")
+    return str(value)
+
+
+def _in_format(number: float, code: str) -> str:
+    """Plain, but with the currency, unit or leading zeros that its cell shows."""
+    if not code.strip("0"):
+        return _plain(number).zfill(len(code))
+    before, digits, after = re.split(r"((?:[#0][#0?,.]*)|$)", code, maxsplit=1)
+    number *= 100 if "%" in re.sub('"[^"]*"', "", code) else 1
+    if round(number, 6) != round(number, 10):  # a quotient, which nobody typed
+        number = round(number, max(2, len(digits.partition(".")[2]))) or number
+    return f"{before.strip()}{_plain(number)}{after}".replace('"', "").strip()
+
+
+def _plain(number: float) -> str:
+    """Without an exponent, or the noise that binary fractions leave in a sum."""
+    if number % 1 == 0:
+        return str(int(number))
+    return format(Decimal(f"{round(number, 10) or number:.15g}"), "f")

@@ -1,0 +1,208 @@
+"""The formatting of an XLSX file's sheets."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from io import BytesIO
+from xml.etree.ElementTree import Element
+from xml.parsers.expat import ParserCreate
+from zipfile import ZipFile
+
+from knowledge.readers import drawingml, limits, package
+from knowledge.readers.blocks import UNREAD
+from knowledge.readers.symbols import Span, drawn, written
+from knowledge.readers.workbook.formatting import PLAIN, Cell, Filter, Formatting, Look, look
+
+SPARSE = 500_000  # cells; calamine makes room for all between the first and the last
+_TRUE = ("1", "true")
+
+
+def read(archive: ZipFile) -> tuple[dict[str, Formatting], BytesIO | None]:
+    """By each visible sheet's name; and a copy of the file, if calamine is to read that instead."""
+    book = package.related(archive)["officeDocument"]
+    parts, about = package.related(archive, book), package.parse(archive, book)
+    looks = _looks(package.parse(archive, parts.get("styles")))
+    strings = _styled_strings(archive, parts.get("sharedStrings"))
+    sheets, closed_up = {}, {}
+    for entry in about.iter("sheet"):
+        part = parts.get(entry.get("id", ""), "")
+        if entry.get("state", "visible") != "visible" or part not in archive.NameToInfo:
+            continue
+        scan = _Scan(looks, strings)
+        found = sheets[entry.get("name", "")] = scan.sheet(archive, part)
+        found.stale = about.find("calcPr[@fullCalcOnLoad='1']") is not None
+        for other in set(package.related(archive, part).values()) & archive.NameToInfo.keys():
+            if "/tables/" in other:  # which has a filter of its own
+                scan.sheet(archive, other)
+            elif re.search(r"/drawing\d*\.xml", other):
+                found.boxes += _boxes(package.parse(archive, other))
+        if found.kept:
+            closed_up[part] = _closed_up(archive.read(part), *found.kept)
+    if not closed_up:
+        return sheets, None
+    with ZipFile(copy := BytesIO(), "w") as file:
+        for name in archive.namelist():
+            file.writestr(name, closed_up.get(name) or archive.read(name))
+    copy.seek(0)
+    return sheets, copy
+
+
+def _is_set(parent: Element, path: str) -> bool:
+    return any(it.get("val", "1") in _TRUE for it in parent.findall(path))
+
+
+def _looks(styles: Element) -> dict[str, Look]:
+    codes = {"9": "0%", "10": "0.00%"}
+    codes |= {it.attrib["numFmtId"]: it.attrib["formatCode"] for it in styles.iterfind("numFmts/*")}
+    fonts, fills = (dict(enumerate(styles.iterfind(it))) for it in ("fonts/font", "fills/fill"))
+
+    def is_black(colour: Element | None) -> bool:
+        return (
+            colour is None
+            or colour.get("rgb", "")[-6:] == "000000"
+            or colour.attrib == {"theme": "1"}
+        )
+
+    found = {}
+    for index, style in enumerate(styles.iterfind("cellXfs/xf")):
+        font = fonts.get(int(style.get("fontId", 0)), Element(""))
+        ground = fills.get(int(style.get("fillId", 0)), Element("")).find(
+            "*[@patternType='solid']/fgColor"
+        )
+        blacked = ground is not None and is_black(ground) and is_black(font.find("color"))
+        name = "".join(it.get("val", "") for it in font.findall("name"))
+        code = codes.get(style.get("numFmtId", ""), "")
+        found[str(index)] = look(code, _is_set(font, "b"), _is_set(font, "strike"), name, blacked)
+    return {index: it for index, it in found.items() if it != PLAIN}
+
+
+def _styled_strings(archive: ZipFile, part: str | None) -> dict[str, str]:
+    """Those shared strings that have a struck, raised or symbol part, as they are seen."""
+    if part not in archive.NameToInfo or not re.search(
+        rb'strike[ /]|superscript|val="(?:Symbol|W\w+dings)', archive.read(part)
+    ):
+        return {}
+    found = {}
+    strings = (it for it in package.elements(archive, part) if it.tag == "si")
+    for index, string in enumerate(strings):
+        if string.find("r") is not None:
+            found[str(index)] = written(_spans(string))
+        string.clear()
+    return found
+
+
+def _spans(string: Element) -> Iterator[Span]:
+    for run in (it for it in string.iterfind("r") if not _is_set(it, "rPr/strike")):
+        font = "".join(it.get("val", "") for it in run.findall("rPr/rFont"))
+        raised = run.find("rPr/vertAlign[@val='superscript']") is not None
+        yield Span(drawn(run.findtext("t", ""), font), raised)
+
+
+def _boxes(drawing: Element) -> Iterator[tuple[int, str]]:
+    for anchor in drawing:
+        top, bottom = (int(anchor.findtext(f"{it}/row", "0")) for it in ("from", "to"))
+        yield from ((top, drawingml.text_of(paragraph)) for paragraph in anchor.iter("p"))
+        if anchor.find(".//pic") is not None and bottom - top > 4:  # a smaller one is a logo
+            yield top, UNREAD
+
+
+class _Scan:
+    """One pass over a sheet's XML, which is too large to hold as a tree."""
+
+    def __init__(self, looks: dict[str, Look], strings: dict[str, str]) -> None:
+        self.looks, self.strings, self.found = looks, strings, Formatting()
+        self.cell: dict[str, str] = {}
+        self.row = self.column = self.filtered = -1
+        self.rows, self.columns = set[int](), set[int]()  # that hold a value
+        self.parser = ParserCreate()
+
+    def sheet(self, archive: ZipFile, part: str) -> Formatting:
+        self.parser = ParserCreate()
+        self.parser.StartElementHandler = self._start
+        with archive.open(part) as file:
+            self.parser.ParseFile(file)
+        used = len(self.rows) * len(self.columns)
+        if self.rows and (max(self.rows) + 1) * (max(self.columns) + 1) > SPARSE + 4 * used:
+            self.found.kept = sorted(self.rows), sorted(self.columns)
+        return self.found
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        tag = tag.rpartition(":")[2]
+        if tag == "c":
+            self.cell = attributes
+            self.column = (
+                _column(attributes["r"].rstrip("0123456789"))
+                if "r" in attributes
+                else self.column + 1
+            )
+        elif tag in ("v", "is"):
+            self.rows.add(self.row)
+            self.columns.add(self.column)
+            if found := self.looks.get(self.cell.get("s", "0")):
+                self.found.looks[self.row, self.column] = found
+            if self.strings and self.cell.get("t") == "s":
+                self.parser.CharacterDataHandler = self._string
+        elif tag == "f":
+            self.found.formulas += [(self.row, self.column)] * (self.cell.get("t") != "str")
+        elif tag == "row":
+            limits.CELLS.check(len(self.rows) * len(self.columns))
+            self.row, self.column = int(attributes.get("r", self.row + 2)) - 1, -1
+            if attributes.get("hidden") in _TRUE or attributes.get("ht") == "0":
+                self.found.hidden_rows.add(self.row)
+        elif tag != "t":
+            self._layout(tag, attributes)
+
+    def _string(self, index: str) -> None:
+        self.parser.CharacterDataHandler = None
+        if index in self.strings:
+            self.found.texts[self.row, self.column] = self.strings[index]
+
+    def _layout(self, tag: str, attributes: dict[str, str]) -> None:
+        found = self.found
+        if tag == "col" and (attributes.get("hidden") in _TRUE or attributes.get("width") == "0"):
+            found.hidden_columns.update(
+                range(int(attributes["min"]) - 1, min(int(attributes["max"]), 1 << 14))
+            )
+        elif tag == "mergeCell":
+            found.merges.append(_area(attributes["ref"]))
+        elif tag == "autoFilter" and "ref" in attributes:
+            (top, self.filtered), (bottom, _) = _area(attributes["ref"])
+            found.filters.append(Filter(range(top + 1, bottom + 1), {}))
+        elif tag == "filterColumn" and found.filters:
+            self.column = self.filtered + int(attributes.get("colId", 0))
+        elif tag == "filter" and found.filters:
+            listed = found.filters[-1].wanted.get(self.column) or ()
+            found.filters[-1].wanted[self.column] = {*listed, attributes.get("val", "").casefold()}
+        elif re.fullmatch(r"filters|\w+Filters?|top10", tag) and found.filters:
+            found.filters[-1].wanted[self.column] = None
+
+
+@cache
+def _column(letters: str) -> int:
+    number = 0
+    for letter in letters:
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number - 1
+
+
+def _letters(column: int) -> str:
+    return (_letters(column // 26 - 1) if column > 25 else "") + chr(ord("A") + column % 26)
+
+
+def _area(reference: str) -> tuple[Cell, Cell]:
+    corners = [
+        (int(row) - 1, _column(it)) for it, row in re.findall(r"([A-Z]+)\$?(\d+)", reference)
+    ]
+    return (corners[0], corners[-1]) if corners else ((0, 0), (1 << 20, 0))
+
+
+def _closed_up(sheet: bytes, rows: list[int], columns: list[int]) -> bytes:
+    """With its values side by side, so that one stray cell does not make a million rows."""
+    new_rows = {str(row + 1): str(at + 1) for at, row in enumerate(rows)}
+    new_columns = {_letters(column): _letters(at) for at, column in enumerate(columns)} | {"": ""}
+
+    def moved(found: re.Match[str]) -> str:
+        return f"{found[1]}{new_columns.get(found[2], 'A')}{new_rows.get(found[3], '1')}"
+
+    text = re.sub(r"<(?:\w+:)?dimension [^>]*/>", "", sheet.decode())
+    return re.sub(r'(<(?:\w+:)?(?:c|row)\b[^>]*? r=")([A-Z]*)(\d+)', moved, text).encode()
