@@ -10,10 +10,10 @@ from agent.verbatim import Cited, as_markdown, inline
 from knowledge.faults import Fault
 from knowledge.language import Language, Message
 from knowledge.passage import Quote
+from tools.call_api import NAME as CALL_API
 from tools.list_doc_files import list_doc_files
 from tools.tool import Data, Rejected
 
-CALL_API = "call_api"
 SLIPS = ("INVALID_ARGUMENTS", "NOT_OPEN")  # which a model may mend, or do without
 
 MAYBE_WRITTEN = Message(

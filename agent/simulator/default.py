@@ -10,13 +10,13 @@ from agent.run import Run
 from agent.simulator.steps import Script, call, look_up
 from agent.simulator.wording.files import file_request
 from agent.simulator.wording.talk import is_small_talk, is_thanks
-from agent.simulator.wording.tasks import task_request
-from agent.simulator.wording.unclear import MISSING
+from agent.simulator.wording.tasks import Wanted, task_request
+from agent.simulator.wording.unclear import MISSING, Unclear
 from knowledge.language import Message
 from knowledge.passage import Quote
 from tools.read_file import read_file
 
-HOW_TO_DO = r"(?i)\bhow\b|怎[么麼]|如何"
+HOW = r"(?i)\bhow\b|怎[么麼]|如何"
 LONGEST_FOR_API = 2_000  # characters, which bounds the time that reading its wording can take
 
 SIMULATED = Message("(A simulated reply: no model wrote it.)", "（模拟回复：并非模型生成。）")
@@ -30,18 +30,26 @@ def script(run: Run) -> Script[Outcome]:
     if is_small_talk(question):
         return Done(Reply((WELCOME if is_thanks(question) else INTRODUCTION).say(run.language)))
     task, unclear = task_request(question)
-    if not unclear and not task:
+    if unclear:
+        return (yield from _unclear_task(run, unclear, task))
+    if not task:
         return (yield from _beyond_tasks(run))
-    if unclear and unclear.why is not MISSING:  # T2 may be a terminal, and a task one in Jira
-        outcome = yield from _beyond_tasks(run)
-        if isinstance(outcome, Answered):
-            is_how_to = re.search(HOW_TO_DO, question)
-            return outcome if is_how_to else unclear.noted_in(outcome, run.language)
-    if unclear and not unclear.asks:
+    yield from call(run, task[0], **task[1])
+    return Done()
+
+
+def _unclear_task(run: Run, unclear: Unclear, read: Wanted | None) -> Script[Outcome]:
+    """It may be no task of ours: T2 may be a terminal, and a task one in Jira."""
+    outcome = Unanswered() if unclear.why is MISSING else (yield from _beyond_tasks(run))
+    answered = isinstance(outcome, Answered)
+    if any(each.write for each in run.calls) or (answered and re.search(HOW, run.request.question)):
+        return outcome
+    if not answered and not unclear.asks:
         return unclear.refusal()
-    if task:
-        yield from call(run, task[0], **task[1])
-    return unclear.noted_in(Done() if task else Unanswered(), run.language) if unclear else Done()
+    if not answered and read:
+        yield from call(run, read[0], **read[1])
+        outcome = Done()
+    return unclear.noted_in(outcome, run.language)
 
 
 def _beyond_tasks(run: Run) -> Script[Outcome]:
