@@ -56,6 +56,7 @@ def figures_hold(compared: Comparison) -> bool:
             sourced.append(figure)
             used += operands
     upheld = _upheld(claim, compared.sources)
+    used += [figure for figure in given if _is_users_weekday(figure, compared.sources)]
     settled = {(f.value, f.unit) for f in [*sourced, *filter(is_constant, used)]}
     return all(
         (figure.value, figure.unit) in settled
@@ -96,6 +97,13 @@ def _counts_its_list(part: Claim, figure: Figure) -> bool:
     named = [each for text in listed for each in re.split(_AND, text) if each.strip(" *")]
     is_count = figure.dimension == "count" and figure.unit not in ("time", "倍")
     return is_count and figure.value == str(len(named) or part.items) != "0"
+
+
+def _is_users_weekday(figure: Figure, sources: Sequence[Source]) -> bool:
+    """The Friday of "can I have Fridays off?" is only a word, where the sources name no day."""
+    if figure.kind != "date" or not figure.value.isalpha():
+        return False
+    return not any(f.kind == "date" for s in sources for each in s.statements for f in each.figures)
 
 
 def _upheld(claim: Claim, sources: Sequence[Source]) -> set[str]:

@@ -70,7 +70,7 @@ def _amounts(figure: Figure) -> list[object]:
 
 
 def _topic(figure: Figure) -> str:
-    if figure.kind == "code":
+    if figure.kind == "code" and re.search("[a-z]", figure.value):
         return re.sub(r"\D", "", figure.value)
     return figure.unit if figure.dimension == "count" else ""
 

@@ -111,6 +111,9 @@ def test_a_right_claim_that_turns_the_words_round_is_left_to_the_second_opinion(
         ("按工资的300%支付。", "It is paid at three times the wage.", True),
         ("按工资的300%支付。", "按两倍工资支付。", False),
         ("The rate is 45p a mile.", "It is £0.45 a mile.", True),
+        ("Versions:\n- 3.12.12", "It supports Python 3.12.12.", True),
+        ("Your manager approves days off.", "Your manager approves Friday off.", True),
+        ("The office closes on Mondays.", "It closes on Fridays, not on Mondays.", False),
         ("Pay is monthly.", "工资每两周发一次。", False),
         ("每年减除六万元。", "每年6万元，按12个月折算为5000元。", True),
         ("每年减除六万元。", "每年6万元，即每月5000元。", True),
@@ -121,7 +124,7 @@ def test_a_right_claim_that_turns_the_words_round_is_left_to_the_second_opinion(
     ],
 )
 def test_figures_that_follow_from_the_source_and_the_calendar(check, source, claim, passes):
-    assert (not check(f"{claim} [p1]", source, "工作8年了", opinion=True).notices) is passes
+    assert (not check(f"{claim} [p1]", source, "工作8年了，周五呢？", opinion=True).notices) is passes
 
 
 @pytest.mark.parametrize(
