@@ -56,7 +56,8 @@ def main() -> None:
     parser.add_argument("folders", type=Path, nargs="+")
     chance, everything = random.Random(0), []
     for folder in parser.parse_args().folders:
-        read = [p for path in sorted(folder.rglob("*.md")) for p in read_document(path, path.name)[0]]
+        paths = sorted(folder.rglob("*.md"))
+        read = [each for path in paths for each in read_document(path, path.name).passages]
         passages = [each for each in read if len(sentences(each)) >= CLAIMS_ON_EACH]
         everything += passages
         times = ten_claims(passages, chance)

@@ -5,7 +5,9 @@ second change could make up for the first: "you get leave after a year" rightly 
 leave before a year".
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
+from itertools import pairwise
 
 from agent.check.comparison import Comparison
 from agent.check.qualifiers import BOUNDS, PAUSE, PERIODS, Joint, read
@@ -13,6 +15,7 @@ from agent.check.sources import Statement
 from agent.check.words import held
 
 NEAR = 0.75  # of the claim's words, that the sentence must have
+_END: Joint = (PAUSE, frozenset(), PAUSE)
 
 
 def is_altered(compared: Comparison) -> bool:
@@ -56,13 +59,19 @@ def _changes(text: str, captions: Sequence[str], statement: Statement) -> int:
 
 
 def _flips(mine: list[Joint], theirs: list[Joint]) -> int:
-    """The places where one text has a negation and the other none, between the same two words."""
-    negated: dict[tuple[str, str], set[bool]] = {}
-    for left, qualifiers, right in theirs:
-        negated.setdefault((left, right), set()).add("not" in qualifiers)
+    """The places where one text has a negation and the other none, between the same two words.
+
+    Not where the other has those words both ways, as in "if it is faulty …; if it is not faulty …".
+    """
+    between, ahead = defaultdict(set), defaultdict(set)
+    for (left, qualifiers, right), (_, _, following) in pairwise([*theirs, _END]):
+        between[left, right].add("not" in qualifiers)
+        ahead[right, following].add("not" in qualifiers)
     return sum(
-        negated.get((left, right)) == {"not" not in qualifiers} and "optional" not in qualifiers
-        for left, qualifiers, right in mine
+        between[left, right] == {"not" not in qualifiers}
+        and len(ahead[right, following]) < 2
+        and "optional" not in qualifiers
+        for (left, qualifiers, right), (_, _, following) in pairwise([*mine, _END])
     )
 
 

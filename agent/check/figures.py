@@ -16,12 +16,13 @@ MAX_FIGURES = 16  # of one claim, among which arithmetic is looked for
 PARAGRAPH = 400  # characters on each side, in which the source's figure stands beside the user's
 
 _STEP = r"(?i)\W*(?:step|option|第) ?[\d一二三四五六七八九]{1,2}(?!\d)步?"
+_THESE = r"(?:[这那]|上述|以上|\b(?:these|those|all) )$"
 _AND = r"[,;，；、和与或]|以?及| and | or "
 _CLAUSE_END = r"[。;!?\n]|[,.](?!\d)"
 # Just before the source's own figure, these set it aside: 30天内可以退款，而不是7天.
 _SET_ASIDE = (
     r"(?:不是|非|不再是?|不止|不限于|原来[是的]?|原为|原先的?|从|由|\bnot|n['’]t|instead of"
-    r"|rather than|no longer|from|formerly|previously|was)(?: just| only| the)* ?$"
+    r"|rather than|no longer|from|formerly|previously|was)(?: just| only| the| on| in| at)* ?$"
 )
 # Around the question's figure, these word it as the rule, unless its clause denies or asks.
 _RULE_BEFORE = (
@@ -39,7 +40,7 @@ def figures_hold(compared: Comparison) -> bool:
     foreign = [
         (part, figure)
         for part, figure in found
-        if not _is_stated(figure, compared) and not _counts_its_list(part, figure)
+        if not _is_stated(figure, compared) and not _counts_the_answer(part, figure)
     ]
     if not foreign:
         return True
@@ -91,12 +92,17 @@ def _of_caption(caption: Claim) -> list[Figure]:
     return [figure for figure in found if not step or figure.start >= step.end()]
 
 
-def _counts_its_list(part: Claim, figure: Figure) -> bool:
-    """As in "three ways" above a list of three, and in "two plans: Basic and Plus"."""
+def _counts_the_answer(part: Claim, figure: Figure) -> bool:
+    """As in "these two rules", "three ways" above a list of three, "two plans: Basic and Plus"."""
+    if figure.dimension != "count" or figure.unit in ("time", "倍"):
+        return False
+    before, after = _clause(part.text, figure)
+    points_back = re.search(_THESE, before) or (not before and re.match(".{0,4}[都均]", after))
+    if points_back and figure.value in ("2", "3") and not part.text[figure.start].isdigit():
+        return True
     _, *listed = re.split("[:：]", part.text[figure.end : figure.end + PARAGRAPH], maxsplit=1)
     named = [each for text in listed for each in re.split(_AND, text) if each.strip(" *")]
-    is_count = figure.dimension == "count" and figure.unit not in ("time", "倍")
-    return is_count and figure.value == str(len(named) or part.items) != "0"
+    return figure.value == str(len(named) or part.items) != "0"
 
 
 def _is_users_weekday(figure: Figure, sources: Sequence[Source]) -> bool:

@@ -91,8 +91,8 @@ def _readings(figure: Figure) -> Iterator[tuple[str, str, Unit]]:
         if value == year:  # 2000 and 2000年 may be amounts after all
             bare = figure.end - figure.start == 4
             yield "number", year, NO_UNIT if bare else Unit("year", "duration")
-    elif kind == "number" and figure.dimension == "count":
-        yield "date", value, NO_UNIT  # and the 2000 of "2,000" may be taken for a year
+    elif kind == "number":
+        yield "date", value, NO_UNIT  # and a bare 2080, of hours, may be taken for a year
     elif kind == "time" and value.endswith(":00"):
         yield "number", str(int(value[:2])), _NUMERAL
     elif kind == "link":
@@ -104,7 +104,7 @@ def _readings(figure: Figure) -> Iterator[tuple[str, str, Unit]]:
 
 
 def _cells_with_unit(text: str) -> str:
-    """A table's numbers, written out with the unit of 单位：万元 and any that their column names."""
+    """A table's numbers, written out with the unit of 单位：万元 or of their column."""
     cells = re.findall(_NUMBER_CELL, text, re.MULTILINE) if re.search("[:：]", text) else []
     common = re.findall(_TABLE_UNIT, text)[:1] if cells else []
     return "".join(

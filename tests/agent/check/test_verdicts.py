@@ -91,6 +91,7 @@ def test_no_second_opinion_rescues_what_code_refuses(check, source, claim, verdi
             "全体公民的假日逢周日要补假。部分公民的假日则不补假。",
             "全体公民的假日逢周日要补，部分公民的假日不补。",
         ),
+        ("到期后符合条件的，可以退货，不符合条件的，可以换货。", "到期，符合条件的可以退货。"),
         ("You may submit a receipt.", "You don't need to submit a receipt."),
     ],
 )
@@ -114,6 +115,9 @@ def test_a_right_claim_that_turns_the_words_round_is_left_to_the_second_opinion(
         ("Versions:\n- 3.12.12", "It supports Python 3.12.12.", True),
         ("Your manager approves days off.", "Your manager approves Friday off.", True),
         ("The office closes on Mondays.", "It closes on Fridays, not on Mondays.", False),
+        ("Divide by 2087 hours, not 2080 hours.", "Divide by 2087 hours rather than 2080.", True),
+        ("三包期和包修期自开票之日起算。", "两个期限都从开票之日起算。", True),
+        ("须有证人在场。", "须有两个证人在场。", False),
         ("Pay is monthly.", "工资每两周发一次。", False),
         ("每年减除六万元。", "每年6万元，按12个月折算为5000元。", True),
         ("每年减除六万元。", "每年6万元，即每月5000元。", True),
@@ -124,7 +128,9 @@ def test_a_right_claim_that_turns_the_words_round_is_left_to_the_second_opinion(
     ],
 )
 def test_figures_that_follow_from_the_source_and_the_calendar(check, source, claim, passes):
-    assert (not check(f"{claim} [p1]", source, "工作8年了，周五呢？", opinion=True).notices) is passes
+    assert (
+        not check(f"{claim} [p1]", source, "工作8年了，周五呢？", opinion=True).notices
+    ) is passes
 
 
 @pytest.mark.parametrize(
