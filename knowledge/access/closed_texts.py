@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
-from knowledge.access.fingerprints import unpacked
+from knowledge.access.fingerprints import Fingerprints, unpacked
 from knowledge.access.limits import Audience, joined
 from knowledge.access.record import ClosedText, KnownFile
 
@@ -28,13 +28,16 @@ class ClosedTexts:
         """Text that was closed since the last sync. It closes only the files written after it."""
         self._arrived.update(dict.fromkeys(fingerprints, (readers, written)))
 
-    def readers_of(self, fingerprints: set[int], written: float) -> Audience:
+    def readers_of(self, found: Fingerprints, written: float) -> Audience:
         """Text that is open anyway counts for neither side, so a filled-in form stays closed."""
+        fingerprints, sample = found
         arrived = ((each, *self._arrived[each]) for each in self._arrived.keys() & fingerprints)
         known = {each: readers for each, readers, since in arrived if since < written}
         known |= {each: self._readers[each] for each in self._readers.keys() & fingerprints}
         if not known:
             return ()
+        if 2 * len(known) / len(fingerprints) < len(known.keys() & sample) / len(sample):
+            fingerprints = sample  # it matches a long text, of which only a sample was kept
         unpublished = fingerprints - self._open
         shares = Counter(filter(None, map(known.get, unpublished)))
         closed = shares.total()

@@ -7,23 +7,32 @@ import re
 import struct
 import unicodedata
 from collections.abc import Iterable
+from typing import NamedTuple
 from zlib import crc32
 
 WIDTH = 20  # bytes of one phrase: five Chinese characters, or three to four English words
 SAMPLED = 2**32 // 6  # digests below this are kept, so that a part of a text keeps its own
 AT_LEAST = 8  # of each passage, however short
+SHORT = 500  # phrases
 
 _WORD = re.compile(r"[0-9a-z]+|[^\W_]")
 _BETWEEN_CELLS = re.compile(r" \| |\t")
 _PHRASE = re.compile(rb" (?=(.{%d}))" % WIDTH)
 
 
-def fingerprints(passages: Iterable[str]) -> set[int]:
-    kept: set[int] = set()
+class Fingerprints(NamedTuple):
+    kept: set[int]  # all of a short text's, whose sample would be too small to go by
+    sample: set[int]
+
+
+def fingerprints(passages: Iterable[str]) -> Fingerprints:
+    every, sample = set[int](), set[int]()
     for digests in map(phrases, passages):
-        sample = [digest for digest in digests if digest < SAMPLED]
-        kept.update(sample if len(sample) >= AT_LEAST else sorted(digests)[:AT_LEAST])
-    return kept
+        low = [digest for digest in digests if digest < SAMPLED]
+        sample.update(low if len(low) >= AT_LEAST else sorted(digests)[:AT_LEAST])
+        if len(every) <= SHORT:
+            every |= digests
+    return Fingerprints(every if len(every) <= SHORT else sample, sample)
 
 
 def phrases(passage: str) -> set[int]:

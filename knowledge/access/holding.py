@@ -165,18 +165,20 @@ class Holder:
         found = fingerprints(passages)
         same_bytes = known.present and known.digest == digest
         readers: Audience = ()
-        if found and not (same_bytes and (known.fingerprints or not self._recorded)):
+        if found.kept and not (same_bytes and (known.fingerprints or not self._recorded)):
             readers = self._texts.readers_of_bytes(digest)
-            if not readers and not _is_edit(known, passages, found):
+            if not readers and not _is_edit(known, passages, found.kept):
                 readers = self._texts.readers_of(
                     found, 0 if stated else self._found.written(source)
                 )
             # In a folder that is new to the record, times tell only the order of its copying.
             if self._recorded and self._ruling.closes(source):
-                self._texts.add(found, stated, 0 if known.present else self._found.written(source))
+                self._texts.add(
+                    found.kept, stated, 0 if known.present else self._found.written(source)
+                )
         if inherited := set(readers) - set(known.stated):  # its path answers for the others
             known = known._replace(carried=joined(known.carried, inherited), cause="text")
-        own = packed(found) or known.fingerprints  # a save may have emptied it for a moment
+        own = packed(found.kept) or known.fingerprints  # a save may have emptied it for a moment
         return known._replace(digest=digest, fingerprints=own, present=True)
 
     @cached_property

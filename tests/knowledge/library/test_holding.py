@@ -1,5 +1,6 @@
 """What is held closed, for whom, and what is not."""
 
+import random
 import shutil
 import textwrap
 import time
@@ -39,7 +40,7 @@ def release(shelf, *paths):
 
 def test_fingerprints_are_as_stores_have_kept_them():
     assert (
-        packed(fingerprints(["Pay is ９ a day, 每月发放。"])).hex()
+        packed(fingerprints(["Pay is ９ a day, 每月发放。"]).kept).hex()
         == "54d29529e7ccfb48a048df726128c4baf0bd9efc"
     )
 
@@ -96,6 +97,24 @@ def test_a_copy_in_another_layout_is_held(closed, name, text):
     closed.sync()
     closed.write({name: text})
     assert held(closed) == {name: "hr"}
+
+
+@pytest.mark.parametrize("sentences", [5, 20, 200])
+def test_mostly_means_the_same_for_short_and_long_files(closed, sentences):
+    words = random.Random(sentences)
+
+    def text(count):
+        return [" ".join(f"W{words.getrandbits(20)}" for _ in range(9)) + "." for _ in range(count)]
+
+    originals = [text(sentences) for _ in range(20)]
+    closed.write({f"hr/{n}.md": " ".join(lines) for n, lines in enumerate(originals)})
+    closed.sync()
+    fifth = sentences // 5
+    for n, lines in enumerate(originals):
+        closed.write({f"edited/{n}.md": " ".join(lines[fifth:] + text(fifth))})
+        closed.write({f"part/{n}.md": " ".join(lines[:fifth])})
+        closed.write({f"quoting/{n}.md": " ".join(lines[:fifth] + text(sentences - fifth))})
+    assert set(held(closed)) == {f"{kind}/{n}.md" for kind in ("edited", "part") for n in range(20)}
 
 
 def test_the_name_of_an_unreadable_closed_file_stays_closed(closed):
