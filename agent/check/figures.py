@@ -16,7 +16,8 @@ MAX_FIGURES = 16  # of one claim, among which arithmetic is looked for
 PARAGRAPH = 400  # characters on each side, in which the source's figure stands beside the user's
 
 _STEP = r"(?i)\W*(?:step|option|第) ?[\d一二三四五六七八九]{1,2}(?!\d)步?"
-_THESE = r"(?:[这那]|上述|以上|\b(?:these|those|all) )$"
+_THESE = r"(?:[这那]|上述|以上|\b(?:these|those|all|between) )$"
+_BOTH, _EACH = ".{0,4}之间", ".{0,4}(?:之间|[都均])"
 _AND = r"[,;，；、和与或]|以?及| and | or "
 _CLAUSE_END = r"[。;!?\n]|[,.](?!\d)"
 # Just before the source's own figure, these set it aside: 30天内可以退款，而不是7天.
@@ -81,8 +82,16 @@ def _is_stated(figure: Figure, compared: Comparison) -> bool:
         return True  # as most are, which spares reading the figures of whole sources
     if any(figure in source.stated for source in sources):
         return True
+    if figure.value == "1" and len(compared.amounts) > 1 and _is_rate(figure, compared):
+        return True
     # 一件 is a figure after all where the source says 两件.
     return not figure.sure and not any(source.stated.has_like(figure) for source in sources)
+
+
+def _is_rate(figure: Figure, compared: Comparison) -> bool:
+    """The 一晚 of 一晚450元, where the source says 每晚."""
+    period = read(f"per {figure.unit}").qualifiers
+    return bool(period) and any(period <= read(each.text).qualifiers for each in compared.alike)
 
 
 def _of_caption(caption: Claim) -> list[Figure]:
@@ -97,7 +106,7 @@ def _counts_the_answer(part: Claim, figure: Figure) -> bool:
     if figure.dimension != "count" or figure.unit in ("time", "倍"):
         return False
     before, after = _clause(part.text, figure)
-    points_back = re.search(_THESE, before) or (not before and re.match(".{0,4}[都均]", after))
+    points_back = re.search(_THESE, before) or re.match(_BOTH if before else _EACH, after)
     if points_back and figure.value in ("2", "3") and not part.text[figure.start].isdigit():
         return True
     _, *listed = re.split("[:：]", part.text[figure.end : figure.end + PARAGRAPH], maxsplit=1)
