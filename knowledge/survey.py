@@ -70,6 +70,9 @@ class Survey:
         recorded = not self.recording(snapshot.catalog) or self.head.stamp == stamp_of(summary)
         return summary.basis == self.basis and recorded and not snapshot.unfinished
 
+    def is_pinned(self, source: str) -> bool:
+        return source in self.uploads and bool(self.uploads[source].pin)
+
     def written(self, source: str) -> float:
         """By ctime, since a copy may keep its original's modification time."""
         if source in self.uploads:

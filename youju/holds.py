@@ -9,7 +9,7 @@ from knowledge.access.held import Held
 from knowledge.library import SyncReport
 from youju.terminal import YELLOW, plain, styled
 
-SHOWN = 20
+SHOWN = 10
 
 
 def warnings_of(report: SyncReport) -> Iterator[str]:

@@ -33,6 +33,8 @@ class Found(Protocol):
     @property
     def digests(self) -> Mapping[str, str]: ...
 
+    def is_pinned(self, source: str) -> bool: ...
+
     def written(self, source: str) -> float:
         """When a file got its name or content."""
 
@@ -143,7 +145,8 @@ class Holder:
             stated = indexed.stated
         else:
             stated = ()
-        lost = self._strays.readers_of(source)
+        # A pinned answer was written on the page, and so cannot have strayed from a folder.
+        lost = () if self._found.is_pinned(source) else self._strays.readers_of(source)
         return KnownFile("", stated, lost, "rule" if lost else None, present=False)
 
     def _restated(self, source: str, file: KnownFile, stated: Audience) -> KnownFile:

@@ -30,6 +30,7 @@ MAX_QUESTION, MAX_ANSWER = 200, 10_000  # characters; a longer heading would be 
 
 State = Literal["indexing", "ready", "skipped", "outdated", "expired"]
 
+NO_TEXT = Message("It holds no text.", "其中没有文字。")
 SHADOWED = Message(
     "A file in the knowledge folder now has this path, and is read instead.",
     "知识文件夹中已有同路径的文件，现以该文件为准。",
@@ -230,8 +231,8 @@ def _state(source: str, upload: Upload, indexed: Indexed | None) -> tuple[State,
         return "indexing", None
     if entry.unrecognised:
         return "indexing", entry.reason
-    if not entry.indexed:
-        return "outdated" if entry.reason == OUTDATED else "skipped", entry.reason
+    if not entry.passages:
+        return "outdated" if entry.reason == OUTDATED else "skipped", entry.reason or NO_TEXT
     in_force = Limits(expires=entry.limits.expires).in_force(date.today().isoformat())
     return "ready" if in_force else "expired", entry.reason
 

@@ -145,7 +145,8 @@ def test_an_upload_that_is_not_read_says_why(team):
     team.uploads.put("broken.txt", b"\0\1\2\3\0\0\xff" * 9, OLGA, None)
     team.uploads.put("parking.md", PARKING, OLGA, None)
     team.write({"parking.md": "The car park is shut."})
-    assert states(team, OLGA) == {"broken.txt": "skipped", "parking.md": "skipped"}
+    team.uploads.put("empty.md", b"", OLGA, None)
+    assert states(team, OLGA) == dict.fromkeys(["broken.txt", "empty.md", "parking.md"], "skipped")
     assert all(each.reason for each in team.uploads.listed(OLGA))
     assert team.found("car park") == ["The car park is shut."]
 
@@ -187,6 +188,14 @@ def test_a_pinned_answer_is_signed_and_may_name_readers_and_an_end(team):
     team.uploads.pin(question, "No.", OLGA, expires=today - timedelta(1), replacing=source)
     assert states(team, OLGA) == {source: "expired"}
     assert refusal(team.uploads.pin, " ", "Yes.", OLGA) == "INVALID_REQUEST"
+
+
+def test_a_rule_that_has_lost_its_folder_holds_uploads_but_no_pinned_answer(team):
+    team.library.sync()
+    team.move("hr", "people")
+    team.uploads.put("people/parking.md", PARKING, OLGA, None)
+    pin = team.uploads.pin("Is there a gym?", "Yes, in the basement.", OLGA)
+    assert team.sources() == [pin, "refund.md"]
 
 
 def test_a_pinned_answer_follows_the_passage_that_it_rests_on(team):
