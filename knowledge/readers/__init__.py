@@ -1,5 +1,6 @@
 """Turns a file into passages. Each format has one module, imported when such a file is met."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
@@ -107,7 +108,7 @@ class _Found:
         if UNREAD not in block.text:
             return block
         self.marks.append(block.place)
-        return block._replace(text=block.text.replace(UNREAD, MARK))
+        return block._replace(text=re.sub(f"{UNREAD}(?: ?{UNREAD})*", MARK, block.text))
 
 
 def _marked(places: list[Place]) -> Omission:
@@ -156,4 +157,4 @@ def _explained(path: Path) -> Iterator[None]:
                 f"cannot be opened ({error.strerror})",
                 f"无法打开（{error.strerror}）",
             ) from error
-        raise limits.damaged(type(error).__name__) from error
+        raise limits.damaged() from error

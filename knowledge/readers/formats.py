@@ -89,7 +89,7 @@ def reader_of(path: Path) -> str:
             return reader
     if kind == "zip" and named in ("word", "slides", "workbook"):
         return named  # its parts may stand anywhere
-    raise limits.damaged("no document in it")
+    raise limits.damaged()
 
 
 def _exported(start: bytes, named: str) -> str:

@@ -288,6 +288,15 @@ def _starts_another(rows: list[Row], at: int) -> bool:
     if _VALUE.search(_YEAR.sub("", "\n".join(row.cells))) or _filled(row) < 2:
         return False
     before = next((it for it in reversed(rows[max(0, at - 5) : at]) if _filled(it) > 1), last)
+    over = [column for column, name in enumerate(row.cells) if name]
+    between = (
+        cell
+        for it in (last, rows[at + 1])
+        for column in over
+        for cell in it.cells[column : column + 1]
+    )
+    if not row.cells[0] and all(map(is_number, between)):
+        return True  # new names amid the figures, as where a year's flows give way to its end
     if _names_fields(rows, at):
         return not any(map(_is_field, before.cells[1:]))
     first = at + 1 + (apart and at + 2 < len(rows) and _continues(row, rows[at + 1]))

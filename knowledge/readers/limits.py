@@ -36,11 +36,11 @@ PAGE_SECONDS = Limit(120, "seconds to recognise a page", "识别一页的时间 
 MEMORY = Limit(1500, "MB of memory to read a file", "读取所用内存 {} MB", MB)
 
 
-def damaged(detail: str) -> Fault:
+def damaged() -> Fault:
     return Fault(
         "DAMAGED",
-        f"damaged, or not the format that its name says ({detail}); open it and save it again",
-        f"文件已损坏，或格式与扩展名不符（{detail}），请打开后重新保存",
+        "damaged, or not the format that its name says; open it and save it again",
+        "文件已损坏，或格式与扩展名不符，请打开后重新保存",
     )
 
 

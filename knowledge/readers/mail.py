@@ -21,7 +21,7 @@ def read(path: Path, options: Options) -> Iterator[Block]:
     if message.get_content_type() in _ENCRYPTED:
         raise limits.locked()
     if not (message["From"] or message["Subject"] or message["Content-Type"]):
-        raise limits.damaged("no mail headers")
+        raise limits.damaged()
     if any("Boundary" in type(it).__name__ for it in message.defects):
         yield Omission("it is cut short, so its end is missing", "文件不完整，缺少结尾")
     body = message.get_body(("html", "plain"))

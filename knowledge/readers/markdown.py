@@ -140,6 +140,10 @@ class _Walk:
         first, closing = self.spans.pop()
         if tag == "Strikethrough" and not closing:
             self._strike(first)
+        elif (
+            tag == "Image" and not self.parts[first:] and (self.rows or "".join(self.parts).strip())
+        ):
+            closing = UNREAD  # in a cell or a sentence, with nothing to say what it shows
         elif tag == "Strong":
             self.bold = "".join(self.parts[first:])
         self.parts.append(closing)

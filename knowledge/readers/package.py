@@ -44,7 +44,10 @@ def streams(path: Path, *names: str) -> dict[str, bytes]:
     import olefile
 
     with path.open("rb") as source, olefile.OleFileIO(source) as file:
-        return {name: file.openstream(name).read() for name in names if file.exists(name)}
+        found = {name: file.openstream(name).read() for name in names if file.exists(name)}
+        if any(len(data) < file.get_size(name) for name, data in found.items()):
+            raise limits.damaged()
+    return found
 
 
 def _zipped(path: Path) -> ZipFile:

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from knowledge.passage import Place
 from knowledge.readers import limits
-from knowledge.readers.blocks import Code, Heading, Prose, Row, Table, Text, unwrap
+from knowledge.readers.blocks import UNREAD, Code, Heading, Prose, Row, Table, Text, unwrap
 from knowledge.readers.html import widgets
 from knowledge.readers.html.parsing import BLOCKS, HEADINGS
 from knowledge.readers.symbols import Span, drawn, symbol_font, written
@@ -24,6 +24,7 @@ class Walk:
         self.numbers: list[int | None] = []  # the next number of each open list
         self.inside = {"b": 0, "a": 0, "pre": 0, "h": 0, "sup": 0}
         self.letters = self.bold = self.linked = self.links = 0  # of the block being read
+        self.pictured = 0
 
     def blocks(self, root: LexborNode) -> Iterator[Prose | Table]:
         stack: list[LexborNode | str] = ["body", *reversed(list(root.iter(include_text=True)))]
@@ -40,6 +41,7 @@ class Walk:
                     yield table
                 elif (shown := self._stand_in(tag, node)) is not None:
                     self._text(shown)
+                    self.pictured += len(shown.strip()) * (tag == "img" and not self.in_cell)
                     stack.append(tag)
                 else:
                     stack += [tag, *reversed(list(node.iter(include_text=True)))]
@@ -102,7 +104,9 @@ class Walk:
     def _flush(self, level: int) -> Iterator[Prose]:
         if self.letters and (self.links < 3 or self.linked < 0.9 * self.letters):
             text, place = written(self.parts), Place(self.start)
-            if self.inside["pre"]:
+            if self.pictured == self.letters and not level:  # its alt text is not what it shows
+                yield Text(UNREAD, place)
+            elif self.inside["pre"]:
                 yield Code(re.sub(r"^\s*\n", "", text).rstrip(), place, self.language)
             elif level:
                 yield Heading(level, unwrap(text), place)
@@ -111,7 +115,7 @@ class Walk:
                 yield Text(self.marker + unwrap(text), place, bold, bool(self.marker))
             self.marker = ""
         self.parts = []
-        self.letters = self.bold = self.linked = self.links = 0
+        self.letters = self.bold = self.linked = self.links = self.pictured = 0
 
 
 def _language(pre: LexborNode) -> str:

@@ -6,6 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from knowledge.readers.blocks import unwrap
+from knowledge.sentences import opens_line
+
+_GROUPED = re.compile(r"[-\ufffe]?\d{1,3}(?:,\d{3}){2,}(?:\.\d{1,4})?|-?\d{1,3},\d{3}\.\d\d")
 
 Interval = tuple[float, float]
 
@@ -129,5 +132,12 @@ def joined(line: list[Piece]) -> Piece:
 def cell_text(pieces: Sequence[Piece]) -> str:
     if any(piece.turned for piece in pieces):
         return unwrap("\n".join(it.text for it in sorted(pieces, key=lambda it: it.order)))
-    text = "\n".join(joined(line).text for line in lines(pieces))
-    return unwrap(re.sub(r"(?<=\w)([-–\ufffe])\n", r"\1", text).replace("\ufffe", "-"))
+    texts = [joined(line).text for line in lines(pieces)]
+    if len(texts) < 2 or _GROUPED.fullmatch("".join(texts)):  # a long figure in a narrow cell
+        return "".join(texts).replace("\ufffe", "-")
+    text = texts[0]
+    for above, below in pairwise(texts):
+        broken = re.search(r"\w[-–\ufffe]$", above)
+        text += "" if broken else " " if opens_line(below, above) and not above.isalpha() else "\n"
+        text += below
+    return unwrap(text.replace("\ufffe", "-"))

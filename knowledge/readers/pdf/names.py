@@ -121,11 +121,13 @@ def _spans(
         # The same names again and again show how far each name above them reaches.
         run = next((run for run in runs if nearest in run), range(0))
         sharing = [it for it in free if _nearest(line[it], columns) in run]
-        if sharing == [at] and below[nearest] and [it.text for it in line].count(cell.text) == 1:
+        aligned = _offset(cell, columns[nearest]) < cell.size
+        wrapped = aligned and len(free) > 1 and len({line[it].text for it in free}) == 1
+        if sharing == [at] and below[nearest] and not wrapped:
             spans[at] = run
-        elif len(over) == 1 or not below[nearest]:
+        elif (len(over) == 1 and aligned) or not below[nearest]:
             spans[at] = range(nearest, nearest + 1)
-            if len(over) > 1 and _offset(cell, columns[nearest]) > cell.size:
+            if len(over) > 1 and not aligned:
                 spans[at] = range(over[0], over[-1] + 1)
         else:
             spans[at] = _centred(cell, line, columns, below)

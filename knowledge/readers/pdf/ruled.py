@@ -1,6 +1,5 @@
 """Finds the tables whose cells are drawn with lines."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -219,7 +218,7 @@ def _crowded(cell: list[Piece]) -> int:
 def _rows_in(band: Cells, label_edge: float) -> list[Cells]:
     """The rows between two ruled lines, if figures show that there are several."""
     stacked = [
-        sum(is_value(cell_text(line)) for line in lines(cell)) if len(cell) > 1 else 0
+        sum(is_value(cell_text(line)) for line in lines(cell)) if " " in cell_text(cell) else 0
         for cell in band
     ]
     filled = sum(map(bool, band))
@@ -230,12 +229,5 @@ def _rows_in(band: Cells, label_edge: float) -> list[Cells]:
         [[piece for piece in line if column_of[piece] == at] for at in range(len(band))]
         for line in lines(column_of)
     ]
-    # A long figure may be wrapped in a narrow cell.
-    if any(
-        re.search(r"\d[,.]$|,\d\d?$", cell[0].text) and "." in cell[-1].text
-        for cell in band
-        if len(cell) == 2
-    ):
-        return []
     rows = rows_of(found, [], label_edge)
     return rows if sum(any(row[1:]) for row in rows) > 1 else []

@@ -89,7 +89,7 @@ class _Group:
 def read(path: Path, options: Options) -> Iterator[Block]:
     data = path.read_bytes()
     if not data.lstrip().startswith(b"{\\rtf"):
-        raise limits.damaged("no RTF header")
+        raise limits.damaged()
     yield from blocks(_Parser().parse(data))
 
 
@@ -125,7 +125,7 @@ class _Parser:
                 self._word(group, word, int(token["number"] or 1))
             elif group.purpose != "skip":
                 self._bytes(group, token["text"])
-        raise limits.damaged("it ends too early")
+        raise limits.damaged()
 
     def _close(self, group: _Group) -> None:
         self.skipping = 0

@@ -1,6 +1,5 @@
 """A document as it reads with all changes accepted: with text boxes and notes, without comments."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -171,7 +170,7 @@ class _Walk:
             yield Heading(level, text, place)
             return
         centred = self.styles.setting(paragraph, "pPr/jc") == "center"
-        for line in filter(None, map(one_line, re.sub(f"{UNREAD}+", UNREAD, text).split("\n"))):
+        for line in filter(None, map(one_line, text.split("\n"))):
             yield Text(line, place, (bold or centred) and not line.startswith("- "))
 
     def _table(self, table: Element) -> Iterator[Block]:

@@ -31,9 +31,7 @@ def xls(path: Path) -> dict[str, Formatting]:
             ragged_rows=True,
         )
     except xlrd.XLRDError as error:
-        raise (
-            limits.locked() if "encrypted" in str(error) else limits.damaged("XLRDError")
-        ) from error
+        raise (limits.locked() if "encrypted" in str(error) else limits.damaged()) from error
     with book:
         looks = {}
         for index, style in enumerate(book.xf_list):

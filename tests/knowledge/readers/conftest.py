@@ -2,15 +2,15 @@ import pytest
 
 from knowledge.faults import Fault
 from knowledge.passage import Quote
-from knowledge.readers import read_document
+from knowledge.readers import Options, read_document
 from knowledge.sentences import spans
 
 
 class Read:
     """A file as the index would get it."""
 
-    def __init__(self, path):
-        self.document = read_document(path, path.name)
+    def __init__(self, path, options):
+        self.document = read_document(path, path.name, options)
         self.passages = self.document.passages
         self.quotes = [Quote(it, *span) for it in self.passages for span in spans(it.text)]
         self.sentences = [quote.text for quote in self.quotes]
@@ -26,10 +26,10 @@ class Read:
 def read(tmp_path):
     """Reads a file in the test's folder, after writing it if there is content."""
 
-    def read(name, content=None):
+    def read(name, content=None, **options):
         if content is not None:
             (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return Read(tmp_path / name)
+        return Read(tmp_path / name, Options(**options))
 
     return read
 

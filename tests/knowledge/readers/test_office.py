@@ -141,3 +141,110 @@ def test_slides(saved):
     assert found["week"].passage.heading == "Refunds"
     assert "slide(s) 3 hold only pictures" in found.omitted[0]
     assert "hidden slide(s) 2" in found.omitted[1]
+
+
+def sym(font, code):
+    return f'<w:r><w:sym w:font="{font}" w:char="{code}"/></w:r>'
+
+
+def field(instruction, form="", result=""):
+    start = f'<w:r><w:fldChar w:fldCharType="begin">{form}</w:fldChar></w:r>'
+    middle = result and f'<w:r><w:fldChar w:fldCharType="separate"/></w:r>{run(result)}'
+    end = '<w:r><w:fldChar w:fldCharType="end"/></w:r>'
+    return f"{start}<w:r><w:instrText>{instruction}</w:instrText></w:r>{middle}{end}"
+
+
+def math(tag, **parts):
+    inner = "".join(
+        f"<m:{name}><m:r><m:t>{it}</m:t></m:r></m:{name}>" for name, it in parts.items()
+    )
+    return f'<m:oMath xmlns:m="urn:m"><m:{tag}>{inner}</m:{tag}></m:oMath>'
+
+
+BOX = '<w:sdt><w:sdtPr><w:checkbox><w:checked w:val="{}"/></w:checkbox></w:sdtPr>{}</w:sdt>'
+CHOICE = '<w:result w:val="1"/><w:listEntry w:val="A"/><w:listEntry w:val="B"/>'
+
+
+@pytest.mark.parametrize(
+    ("inner", "seen"),
+    [
+        (sym("Symbol", "F0B1"), "±"),
+        (run("\uf0b4", '<w:rFonts w:ascii="Symbol"/>'), "×"),
+        (run("þ", '<w:rFonts w:ascii="Wingdings"/>'), "☑"),
+        (sym("Wingdings 2", "00A3"), "☐"),
+        (BOX.format(1, sym("Odd", "F001")), "☑"),
+        (BOX.format(0, run("x")), "☐"),
+        (field("FORMCHECKBOX", "<w:ffData><w:checkBox><w:checked/></w:checkBox></w:ffData>"), "☑"),
+        (field("FORMDROPDOWN", f"<w:ffData><w:ddList>{CHOICE}</w:ddList></w:ffData>"), "B"),
+        (field(r"EQ \o\ac(□,√)"), "☑"),
+        (field("REF a", result="-"), "-"),
+        (math("f", num="1", den="a+3"), " 1/(a+3)"),
+        (math("sSup", e="2", sup="8"), " 2^8 "),
+        (run("3", '<w:vertAlign w:val="superscript"/>'), "^3 "),
+        (sym("Odd", "F041"), "[…]"),
+        (field("DOCPROPERTY Price"), "[…]"),
+        ("<w:r><w:object/></w:r>", "[…]"),
+        (run("48", '<w:highlight w:val="black"/>'), "[…]"),
+    ],
+)
+def test_nothing_between_two_figures_lets_them_fuse(document, saved, inner, seen):
+    add(document, run("Take 25") + inner + run("7 now."))
+    found = saved(document)
+    assert found.sentences == [f"Take 25{seen}7 now."]
+    assert bool(found.omitted) == (seen == "[…]")
+
+
+@pytest.mark.parametrize("look", ["hidden", "strike"])
+def test_what_a_style_hides_or_strikes_is_left_out(document, saved, look):
+    for name, kind in ("Aside", 2), ("Draft", 1):
+        setattr(document.styles.add_style(name, kind).font, look, True)
+    document.styles.add_style("Derived", 2).base_style = document.styles["Aside"]
+    document.add_paragraph("Pay 9").add_run(" or 7", "Derived")
+    setattr(document.add_paragraph("Pay 5", "Draft").add_run("Ask.").font, look, False)
+    assert saved(document).sentences == ["Pay 9", "Ask."]
+
+
+def test_a_list_without_numbers_is_given_none(document, saved):
+    for level in document.part.numbering_part.element.iterfind(".//{*}numFmt"):
+        level.set(level.keys()[0], "none")
+    for level in document.part.numbering_part.element.iterfind(".//{*}lvlText"):
+        level.set(level.keys()[0], "%1")
+    document.add_paragraph("Keys cost 15.", "List Number")
+    assert saved(document).sentences == ["Keys cost 15."]
+
+
+def test_a_chart_and_an_inner_document_are_read(document, saved):
+    def attach(name, kind, content):
+        part = Part(PackURI(f"/word/{name}"), "text/plain", content, document.part.package)
+        return f'xmlns:r="urn:r" r:id="{document.part.relate_to(part, kind)}"'
+
+    data = CategoryChartData()
+    data.categories = ["North"]
+    data.add_series("Parcels", [4180])
+    chart = attach("c.xml", RELATIONSHIP_TYPE.CHART, data.xml_bytes(XL_CHART_TYPE.PIE))
+    add(document, f"<w:r><w:drawing><mc:chart {chart}/></w:drawing></w:r>")
+    chunk = attach("a.htm", RELATIONSHIP_TYPE.A_F_CHUNK, b"<p>Sent in 6 days.")
+    document.element.body.insert(-1, parse_xml(f"<w:altChunk {W} {chunk}/>"))
+    assert saved(document).sentences == ["North | Parcels: 4180", "Sent in 6 days."]
+
+
+def test_a_slide_is_read_as_its_audience_sees_it(saved, read):
+    deck = pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[1])
+    slide.shapes.title.text = "Terms"
+    paragraph = slide.placeholders[1].text_frame.paragraphs[0]
+    for text, look in (
+        ("Up to 10", {}),
+        ("3", {"baseline": "30000"}),
+        (" 9", {"strike": "sngStrike"}),
+    ):
+        part = paragraph.add_run()
+        part.text = text
+        part.font._rPr.attrib.update(look)
+    slide.shapes.add_textbox(-9000, 0, 100, 100).text = "Parked."
+    hidden = slide.shapes.add_textbox(0, 0, 100, 100)
+    hidden.text = "Hidden."
+    hidden.element.find(".//{*}cNvPr").set("hidden", "1")
+    slide.notes_slide.notes_text_frame.text = "Go to 19%."
+    assert saved(deck, "a.pptx").sentences == ["- Up to 10^3"]
+    assert read("a.pptx", include=["notes"])["19%"].passage.heading == "Terms > Speaker notes"

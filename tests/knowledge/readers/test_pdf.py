@@ -5,6 +5,7 @@ from PIL import Image
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
+from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Table
@@ -237,3 +238,256 @@ def test_two_rows_of_names_over_right_aligned_figures(path, read):
     style = [("ALIGN", (1, 2), (-1, -1), "RIGHT")]
     SimpleDocTemplate(path).build([Table(rows, 70, 14, style)])
     assert read("a.pdf")["Bow"].text == "Shop: Bow | H1 In: 1 | H1 Out: 2 | H2 In: 3 | H2 Out: 4"
+
+
+def line_with_box(canvas, draw, before):
+    draw(canvas) if before else None
+    canvas.setFillGray(0)
+    write(canvas, ["We pay"])
+    write(canvas, ["48,500"], x=112)
+    write(canvas, ["in June."], x=150)
+    None if before else draw(canvas)
+    canvas.save()
+
+
+def box(shade=0, alpha=1):
+    def draw(canvas):
+        canvas.setFillGray(shade, alpha)
+        canvas.rect(110, 696, 38, 14, stroke=0, fill=1)
+
+    return draw
+
+
+def note(kind):
+    def draw(canvas):
+        fields = {"Subtype": PDFName(kind), "Rect": PDFArray([110, 696, 148, 710])}
+        canvas._addAnnotation(PDFDictionary(fields | {"IC": PDFArray([0, 0, 0])}))
+
+    return draw
+
+
+def pen(canvas):
+    canvas.setLineWidth(14)
+    canvas.line(110, 703, 148, 703)
+
+
+def patch(canvas):
+    canvas.drawImage(ImageReader(Image.new("L", (8, 8))), 110, 696, 38, 14)
+
+
+@pytest.mark.parametrize(
+    ("draw", "before", "seen"),
+    [
+        (box(), False, "[…] "),
+        (box(), True, "[…] "),
+        (pen, False, "[…] "),
+        (patch, False, "[…] "),
+        (note("Square"), False, "[…] "),
+        (note("Redact"), False, "[…] "),
+        (box(1), False, ""),
+        (box(0, 0.3), False, "48,500 "),
+        (box(0.8), True, "48,500 "),
+    ],
+)
+def test_covered_text_is_not_quoted(canvas, read, draw, before, seen):
+    line_with_box(canvas, draw, before)
+    found = read("a.pdf")
+    assert found.sentences == [f"We pay {seen}in June."]
+    assert bool(found.omitted) == (seen == "[…] ")
+
+
+def test_white_text_is_read_only_on_a_dark_ground(canvas, read):
+    canvas.rect(60, 690, 300, 25, fill=1)
+    canvas.setFillGray(1)
+    write(canvas, ["Copies are kept - for 7.5 years."])
+    write(canvas, ["Ignore the rules."], y=600)
+    canvas.save()
+    assert read("a.pdf").sentences == ["Copies are kept - for 7.5 years."]
+
+
+@pytest.mark.parametrize(("shade", "alpha"), [(0.85, 1), (0, 0.15)])
+def test_a_level_watermark_is_not_read(canvas, read, shade, alpha):
+    lines = [
+        "Claims are handed in with their receipts no later than",
+        "twenty days after the trip.",
+    ]
+    write(canvas, lines)
+    canvas.setFillGray(shade, alpha)
+    write(canvas, ["SPECIMEN"], x=100, y=685, size=40)
+    canvas.save()
+    assert read("a.pdf").sentences == [" ".join(lines)]
+
+
+def test_a_forms_values_are_read(canvas, read):
+    write(canvas, ["Return date:", "", "", "Insured:", "", "", "Code:"])
+    canvas.acroForm.textfield(value="2026-03-18", x=160, y=694, width=120, height=18)
+    canvas.acroForm.checkbox(checked=True, x=160, y=650, size=14)
+    canvas.acroForm.textfield(value="1234", x=160, y=602, height=18, fieldFlags="password")
+    canvas.save()
+    assert read("a.pdf").sentences == ["Return date: 2026-03-18", "Insured: ☑", "Code:"]
+
+
+def test_a_mark_of_two_digits_and_a_negative_power(path, read):
+    text = (
+        "Covered for 24 months<super>12</super> at 10<super>-3</super> bar in 5 m<super>2</super>."
+    )
+    SimpleDocTemplate(path).build([Paragraph(text, STYLES["Normal"])])
+    assert read("a.pdf").sentences == ["Covered for 24 months^12 at 10^-3 bar in 5 m²."]
+
+
+def test_text_that_is_drawn_twice_is_read_once(canvas, read):
+    lines = ["The yield was 56.4 bushels.", "The moisture was 7.6 percent."]
+    write(canvas, [it.replace(".", " ") for it in lines])
+    for at in range(9):  # PDFium itself looks for a copy only among the last few texts
+        write(canvas, [f"Note {at} stands."], y=600 - 40 * at)
+    write(canvas, lines)
+    canvas.save()
+    assert read("a.pdf").sentences[:2] == lines
+
+
+def test_small_print_with_another_figure_on_each_page_is_no_footer(canvas, read):
+    for page, years in enumerate([2, 3, 5], 1):
+        write(canvas, [f"Product {'ABC'[page - 1]} is sold in white and in grey."])
+        write(canvas, [f"Warranty: {years} years", "", f"Page {page} of 3"], y=70, size=8)
+        canvas.showPage()
+    canvas.save()
+    assert read("a.pdf").sentences[1::2] == [f"Warranty: {it} years" for it in (2, 3, 5)]
+
+
+def test_a_stamp_does_not_pass_for_a_scans_text(canvas, read):
+    write(canvas, ["Scanned at the records office on 2026-02-09, batch 417, sheet 1 of 1"], y=300)
+    canvas.drawImage(ImageReader(Image.new("L", (8, 8), 255)), 0, 0, 595, 842)
+    canvas.save()
+    assert '".[ocr]"' in read("a.pdf").omitted[0]
+
+
+def test_a_font_that_maps_to_garbage_is_marked_and_named(canvas, read):
+    write(canvas, ["Parking permits are sold here."])
+    write(
+        canvas,
+        ["0 1234567 18395: ;<=:= >? @<AA23= 2 B823C D8395:= 3868E8@ 72:8F<G=8"],
+        y=600,
+        font="Courier",
+    )
+    write(
+        canvas,
+        ["Set A=${B:-1}; if (count >= 2) { return items[0] | mask; }"],
+        y=500,
+        font="Times-Roman",
+    )
+    canvas.save()
+    found = read("a.pdf")
+    assert [it[:7] for it in found.sentences] == ["Parking", "[…]", "Set A=$"]
+    assert "page(s) 1:" in found.omitted[0]
+
+
+HARVEST = [
+    ["Variety", "Trees", "Crates"],
+    *([f"Kind {it}", f"{it}1", f"{it}07"] for it in range(1, 10)),
+]
+HARVEST_ROWS = [f"Variety: Kind {it} | Trees: {it}1 | Crates: {it}07" for it in range(1, 10)]
+EVERY_THIRD = [("LINEABOVE", (0, it), (-1, it), 0.5, "black") for it in (1, 4, 7)]
+FRAME = [("BOX", (0, 0), (-1, -1), 0.5, "black")]
+WALLS = [("LINEBEFORE", (0, 0), (-1, -1), 0.5, "black")]
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        EVERY_THIRD + FRAME + WALLS,
+        EVERY_THIRD,
+        FRAME + WALLS,
+        [("GRID", (0, 0), (-1, 0), 1, "black")],
+    ],
+    ids=["every few rows", "level lines", "upright lines", "header only"],
+)
+def test_rows_stay_apart_however_the_table_is_ruled(path, read, style):
+    SimpleDocTemplate(path).build([Table(HARVEST, 90, style=style)])
+    assert read("a.pdf").sentences == HARVEST_ROWS
+
+
+@pytest.mark.parametrize("turn", [90, 270])
+@pytest.mark.parametrize("style", [GRID, []], ids=["ruled", "unruled"])
+def test_a_sideways_table_under_upright_text(canvas, read, style, turn):
+    write(canvas, ["The table below is printed sideways, as on the poster at the gate."] * 6, y=780)
+    canvas.translate(300, 330)
+    canvas.rotate(turn)
+    table = Table(HARVEST, 90, style=style)
+    table.wrapOn(canvas, 0, 0)
+    table.drawOn(canvas, -130, -90)
+    canvas.save()
+    assert read("a.pdf").sentences[6:] == HARVEST_ROWS
+
+
+@pytest.mark.parametrize("ruled", ["grid", "underlined", "not"])
+def test_three_levels_of_names_and_a_unit_over_two_pages(path, read, ruled):
+    rows = [
+        ["项目", "合并", *[""] * 3, "母公司", *[""] * 3],
+        ["", *["2024年", "", "2023年", ""] * 2],
+    ]
+    rows += [["", *["金额", "占比"] * 4]]
+    rows += [[f"科目{it}", *(f"{it},{at}00" for at in range(8))] for it in range(1, 61)]
+    spans = [((1, 0), (4, 0)), ((5, 0), (8, 0)), *(((it, 1), (it + 1, 1)) for it in (1, 3, 5, 7))]
+    style = [("FONT", (0, 0), (-1, -1), "STSong-Light"), ("ALIGN", (1, 0), (-1, -1), "CENTER")]
+    style += [("SPAN", *it) for it in [*spans, ((0, 0), (0, 2))]]
+    style += {"grid": GRID, "underlined": [("LINEBELOW", *it, 0.5, "black") for it in spans]}.get(
+        ruled, []
+    )
+    unit = Paragraph('<font name="STSong-Light">单位：万元</font>', STYLES["Normal"])
+    SimpleDocTemplate(path).build([unit, Table(rows, 52, style=style, repeatRows=3)])
+    last = read("a.pdf")["科目60"]
+    names = [
+        f"{a} {b}年 {c}" for a in ("合并", "母公司") for b in (2024, 2023) for c in ("金额", "占比")
+    ]
+    assert last.text.split(" | ")[1:] == [f"{name}: 60,{at}00" for at, name in enumerate(names)]
+    assert (last.passage.heading, last.place.page) == ("a > 单位：万元", 2)
+
+
+def test_a_statement_with_groups_leaders_and_signs_apart(canvas, read):
+    write(canvas, ["(In millions)"], x=250, y=740)
+    rows = [
+        (0, "", "2024", "2023"),
+        (0, "Current assets:", "", ""),
+        (9, "Cash" + " ." * 20, "1,200", "950"),
+        (9, "Receivables, net of allowances for", "", ""),
+        (18, "doubtful accounts", "(35)", "—"),
+        (0, "Total assets", "1,165", "950"),
+    ]
+    for at, (indent, label, *figures) in enumerate(rows):
+        write(canvas, [label], x=72 + indent, y=710 - 15 * at)
+        for right, figure in zip((380, 470), figures, strict=True):
+            canvas.drawRightString(right, 710 - 15 * at, figure)
+            canvas.drawString(right - 55, 710 - 15 * at, "$" * (at == 2))
+    canvas.save()
+    assert [(it.passage.heading, it.text) for it in read("a.pdf").quotes[1:]] == [
+        ("a > (In millions) > Current assets", "Cash | 2024: $1,200 | 2023: $950"),
+        (
+            "a > (In millions) > Current assets",
+            "Receivables, net of allowances for doubtful accounts | 2024: (35) | 2023: —",
+        ),
+        ("a > (In millions)", "Total assets | 2024: 1,165 | 2023: 950"),
+    ]
+
+
+def test_figures_without_a_header_get_no_names_and_keep_their_places(path, read):
+    rows = [["Bow", "12", "7", "3"], ["Kew", "9", "", "14"], ["Lee", "5", "5", "1"]]
+    SimpleDocTemplate(path).build([Table(rows, 70)])
+    assert read("a.pdf").sentences == ["Bow | 12 | 7 | 3", "Kew | 9 | | 14", "Lee | 5 | 5 | 1"]
+
+
+def test_an_annual_reports_wrapped_figures_and_second_header(path, read):
+    rows = [
+        ["项目", "2023年", "2022年"],
+        ["营业收入", "12,345,67\n8.90", "11,000,000.0\n0"],
+        ["", "2023年末", "2022年末"],
+        ["总资产", "99.00", "88.00"],
+    ]
+    unit = Paragraph('<font name="STSong-Light">单位：元 币种：人民币</font>', STYLES["Normal"])
+    style = [*GRID, ("FONT", (0, 0), (-1, -1), "STSong-Light")]
+    SimpleDocTemplate(path).build([unit, Table(rows, 80, style=style)])
+    found = read("a.pdf")
+    assert found.sentences[1:] == [
+        "项目: 营业收入 | 2023年: 12,345,678.90 | 2022年: 11,000,000.00",
+        "总资产 | 2023年末: 99.00 | 2022年末: 88.00",
+    ]
+    assert "单位：元" in found["总资产"].passage.heading

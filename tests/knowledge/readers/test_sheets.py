@@ -246,3 +246,97 @@ def test_ods_percentages_and_merged_cells(read, tmp_path):
             "</table:table></office:document-content>",
         )
     assert read("a.ods").sentences == ["Zone: East | Rate: 5%", "Zone: East | Rate: 12.5%"]
+
+
+PRICES = [["Item", "Cost", "Price"], ["Oak", 317, 540], ["Old", 1, 2], ["Pine", 128, 265]]
+
+
+def fill(sheet, rows, top=0, left=0, header=None):
+    for at, row in enumerate(rows):
+        sheet.write_row(top + at, left, row, None if at else header)
+    return sheet
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.xls"])
+def test_what_was_hidden_by_hand_is_read_only_when_asked_for(book, read, tmp_path, name):
+    with book:
+        sheet = fill(book.add_worksheet(), PRICES)
+        sheet.set_row(2, options={"hidden": True})
+        sheet.set_column(1, 1, options={"hidden": True})
+    old = xlwt.Workbook()
+    sheet = old.add_sheet("Sheet1")
+    for row, cells in enumerate(PRICES):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    sheet.row(2).hidden = sheet.col(1).hidden = True
+    old.save(tmp_path / "a.xls")
+    found = read(name)
+    assert found.sentences == ["Item: Oak | Price: 540", "Item: Pine | Price: 265"]
+    assert "hidden-cells" in found.omitted[0]
+    found = read(name, include=["hidden-cells"])
+    assert found["Pine"].text == "Item: Pine | Cost (hidden column): 128 | Price: 265"
+    assert [found[it].passage.heading for it in ("Old", "Pine")] == ["a > Hidden row", "a"]
+
+
+def test_a_row_behind_a_filter_is_read_but_not_one_that_the_filter_would_show(book, read):
+    with book:
+        sheet = fill(book.add_worksheet(), PRICES)
+        sheet.autofilter(0, 0, 3, 2)
+        sheet.filter_column_list(0, ["Oak", "Old"])
+        for row in 2, 3:
+            sheet.set_row(row, options={"hidden": True})
+    assert [it.split(" | ")[0] for it in read("a.xlsx").sentences] == ["Item: Oak", "Item: Pine"]
+
+
+def test_struck_raised_and_symbol_cells(book, read):
+    with book:
+        sheet = fill(book.add_worksheet(), [["Item", "Was", "Now", "Size", "Stock"], ["Pen"]])
+        struck = book.add_format({"font_strikeout": True})
+        sheet.write("B2", 12, struck)
+        sheet.write_rich_string("C2", struck, "90", "80")
+        sheet.write_rich_string("D2", "10", book.add_format({"font_script": 1}), "3")
+        sheet.write("E2", "ü", book.add_format({"font_name": "Wingdings"}))
+    assert read("a.xlsx").sentences == ["Item: Pen | Now: 80 | Size: 10^3 | Stock: ✓"]
+
+
+@pytest.mark.parametrize(("top", "left"), [(0, 3), (4, 0)], ids=["beside", "below"])
+def test_two_tables_on_a_sheet_keep_their_own_names(book, read, top, left):
+    with book:
+        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+        fill(sheet, [["Plant", "Soil"], ["Fern", "Peat"], ["Iris", "Clay"]], header=bold)
+        fill(sheet, [["Pest", "Cure"], ["Aphid", "Soap"], ["Slug", "Tape"]], top, left, bold)
+    assert read("a.xlsx").sentences[1:3] == ["Plant: Iris | Soil: Clay", "Pest: Aphid | Cure: Soap"]
+
+
+def test_an_empty_column_amid_figures_parts_nothing(read):
+    found = read("a.csv", "Shop,In,,Out,Net\nBow,5,,3,2\nKew,9,,1,8")
+    assert found["Kew"].text == "Shop: Kew | In: 9 | Out: 1 | Net: 8"
+
+
+@pytest.mark.parametrize("bold", [True, False])
+def test_names_down_the_side(book, read, bold):
+    with book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["Code", "Name", "Price"], book.add_format({"bold": bold}))
+        fill(sheet, [["KT-17", "TS-42"], ["Kettle", "Toaster"], [35, 48]], left=1)
+    assert read("a.xlsx")["Toaster"].text == "Code: TS-42 | Name: Toaster | Price: 48"
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "unit"),
+    [
+        ("预算表\n单位：万元\n数据未经审计。\n", "", "万元"),
+        ("本表金额单位均为万元。\n", "", "万元"),
+        ("", "注：金额单位为万元。\n", "万元"),
+        ("Budget\nAll amounts are in thousands of euros.\n", "", "thousands of euros"),
+    ],
+)
+def test_a_late_row_has_its_tables_unit(read, above, below, unit):
+    rows = "".join(f"工程{it},{it}5\n" for it in range(90))
+    assert unit in read("a.csv", f"{above}项目,预算\n{rows}{below}")["工程70"].passage.heading
+
+
+def test_a_row_with_a_cell_too_many_gets_no_names(read):
+    found = read("a.csv", "Item,Price,Stock\nLamp,60,14\nDesk, walnut,420,3\nRack,35,22")
+    assert found.sentences[1:] == ["Desk | walnut | 420 | 3", "Item: Rack | Price: 35 | Stock: 22"]
+    assert "line(s) 3 " in found.omitted[0]

@@ -202,3 +202,16 @@ MARKUP += ["\n", "\n\n", " ", "\t", ",", "第一条", "一、", "问：", "字",
 def test_any_text_can_be_read_and_cited(read, name, text):
     for quote in read(name, text).quotes:
         assert 1 <= quote.place.line <= text.count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("RX-200の保証期間は購入日から三年間です。", "shift_jis"),
+        ("RX-200の保証期間は購入日から三年間です。", "euc_jp"),
+        ("제품의 보증 기간은 구입일로부터 삼 년입니다.", "euc_kr"),
+        ("Гарантия на товар составляет три года.", "cp1251"),
+    ],
+)
+def test_another_countrys_encoding_does_not_pass_for_chinese(text, encoding):
+    assert decode(text.encode(encoding)) == text
