@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import NamedTuple, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -28,6 +28,7 @@ class Summary(TypedDict):
     title: str  # its first question
     turns: int
     updated: datetime
+    match: NotRequired[str]  # in a search, the question of the turn that was found
 
 
 class KeptTurn(NamedTuple):
@@ -59,7 +60,7 @@ class Conversations:
                 "INSERT INTO conversations (user_name, id, title, turns, updated) "
                 "VALUES (?, ?, ?, 1, ?) ON CONFLICT (user_name, id) DO UPDATE SET "
                 "turns = conversations.turns + ?, updated = excluded.updated",
-                (user, id, " ".join(question.split())[:TITLE_CHARACTERS], now, int(not number)),
+                (user, id, _title(question), now, int(not number)),
             )
             sql = "SELECT turns FROM conversations WHERE user_name = ? AND id = ?"
             asked = (
@@ -88,10 +89,10 @@ class Conversations:
             (self._user, *patterns),
         ):
             hits.setdefault(id, []).append(number)
-        found = []
+        found: list[Summary] = []
         for summary in self._summaries("ORDER BY updated DESC, id"):
-            if any(self._shows(summary["id"], n, words) for n in hits.get(summary["id"], ())):
-                found.append(summary)
+            if match := self._match(summary["id"], hits.get(summary["id"], []), words):
+                found.append({**summary, "match": _title(match)})
                 if len(found) == offset + limit:
                     break
         return found[offset:]
@@ -130,12 +131,13 @@ class Conversations:
             db.execute("DELETE FROM turns WHERE user_name = ? AND conversation_id = ?", key)
             return db.execute("DELETE FROM conversations WHERE user_name = ? AND id = ?", key) > 0
 
-    def _shows(self, id: str, number: int, words: list[str]) -> bool:
+    def _match(self, id: str, numbers: list[int], words: list[str]) -> str | None:
         """A withheld answer must not be found by its words, which would give them away."""
-        return any(
-            turn.result or all(word in _normal(turn.question) for word in words)
-            for turn in self.turns(id, 1, number + 1)
-        )
+        for number in sorted(numbers):
+            for turn in self.turns(id, 1, number + 1):
+                if turn.result or all(word in _normal(turn.question) for word in words):
+                    return turn.question
+        return None
 
     def _summaries(self, clause: str, *params: str | int) -> list[Summary]:
         rows = self._store.rows(
@@ -172,6 +174,10 @@ def _expire(db: Connection, days: float) -> None:
         cutoff,
     )
     db.execute("DELETE FROM conversations WHERE updated <= ?", cutoff)
+
+
+def _title(question: str) -> str:
+    return " ".join(question.split())[:TITLE_CHARACTERS]
 
 
 def _normal(*texts: str) -> str:

@@ -114,6 +114,13 @@ def resolve(store: Store, id: str) -> bool:
         return db.execute(sql, (time.time(), id)) > 0
 
 
+def separate(store: Store, id: str) -> bool:
+    """Give a question that was taken to be like another a topic of its own."""
+    with store.transaction() as db:
+        sql = "UPDATE gaps SET topic = (SELECT MAX(topic) + 1 FROM gaps) WHERE id = ?"
+        return db.execute(sql, (id,)) > 0
+
+
 def withdraw(store: Store, user: str, id: str) -> bool:
     with store.transaction() as db:
         return db.execute("DELETE FROM gaps WHERE user_name = ? AND id = ?", (user, id)) > 0

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Literal
 
 from typing_extensions import TypedDict
@@ -29,6 +29,7 @@ def save_case(
     *,
     shown: str | None = None,
     run_id: str | None = None,
+    cited: Sequence[str] = (),
 ) -> str:
     """Marking the same question, or the same run, again replaces the mark."""
     turns = [{"role": r, "content": text[:TURN_CHARACTERS]} for r, text in history[-TURNS_KEPT:]]
@@ -41,20 +42,24 @@ def save_case(
         asked = id, user, time.time(), question, json.dumps(turns), shown, run_id
         db.execute(
             "INSERT INTO feedback (id, user_name, created, question, history, shown, run_id, "
-            "verdict, answer, source) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (*asked, label["verdict"], label["answer"], label["source"]),
+            "cited, verdict, answer, source) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (*asked, json.dumps(cited), label["verdict"], label["answer"], label["source"]),
         )
     return id
 
 
-def cases(store: Store, user: str | None) -> Iterator[dict[str, object]]:
+def cases(
+    store: Store, user: str | None, may_read: Callable[[str], bool] | None = None
+) -> Iterator[dict[str, object]]:
     """One user's, or with None everyone's, in the form that `youju eval` reads."""
     where, params = ("1 = 1", []) if user is None else ("user_name = ?", [user])
-    for id, question, history, verdict, answer, source, shown in store.rows(
-        "SELECT id, question, history, verdict, answer, source, shown FROM feedback "
+    for id, question, history, verdict, answer, source, shown, cited in store.rows(
+        "SELECT id, question, history, verdict, answer, source, shown, cited FROM feedback "
         f"WHERE {where} ORDER BY created",
         params,
     ):
+        if may_read and not all(map(may_read, json.loads(cited))):
+            continue
         case = {"id": id, "question": question, "answer": answer, "source": source}
         yield {**case, "history": json.loads(history), "marked": verdict, "youju_answer": shown}
 

@@ -27,7 +27,10 @@ def test_conversations_are_listed_searched_reopened_and_deleted(site, visit):
     ask(elsewhere, "那运费呢？")
 
     go(elsewhere, "History")
-    expect(rows.first).to_contain_text("2 questions")
+    elsewhere.get_by_label("Search").fill("运费")
+    expect(rows).to_contain_text([f"{ASK_REFUND}那运费呢？"])
+    elsewhere.get_by_label("Search").fill("")
+    expect(rows).to_contain_text(["2 questions", "1 question"])
     press(rows.first, "Delete")
     expect(rows).to_have_count(1)
     expect(rows).to_be_focused()
@@ -50,11 +53,16 @@ def test_closed_text_leaves_the_page_when_its_user_leaves_the_group(site, visit)
     site.start()
     page = visit("alice")
     ask(page, ASK_REFUND)
-    press(ask(page, ASK_SALARY), "Citation 1")
+    turn = ask(page, ASK_SALARY)
+    press(turn, "Right")
+    expect(turn.get_by_role("button", name="Right")).to_have_attribute("aria-pressed", "true")
+    press(turn, "Citation 1")
+    assert "98765" in site.user("alice").get("/v1/feedback").text
     expect(page.locator("mark")).to_contain_text("98765")
 
     site.configure(TEAM.replace('alice = ["hr"]', ""))
     expect(page.get_by_role("dialog")).to_contain_text("may no longer read")
+    assert site.user("alice").get("/v1/feedback").text == ""
     for _ in range(2):
         expect(page.locator(".turn")).to_contain_text([REFUND, "withheld"])
         stored = page.evaluate("JSON.stringify([sessionStorage, localStorage])")

@@ -42,6 +42,13 @@ def test_an_owner_adds_replaces_and_removes_files(site, visit):
     assert "4321" in alice.ask(ASK_PARKING)["answer"]
     assert bob.ask(ASK_PARKING)["status"] == "NO_EVIDENCE"
 
+    choose(page, "Choose files", {"parking.md": PARKING}).get_by_label("Folder").fill("office")
+    expect(form.get_by_label("a replaced file keeps its readers")).to_be_checked()
+    press(form, "Cancel")
+    with page.expect_file_chooser() as chooser:
+        press(row, "Replace")
+    chooser.value.set_files({"name": "new.pdf", "mimeType": "", "buffer": b"x"})
+    expect(page.locator("#toast")).to_contain_text("Choose a .md file")
     with page.expect_file_chooser() as chooser:
         press(row, "Replace")
     changed = PARKING.replace("4321", "55").encode()
@@ -133,6 +140,9 @@ def test_refusals_are_collected_and_grouped_in_a_list_that_is_left_open(site, vi
     site.user("alice").ask("Where can visitors park?")
     expect(view.locator("li")).to_contain_text(re.compile("parking lot.*Collected.*1 more like it"))
     expect(view).not_to_contain_text(re.compile("bob|alice"))
+    view.locator("summary").press("Enter")
+    press(view, "Not the same")
+    expect(view.locator("li")).to_contain_text(["Where can", "parking lot"])
 
     turn = ask(page, ASK_REFUND)
     press(turn, "Tell the owners")

@@ -333,3 +333,18 @@ def test_a_value_in_doubt_is_judged_by_its_sentence(site, business, visit):
     assert business.calls == []
     press(card, "Approve")
     expect(card.locator(".report")).to_contain_text("offline")
+
+
+def test_the_page_follows_the_settings_and_says_when_it_cannot_refresh(site, visit):
+    site.start()
+    page, refused = visit("alice"), []
+    page.on("response", lambda reply: reply.ok or refused.append(reply.url))
+    expect(page.locator(".collecting")).to_be_hidden()
+    site.configure(TEAM.replace('alice = ["hr"]', "") + "[server]\ncollect_gaps = true")
+    expect(page.locator(".collecting")).to_be_visible()
+    expect(go(page, "You")).not_to_contain_text("Groups: hr")
+    assert refused == []
+    page.route("**/v1/**", lambda route: route.abort())
+    expect(page.locator(".stale")).to_contain_text("not up to date")
+    page.unroute("**/v1/**")
+    expect(page.locator(".stale")).to_be_hidden()

@@ -45,6 +45,7 @@ CREATE TABLE signed_out (
 
 ALTER TABLE feedback ADD COLUMN run_id TEXT;
 ALTER TABLE feedback ADD COLUMN shown TEXT;
+ALTER TABLE feedback ADD COLUMN cited TEXT NOT NULL DEFAULT '[]';
 CREATE INDEX feedback_run ON feedback (run_id);
 CREATE INDEX feedback_age ON feedback (created, verdict);
 

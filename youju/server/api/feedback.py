@@ -27,6 +27,9 @@ class Mark(Question):
     source: Annotated[str, Field(max_length=1_000)] | None = None
     shown: str | None = Field(default=None, max_length=200_000, description="What youju answered.")
     run_id: RunId | None = None
+    cited: list[str] = Field(
+        default=[], max_length=1_000, description="The sources that it and its history quote."
+    )
 
 
 @router.post("/feedback", status_code=201)
@@ -37,14 +40,20 @@ def mark(body: Mark, service: Served, caller: Calling) -> Saved:
         verdict=body.verdict, answer=body.answer.strip(), source=body.source or None
     )
     asked = caller.user, body.question, body.turns
-    id = labels.save_case(service.store, *asked, label, shown=body.shown, run_id=body.run_id)
+    id = labels.save_case(
+        service.store, *asked, label, shown=body.shown, run_id=body.run_id, cited=body.cited
+    )
     return {"id": id}
 
 
 @router.get("/feedback", response_class=Response, responses={200: {"content": {JSON_LINES: {}}}})
 def export_cases(service: Served, caller: Calling) -> Response:
-    """The caller's own cases, as JSON lines for `youju eval`. Others' may quote closed files."""
-    lines = (to_json(case) + b"\n" for case in labels.cases(service.store, caller.user))
+    """The caller's own cases, as JSON lines for `youju eval`.
+
+    Those that cited a document which the caller may no longer read are left out.
+    """
+    cases = labels.cases(service.store, caller.user, service.may_read(caller))
+    lines = (to_json(case) + b"\n" for case in cases)
     return Response(b"".join(lines), media_type=JSON_LINES)
 
 

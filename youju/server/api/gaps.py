@@ -54,6 +54,13 @@ def resolve_gap(id: str, service: Served, owner: Owning) -> None:
         raise not_found()
 
 
+@router.post("/{id}/separate", status_code=204)
+def separate_gap(id: str, service: Served, owner: Owning) -> None:
+    """Take a question out of those that it was grouped with."""
+    if not gaps.separate(service.store, id):
+        raise not_found()
+
+
 @router.delete("/{id}", status_code=204)
 def withdraw_gap(id: str, service: Served, caller: Calling) -> None:
     if not gaps.withdraw(service.store, caller.user, id):

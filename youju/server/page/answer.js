@@ -18,7 +18,7 @@ const LOOKS = {
 };
 const CHECKS = { exact_quote: "good", second_opinion: "good", code: "plain", replaced: "warn" };
 
-// `thread` can ask the question again, retry this turn, and tell what was said before it.
+// `thread` can ask the question again, retry this turn, and give the turns before it.
 export function answerCard(turn, thread) {
   const { result } = turn;
   if (!result) {
@@ -34,7 +34,7 @@ export function answerCard(turn, thread) {
   };
   const waiting = new Set(result.trace.map((step) => step.approval_id).filter(Boolean));
   const aboutDocuments = ["ANSWERED", "NO_EVIDENCE"].includes(status);
-  const [marks, offer, form] = aboutDocuments ? feedback(turn, thread.history) : [];
+  const [marks, offer, form] = aboutDocuments ? feedback(turn, thread.before) : [];
   const [toggle, steps] = trace(result);
   const mayPass = status === "FAILED" || result.error?.code === "DEADLINE";
   return h(
@@ -86,7 +86,8 @@ function closest(sections, open) {
 
 function sourceRow(located, lead, open, excerpt) {
   const recognised = located.some((each) => each.recognised) && h("span.warn", {}, t("recognised"));
-  const place = dotted(headingOf(located[0]), placeOf(...located));
+  const heading = located[0].heading !== located[0].sheet && headingOf(located[0]);
+  const place = dotted(heading, placeOf(...located));
   const name = named(nameOf(located[0]), place, recognised, excerpt && h("q", {}, excerpt));
   return button(".row", open, h("span.lead", {}, lead), name, icon("next"));
 }

@@ -1,6 +1,7 @@
 // The box in which a question is typed. What is in it outlasts a reload.
 
 import { button, fill, h, icon } from "./dom.js";
+import { live } from "./live.js";
 import { me } from "./me.js";
 import { t } from "./words.js";
 
@@ -24,12 +25,18 @@ export function composer({ onAsk, onStop, onRestart }) {
     profiles.map((name) => h("option", {}, name)),
   );
   const restart = button(".quiet", onRestart, icon("plus"), t("newConversation"));
+  const collecting = h("p.collecting", { hidden: !me.collect_gaps }, t("collecting"));
+  live(
+    collecting,
+    () => me.collect_gaps,
+    (on) => (collecting.hidden = !on),
+  );
   const form = h(
     "form.composer",
     { onsubmit: onSubmit },
     h(".field", {}, input, send),
     h(".below", {}, profile, model, restart),
-    me.collect_gaps && h("p.collecting", {}, t("collecting")),
+    collecting,
   );
 
   function onKey(event) {

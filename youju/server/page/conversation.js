@@ -10,13 +10,10 @@ import { closeSource } from "./source.js";
 import { t } from "./words.js";
 
 const TURNS_AT_ONCE = 20;
-const TURNS_IN_A_CASE = 10;
 
 export function conversation() {
   const key = `conversation ${me.user}`;
-  if (!sessionStorage.getItem(key)) sessionStorage.setItem(key, newId());
-  const currentId = () => sessionStorage.getItem(key);
-
+  let id = sessionStorage.getItem(key) ?? newId(); // stored once the server has a turn of it
   let turns = [];
   let count = TURNS_AT_ONCE;
   let unkept = null; // the question under way, or one whose turn the server does not have
@@ -24,14 +21,14 @@ export function conversation() {
   const earlier = button(".more", async () => (count += TURNS_AT_ONCE), t("earlierTurns"));
   const [kept, last, welcome] = [h(".turns"), h(".turns"), welcomeView(put)];
   const thread = h(".thread", { role: "log" }, welcome, earlier, kept, last);
-  const box = composer({ onAsk: put, onStop: stop, onRestart: () => open(newId()) });
+  const box = composer({ onAsk: put, onStop: stop, onRestart: () => open() });
   const view = h("section.ask", { onshown: showLast }, h(".scroller", {}, thread), box.form);
   const update = live(thread, load, draw);
 
   async function load() {
-    const path = `conversations/${encodeURIComponent(currentId())}`;
+    const path = `conversations/${encodeURIComponent(id)}`;
     const found = [];
-    do {
+    while (sessionStorage.getItem(key) && found.length < count && found[0]?.number !== 1) {
       const query = {
         limit: Math.min(1000, count - found.length),
         before: found[0]?.number ?? 1e15,
@@ -39,7 +36,7 @@ export function conversation() {
       const reply = await call("GET", `${path}?${new URLSearchParams(query)}`).catch(orNone);
       if (!reply?.turns.length) break;
       found.unshift(...reply.turns);
-    } while (found.length < count && found[0].number > 1);
+    }
     // The last two make it draw again when a run ends, even if no turn has changed.
     return { found, asked: unkept?.body.request_id, running: Boolean(unkept?.stopper) };
   }
@@ -61,7 +58,7 @@ export function conversation() {
     const card = answerCard(turn, {
       askAgain: () => put(question, profile),
       retry: () => run({ question, request_id, profile }),
-      history: () => historyBefore(turns, turn.number ?? Infinity),
+      before: () => turns.filter(({ number }) => number < (turn.number ?? Infinity)),
     });
     return article(question, card);
   }
@@ -87,11 +84,14 @@ export function conversation() {
     fill(last);
   }
 
-  async function open(id) {
-    if (id !== currentId()) {
+  // Without an id, a new one.
+  async function open(wanted) {
+    if (wanted !== id) {
       stop();
       forgetUnkept();
-      sessionStorage.setItem(key, id);
+      id = wanted ?? newId();
+      if (wanted) sessionStorage.setItem(key, id);
+      else sessionStorage.removeItem(key);
       count = TURNS_AT_ONCE;
       closeSource();
     }
@@ -114,6 +114,7 @@ export function conversation() {
     const [turn, error] = await sent(body, mine.stopper.signal, step);
     mine.stopper = null;
     box.ended(body.question, error);
+    if (turn && mine === unkept) sessionStorage.setItem(key, id);
     if (turn) await update().catch(() => null); // which forgets it here, if the server kept it
     if (mine === unkept) {
       const failed = () =>
@@ -132,7 +133,7 @@ export function conversation() {
   async function sent(body, signal, step) {
     const onProgress = (progress) => (step.textContent = stepOf(progress));
     try {
-      return [await ask({ ...body, conversation_id: currentId() }, signal, onProgress)];
+      return [await ask({ ...body, conversation_id: id }, signal, onProgress)];
     } catch (error) {
       return [null, error];
     }
@@ -140,9 +141,9 @@ export function conversation() {
 
   showState();
   return {
-    show: (id = currentId()) => open(id).then(() => view),
+    show: (wanted = id) => open(wanted).then(() => view),
     async askAfresh(question) {
-      await open(newId());
+      await open();
       location.hash = "#ask";
       put(question);
     },
@@ -157,15 +158,6 @@ function stepOf({ step, tool }) {
   const searching = step === "calling" && tool === "search_docs";
   return t(searching ? "step.searching" : `step.${step}`, { tool: tool ?? "" });
 }
-
-const historyBefore = (turns, number) =>
-  turns
-    .filter((turn) => turn.number < number && turn.result && turn.result.status !== "FAILED")
-    .slice(-TURNS_IN_A_CASE)
-    .flatMap((turn) => [
-      { role: "user", content: turn.question },
-      { role: "assistant", content: turn.result.answer },
-    ]);
 
 const article = (question, answer) => h("article.turn", {}, h("h2.question", {}, question), answer);
 

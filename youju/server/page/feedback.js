@@ -5,9 +5,10 @@ import { action, button, fill, h, icon, toast } from "./dom.js";
 import { t } from "./words.js";
 
 const DECLINE = "NO_EVIDENCE";
+const TURNS_IN_A_CASE = 10;
 
 // Gives the two marks, the offer to send, and the place where their forms open.
-export function feedback({ question, result, mark, sent }, historyBefore) {
+export function feedback({ question, result, mark, sent }, turnsBefore) {
   const [cited] = result.citations;
   const slot = h("");
   const markRight = () => save("right", cited?.quote ?? DECLINE, cited?.source);
@@ -26,7 +27,20 @@ export function feedback({ question, result, mark, sent }, historyBefore) {
       );
 
   async function save(verdict, answer, source) {
-    const marked = { question, history: historyBefore(), shown: result.answer, run_id: result.id };
+    const before = turnsBefore()
+      .filter((turn) => turn.result && turn.result.status !== "FAILED")
+      .slice(-TURNS_IN_A_CASE);
+    const citations = [...before, { result }].flatMap((turn) => turn.result.citations);
+    const marked = {
+      question,
+      history: before.flatMap((turn) => [
+        { role: "user", content: turn.question },
+        { role: "assistant", content: turn.result.answer },
+      ]),
+      shown: result.answer,
+      cited: [...new Set(citations.map((citation) => citation.source))],
+      run_id: result.id,
+    };
     await call("POST", "feedback", { ...marked, verdict, answer, source });
     toast(t("markSaved"));
   }

@@ -39,7 +39,7 @@ function row(gap, conversation) {
     "details",
     {},
     h("summary", {}, t("alike", { count: gap.count - 1 })),
-    gap.alike.map(described),
+    gap.alike.map(alikeRow),
   );
   return h(
     "li.wraps",
@@ -54,6 +54,11 @@ function row(gap, conversation) {
       own.length > 0 && iconButton("close", t("withdraw"), withdraw),
     ),
   );
+}
+
+function alikeRow(asked) {
+  const separate = () => call("POST", `gaps/${asked.id}/separate`);
+  return h(".alike", {}, described(asked), me.owner && button(".quiet", separate, t("notAlike")));
 }
 
 const described = ({ question, note, user, collected, created }) =>

@@ -6,10 +6,11 @@ import { dotted, first, liveList, named, page, searchBox } from "./list.js";
 import { me } from "./me.js";
 import { t, when } from "./words.js";
 
+let search; // kept, so that going back from a conversation finds the same list
+
 export async function historyView() {
-  const search = searchBox(t("searchHistory"), () =>
-    update().catch((error) => toast(error.message)),
-  );
+  search ??= searchBox(t("searchHistory"));
+  search.oninput = () => update().catch((error) => toast(error.message));
   const [list, update] = await liveList({
     load: (count) => first(count, "conversations", { q: search.value }),
     row,
@@ -19,7 +20,7 @@ export async function historyView() {
   return page(t("history"), t("historyAbout", { days: me.conversation_days }), search, list);
 }
 
-function row({ id, title, turns, updated }) {
+function row({ id, title, turns, updated, match }) {
   const address = encodeURIComponent(id);
   const remove = async () =>
     confirm(t("removeSure", { name: title })) && call("DELETE", `conversations/${address}`);
@@ -27,7 +28,11 @@ function row({ id, title, turns, updated }) {
   return h(
     "li.opens",
     {},
-    h("a", { href: `#ask/${address}` }, named(title, about)),
+    h(
+      "a",
+      { href: `#ask/${address}` },
+      named(title, match && match !== title && h("q", {}, match), about),
+    ),
     iconButton("trash", t("deleteNamed", { name: title }), remove),
   );
 }

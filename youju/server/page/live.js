@@ -31,11 +31,14 @@ export function refresh(selector = "[data-live]") {
   return Promise.allSettled(elements.map((element) => updaters.get(element)()));
 }
 
-export async function poll() {
+// `report` is given each round's first error, if it had one.
+export async function poll(report) {
   document.addEventListener("visibilitychange", () => document.hidden || refresh());
   for (;;) {
     await new Promise((resume) => setTimeout(resume, POLL_SECONDS * 1000));
-    if (!document.hidden) await refresh("[data-live=polled]");
+    if (document.hidden) continue;
+    const rounds = await refresh("[data-live=polled]");
+    report(rounds.find(({ reason }) => reason)?.reason);
   }
 }
 

@@ -4,7 +4,7 @@ import { call, savedToken } from "./api.js";
 import { approvalsView } from "./approvals.js";
 import { conversation } from "./conversation.js";
 import { documentsView } from "./documents.js";
-import { button, empty, fill, h, icon, iconButton } from "./dom.js";
+import { button, empty, fill, h, icon, iconButton, notice } from "./dom.js";
 import { gapsView } from "./gaps.js";
 import { historyView } from "./history.js";
 import { live, poll } from "./live.js";
@@ -71,11 +71,17 @@ function start(signedIn) {
     h("i", {}, [...me.name][0]),
     h("span", {}, me.name),
   );
+  live(
+    user,
+    () => call("GET", "me"),
+    (now) => Object.assign(me, now),
+  );
   const logo = h("img", { src: "page/icon.svg", alt: "" });
   const brand = h(".brand", {}, logo, h("b", {}, "有据"), "youju");
   const sidebar = h("header.sidebar", {}, brand, h("nav", {}, links), user, preferences());
   const main = h("main", { tabindex: -1 });
-  fill(root, h(".frame", {}, sidebar, main, sourcePanel));
+  const stale = h(".stale", { role: "status" });
+  fill(root, h(".frame", {}, sidebar, main, sourcePanel), stale);
 
   async function show() {
     const address = location.hash;
@@ -104,7 +110,7 @@ function start(signedIn) {
       (event) => event.dataTransfer.types.includes("Files") && event.preventDefault(),
     );
   show();
-  poll();
+  poll((error) => fill(stale, error && notice(t("stale", { why: error.message }))));
 }
 
 function badge() {

@@ -1,3 +1,3 @@
-// Who is signed in, as /v1/me gave it when the page was opened.
+// Who is signed in, as /v1/me last gave it.
 
 export const me = {};

@@ -1,7 +1,7 @@
 // A PDF at its cited page.
 
 import { request } from "./api.js";
-import { h, iconButton } from "./dom.js";
+import { button, h, iconButton } from "./dom.js";
 import { t } from "./words.js";
 
 const KEPT_MINUTES = 10;
@@ -36,9 +36,10 @@ export async function pagePicture(passageId, page) {
       "header",
       {},
       h("h2", {}, title),
+      button(".quiet", () => dialog.classList.toggle("zoomed"), t("zoom")),
       iconButton("close", t("close"), () => dialog.close()),
     ),
-    h("img", { src, alt: title }),
+    h(".viewport", { tabindex: 0 }, h("img", { src, alt: title })),
   );
   document.body.append(dialog);
   dialog.showModal();

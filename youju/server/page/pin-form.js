@@ -89,5 +89,6 @@ function basisField(passage, lost, question) {
     if (!others.length) fill(found, h("small", {}, t("noPassages")));
   }
 
+  if (lost) action(search)();
   return [field, chosen];
 }

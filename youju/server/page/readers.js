@@ -26,7 +26,7 @@ export function readersField(current = null) {
     "fieldset",
     {},
     h("legend", {}, t("whoMayRead")),
-    h("label.inline", {}, everyone, t("everyone")),
+    h("label.inline", {}, everyone, h("span.everyone", {}, t("everyone"))),
     boxes.length > 0 && h("label.inline", {}, some, t("onlyGroups")),
     h(
       ".groups",

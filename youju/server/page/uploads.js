@@ -23,13 +23,17 @@ export async function uploads(onIndexed) {
     listed = await call("GET", "uploads");
     clearTimeout(timer);
     if (listed.some(({ state }) => state === "indexing"))
-      timer = setTimeout(() => list.isConnected && update().catch(leaveToPolling), INDEXING_POLL_MILLISECONDS);
+      timer = setTimeout(
+        () => list.isConnected && update().catch(leaveToPolling),
+        INDEXING_POLL_MILLISECONDS,
+      );
     else if (before && before !== JSON.stringify(listed)) onIndexed().catch(leaveToPolling);
     return listed;
   }
 
   const [list, update] = await liveList({ load, row, heading: t("uploaded") });
-  const add = (files) => addForm(files, new Set(listed.map(({ source }) => source)));
+  const add = (files) =>
+    addForm(files, new Map(listed.map((each) => [each.source.toLowerCase(), each])));
   return [dropZone(add), transfers, list, h("h3", {}, t("allDocuments"))];
 }
 
@@ -41,8 +45,13 @@ function addForm(files, taken) {
   const [readers, chosen] = readersField();
 
   function drawNames() {
+    const keeps = files.some((each) => taken.get(pathOf(each).toLowerCase())?.readers);
+    readers.querySelector(".everyone").textContent = t(keeps ? "everyoneOrKept" : "everyone");
     const name = (each) =>
-      named(pathOf(each), taken.has(pathOf(each)) && h("span.warn", {}, t("replaces")));
+      named(
+        pathOf(each),
+        taken.has(pathOf(each).toLowerCase()) && h("span.warn", {}, t("replaces")),
+      );
     fill(
       names,
       files.map((each) => h("li", {}, name(each), h("small", {}, size(each.file.size)))),
@@ -66,8 +75,10 @@ function addForm(files, taken) {
 }
 
 async function replaceForm({ source, readers: current }) {
-  const [picked] = await pickFiles({ accept: source.slice(source.lastIndexOf(".")) });
+  const suffix = source.slice(source.lastIndexOf(".")).toLowerCase();
+  const [picked] = await pickFiles({ accept: suffix });
   if (!picked) return;
+  if (!picked.path.toLowerCase().endsWith(suffix)) throw new Error(t("otherType", { suffix }));
   const [readers, chosen] = readersField(current);
   // Only a deliberate change opens a file, whatever became of its readers since the list was drawn.
   const submit = () => transfer(source, picked.file, chosen() ?? (current ? ["everyone"] : []));

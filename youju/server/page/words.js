@@ -44,6 +44,7 @@ const WORDS = {
   question: ["Question", "问题"],
   answer: ["Answer", "答案"],
   more: ["Show more", "显示更多"],
+  stale: ["This page is not up to date. {why}", "此页面未能更新。{why}"],
   unreachable: ["The server could not be reached.", "无法连接服务器。"],
 
   signInTitle: ["Sign in to youju", "登录有据"],
@@ -127,6 +128,7 @@ const WORDS = {
   ],
   showPage: ["Show page {page}", "查看第 {page} 页"],
   openPdf: ["Open the PDF at page {page}", "打开 PDF 第 {page} 页"],
+  zoom: ["Zoom", "缩放"],
   popupBlocked: ["The browser did not allow a new tab.", "浏览器阻止了新标签页。"],
   exact: ["The marked text is the document's own wording.", "高亮部分与原文逐字一致。"],
   download: ["Download the original", "下载原文件"],
@@ -228,9 +230,10 @@ const WORDS = {
   folderHint: ["For example: policies", "例如：制度"],
   replace: ["Replace", "替换"],
   replaceWith: ["{source} will be replaced with {name}.", "将用 {name} 替换 {source}。"],
-  replaces: [
-    "Replaces an upload, and keeps its readers unless you choose groups",
-    "将替换已上传的文件；若不选择组，则沿用原来的读者",
+  replaces: ["Replaces an upload", "将替换已上传的文件"],
+  otherType: [
+    "Choose a {suffix} file, or add this one as a new document.",
+    "请选择 {suffix} 文件，或把这个文件作为新文档添加。",
   ],
   badPath: ["A folder or file name is empty, or only dots.", "文件夹或文件名为空，或只有点号。"],
   fileTooLarge: ["A file may have {size}.", "文件最大 {size}。"],
@@ -240,6 +243,10 @@ const WORDS = {
   "upload.expired": ["Not in force", "未生效"],
   whoMayRead: ["Who may read it", "谁可以阅读"],
   everyone: ["Everyone", "所有人"],
+  everyoneOrKept: [
+    "Everyone, but a replaced file keeps its readers",
+    "所有人；被替换的文件沿用原来的读者",
+  ],
   onlyGroups: ["Only these groups", "仅限这些组"],
   readersOnly: ["Only {groups}", "仅限 {groups}"],
   chooseGroup: ["Choose at least one group.", "请至少选择一个组。"],
@@ -256,6 +263,7 @@ const WORDS = {
   open: ["Open", "未解决"],
   collected: ["Collected", "自动收集"],
   alike: ["{count} more like it", "另有 {count} 个类似问题"],
+  notAlike: ["Not the same", "不是同一问题"],
   askNow: ["Ask it now", "现在问一次"],
 
   pinnedAnswer: ["Pinned answer", "置顶回答"],
