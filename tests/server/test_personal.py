@@ -53,7 +53,7 @@ def test_marked_answers_are_cases_that_eval_reads(site, youju, tmp_path):
     assert len(everyones.splitlines()) == 3
     (tmp_path / "cases.jsonl").write_text(everyones, encoding="utf-8")
     report = youju("eval", tmp_path / "cases.jsonl", "--json", "--knowledge", site.docs, *places)
-    assert report.json["accuracy"] == 1
+    assert report.json["accuracy"] == pytest.approx(2 / 3)  # hers is still the wrong answer
 
 
 def test_forgetting_erases_one_users_data(site):
