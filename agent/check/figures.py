@@ -41,7 +41,9 @@ def figures_hold(compared: Comparison) -> bool:
     foreign = [
         (part, figure)
         for part, figure in found
-        if not _is_stated(figure, compared) and not _counts_the_answer(part, figure)
+        if not _is_stated(figure, compared)
+        and not _counts_the_answer(part, figure)
+        and not _is_users_term(part.text[figure.start : figure.end], compared.question)
     ]
     if not foreign:
         return True
@@ -90,7 +92,7 @@ def _is_stated(figure: Figure, compared: Comparison) -> bool:
 
 def _is_rate(figure: Figure, compared: Comparison) -> bool:
     """The 一晚 of 一晚450元, where the source says 每晚."""
-    period = read(f"per {figure.unit}").qualifiers
+    period = read(f"1 per {figure.unit}").qualifiers
     return bool(period) and any(period <= read(each.text).qualifiers for each in compared.alike)
 
 
@@ -112,6 +114,11 @@ def _counts_the_answer(part: Claim, figure: Figure) -> bool:
     _, *listed = re.split("[:：]", part.text[figure.end : figure.end + PARAGRAPH], maxsplit=1)
     named = [each for text in listed for each in re.split(_AND, text) if each.strip(" *")]
     return figure.value == str(len(named) or part.items) != "0"
+
+
+def _is_users_term(written: str, question: str) -> bool:
+    """2FA and the 4S of 4S店 are words, which an answer may take from its question."""
+    return bool(re.fullmatch("[0-9][A-Z]{1,2}", written)) and written.lower() in question.lower()
 
 
 def _is_users_weekday(figure: Figure, sources: Sequence[Source]) -> bool:

@@ -121,6 +121,8 @@ def test_a_right_claim_that_turns_the_words_round_is_left_to_the_second_opinion(
         ("每晚上限450元。", "住一晚最高450元。", True),
         ("每晚上限450元。", "住一周最高450元。", False),
         ("Rest 11 hours between shifts.", "两个班次之间要休息11小时。", True),
+        ("MFA is required.", "MFA (2FA) is required.", True),
+        ("MFA is required.", "MFA (3FA) is required.", False),
         ("Pay is monthly.", "工资每两周发一次。", False),
         ("每年减除六万元。", "每年6万元，按12个月折算为5000元。", True),
         ("每年减除六万元。", "每年6万元，即每月5000元。", True),
@@ -132,7 +134,7 @@ def test_a_right_claim_that_turns_the_words_round_is_left_to_the_second_opinion(
 )
 def test_figures_that_follow_from_the_source_and_the_calendar(check, source, claim, passes):
     assert (
-        not check(f"{claim} [p1]", source, "工作8年了，周五呢？", opinion=True).notices
+        not check(f"{claim} [p1]", source, "工作8年了，周五呢？2fa呢？", opinion=True).notices
     ) is passes
 
 
