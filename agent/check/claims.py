@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from agent.check.markdown import CELL_BREAK, Block, Mark
-from agent.check.marks import LABEL
-from knowledge.sentences import CELL_SEPARATOR, Span, is_finished, spans
+from agent.check.marks import FILE_NAME, LABEL
+from knowledge.sentences import CELL_SEPARATOR, Span, is_finished, opens_line, spans
 
 BOLD_LEVEL = 7  # a line in bold is a heading below all the real ones
 MAX_CAPTIONS = 8
@@ -76,7 +76,7 @@ def _without_source_lines(blocks: list[Block]) -> list[Block]:
     kept: list[Block] = []
     first = 0  # in `kept`, where that begins
     for block in blocks:
-        words = re.sub(r"\S{1,200}\.[a-z]{2,4}\b", "", block.text) if block.marks else block.text
+        words = re.sub(FILE_NAME, "", block.text) if block.marks else block.text
         if block.text.strip() and (
             block.kind in ("code", "header") or not re.fullmatch(rf"[\W_]*+(?:{LABEL}\W*+)?", words)
         ):
@@ -171,13 +171,15 @@ def _sentences(block: Block) -> Iterator[Claim]:
 
 def _spans(block: Block) -> list[Span]:
     joined: list[Span] = []
+    cited = {mark.position for mark in block.marks}
     for start, end in spans(block.text):
+        above, own = block.text[slice(*joined[-1])] if joined else "", block.text[start:end]
+        is_wrapped = re.search("[a-z]$", above) and joined[-1][1] not in cited
         if joined and (
-            (len(joined) == 1 and re.fullmatch(_BARE_REPLY, block.text[slice(*joined[0])]))
-            or not all(
-                re.search(r"[^\W\d_]", block.text[a:b]) for a, b in (joined[-1], (start, end))
-            )
-            or "`" in "".join(block.styles[start - 1])[-1:] == "".join(block.styles[start])[-1:]
+            (len(joined) == 1 and re.fullmatch(_BARE_REPLY, above))
+            or (is_wrapped and not opens_line(own, above))
+            or not all(re.search(r"[^\W\d_]", each) for each in (above, own))
+            or all("`" in "".join(style) for style in block.styles[start - 1 : start + 1])
         ):
             start = joined.pop()[0]
         joined.append((start, end))

@@ -4,9 +4,11 @@ import re
 from functools import cached_property
 
 from agent.check.qualifiers import read
-from knowledge.terms import index_terms
+from knowledge.figures import Figure
+from knowledge.terms import index_terms, normalise
 
 _CLAUSE = r"(?:(?!(?<=.) (?:and|but|while|except|unless) )(?:[^,;，；。|\n]|(?<=\d),(?=\d)))+"
+_CLAUSE_END = r"[。;!?\n]|[,.](?!\d)"
 _NEGATIVE = frozenset({"not", "except", "optional"})
 
 
@@ -29,6 +31,13 @@ class Clause:
 
 def clauses_of(text: str) -> list[Clause]:
     return [Clause(match[0], match.start()) for match in re.finditer(_CLAUSE, text)]
+
+
+def around(text: str, figure: Figure) -> tuple[str, str]:
+    """The words of a figure's clause before and after it, normalised."""
+    before = normalise(text[max(0, figure.start - 80) : figure.start])
+    after = normalise(text[figure.end : figure.end + 80])
+    return re.split(_CLAUSE_END, before)[-1], re.split(_CLAUSE_END, after)[0]
 
 
 def terms_of(text: str) -> frozenset[str]:

@@ -10,7 +10,7 @@ from agent.check.sources import Source, Statement, wording_of
 from agent.check.words import Word, held, words_in
 from knowledge.figures import Figure, amount_of, figures
 from knowledge.language import language_of
-from knowledge.sentences import spans
+from knowledge.sentences import marker_end, spans
 
 NEAREST = 5
 ALIKE = 0.7
@@ -35,7 +35,7 @@ class Comparison:
 
     def _stating(self, text: str) -> Statement | None:
         captions = {wording_of(caption.text) for caption in self.claim.captions}
-        wording = wording_of(text)
+        wording = wording_of(text if self.claim.block.kind == "code" else text[marker_end(text) :])
         for source in self.sources:
             for statement in source.by_wording.get(wording, ()):
                 if not captions or captions <= set(map(wording_of, statement.captions)):

@@ -1,16 +1,16 @@
 """Writes the answer: the reply as it was written, but for the claims that did not pass."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from agent.check.claims import Claim
-from agent.check.markdown import CELL_BREAK, UNWRITTEN, Block, Container, Mark
+from agent.check.markdown import UNWRITTEN, Block, Mark
 from agent.check.quotes import merged
 from agent.check.sources import Statement
+from agent.check.writing import as_written, between, fenced, framed, in_containers
 from agent.verbatim import inline
 from knowledge.language import Language, Message
 from knowledge.passage import HEADING_SEPARATOR, Quote
@@ -49,14 +49,14 @@ def lay_out(shown: Sequence[Shown], language: Language, numbered: bool) -> tuple
     for block, own in by_block.items():
         text, end = "", own[0].start
         for part, failed in _runs(own, parts):
-            text += _between(block, end, part.start)
+            text += between(block, end, part.start)
             if failed:
                 text += _replacement(failed, numbers[failed.quotes[0]], language)
             else:
-                text += _as_written(part, marks[block.number])
+                text += as_written(part, marks[block.number])
             end = part.end
-        written.append((block, _framed(block, text)))
-    return "".join(_in_containers(written)).lstrip("\n"), quotes
+        written.append((block, framed(block, text)))
+    return "".join(in_containers(written)).lstrip("\n"), quotes
 
 
 def _runs(own: list[Claim], parts: dict[Claim, Shown | None]) -> list[tuple[Claim, Shown | None]]:
@@ -95,45 +95,13 @@ def _marks(
     return marks
 
 
-def _as_written(part: Claim, marks: dict[int, set[int]]) -> str:
-    block = part.block
-    if block.kind == "code":
-        return _fenced(part.text, block.detail, _numbered(marks.get(part.end, set())))
-    pieces: list[str] = []
-    style: tuple[str, ...] = ()
-    for at in range(part.start, part.end + 1):
-        following = block.styles[at] if at < part.end else ()
-        if following != style or at in marks:
-            same = next(
-                (n for n, s in enumerate(style) if following[n : n + 1] != (s,)), len(style)
-            )
-            pieces += reversed(style[same:])
-            if at in marks and (at > part.start or not at):
-                after = block.text[at : min(at + 1, part.end)]
-                space = " " * (block.text[at - 1 : at].isascii() and at > 0)
-                pieces.append(space + _numbered(marks[at]) + " " * (after == "("))
-            pieces += following[same:]
-            style = following
-        pieces += block.written[at : min(at + 1, part.end)]
-    return "".join(pieces)
-
-
-def _between(block: Block, end: int, start: int) -> str:
-    space = block.text[end:start]
-    return space if not space.strip() else "\n" if "\n" in space else " "
-
-
-def _numbered(numbers: set[int]) -> str:
-    return "".join(f"[{number}]" for number in sorted(numbers))
-
-
 def _replacement(shown: Shown, number: int, language: Language) -> str:
     statement, block = shown.instead, shown.claim.block
     assert statement
     names = inline(HEADING_SEPARATOR.join(_nearest(statement.captions)))
     label = SOURCE_SAYS.say(language, heading=HEADING.say(language, heading=names) if names else "")
     if statement.code is not None and block.kind == "code":
-        return f"{label}[{number}]\n{_fenced(statement.code, block.detail, '')}"
+        return f"{label}[{number}]\n{fenced(statement.code, block.detail, '')}"
     words = inline(statement.code or shown.quotes[0].text.removeprefix("- "))
     return f"{label}“{words.replace('|', '·') if block.kind == 'row' else words}” [{number}]"
 
@@ -143,45 +111,3 @@ def _nearest(captions: Sequence[str]) -> list[str]:
     names = [name.rstrip(":： ") for name in captions]
     distinct = [name for name, below in pairwise([*names, ""]) if not below.startswith(name)]
     return distinct[-2:]
-
-
-def _fenced(code: str, language: str, marks: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-    return f"{fence}{language}\n{code}\n{fence}" + f"\n{marks}" * bool(marks)
-
-
-def _framed(block: Block, text: str) -> str:
-    if block.kind == "heading":
-        return f"{block.detail} {' '.join(text.splitlines())}"
-    if block.kind in ("header", "row"):
-        lacking = block.text.count(CELL_BREAK) - 1 - text.count(" | ")
-        row = f"| {text} |" + " |" * lacking
-        return f"{row}\n| {block.detail} |" if block.kind == "header" else row
-    return text
-
-
-def _in_containers(written: list[tuple[Block, str]]) -> Iterator[str]:
-    opened: set[Container] = set()
-    last: Block | None = None
-    for block, text in written:
-        indents = [c.marker if c.marker == "> " else " " * len(c.marker) for c in block.containers]
-        first = [
-            indent if container in opened else container.marker
-            for container, indent in zip(block.containers, indents, strict=True)
-        ]
-        gap = _gap(last, block)
-        if block.containers and block.containers[0] in opened and indents[0] == "> ":
-            gap = gap.replace("\n\n", "\n>\n")  # or one quote would become two
-        yield gap + "".join(first) + text.replace("\n", "\n" + "".join(indents))
-        opened.update(block.containers)
-        last = block
-
-
-def _gap(above: Block | None, block: Block) -> str:
-    """As it was, unless something between them was left out."""
-    if not above:
-        return ""
-    if block.kind == "row":
-        return "\n"
-    in_one_list = above.containers and block.containers
-    return block.gap if block.number == above.number + 1 or in_one_list else "\n\n"

@@ -11,6 +11,7 @@ LABEL = (
     r"(?i:sources?|references?|citations?|see|id"
     r"|(?:参考|资料)?[来來]源|出[处處]|[参參]考|依[据據]|参?见)"
 )
+FILE_NAME = r"(?<!\S)\S{1,200}\.(?:md|txt|pdf|html?|csv|docx?|xlsx?|pptx?)\b"
 _BRACKETED = (
     r"\\?[\[【［〔]\^?[^\[\]【】［］〔〕\n]{1,400}[\]】］〕]|[(（][^()（）\[\]【】\n]{1,400}[)）]"
 )
@@ -44,7 +45,7 @@ def take_citations(reply: str, numbered: bool) -> tuple[str, list[Citation]]:
             is_link = match.string.startswith("(", match.end())
             return match[0] if is_link else hold(_listed(numbers[1]) * numbered, match[0])
         names = [] if numbered else re.findall(_ID if text[0] == "(" else _LIKE_ID, text)
-        words = re.sub(rf"{_ID}|{LABEL}|\S+\.[a-z]{{2,4}}\b", "", text)
+        words = re.sub(rf"{_ID}|{LABEL}|{FILE_NAME}", "", text)
         if not names or (text[0] == "(" and re.search(r"\w", words)):  # an aside, with words
             return match[0]
         return hold(names)

@@ -256,6 +256,14 @@ def test_a_partial_answer_says_what_is_left_open(check, gap, said):
     assert list(answer.notices) == ["PARTLY_ANSWERED"]
 
 
+@pytest.mark.parametrize(
+    "quote", ["（三）拒绝治疗的。", "HR is not\n“approving” the request at this step.", "- ~/.ssh/"]
+)
+def test_an_item_with_its_number_and_a_wrapped_sentence_are_exact_quotes(check, quote):
+    answer = check(f"{quote} [p1]", f"Please read this.\n\n{quote}", opinion=False)
+    assert set(verdicts(answer)) == {Verdict.EXACT_QUOTE}
+
+
 def test_the_second_opinion_is_asked_once_and_only_about_what_is_open(check):
     reply = "Delivery costs $5. It is quick. It takes 9 days. [p2]\n\n## 保修\n- 保两年 [p3]"
     check(reply, SHOP, "How?", opinion=True)
