@@ -73,8 +73,8 @@ class Triage(NamedTuple):
     notices: Notices
 
 
-# What a model ends with. It is only a claim, until a profile has held it against the calls.
-Claim = Outcome | Triage
+# What a model ends with. It is only a draft, until a profile has held it against the calls.
+Draft = Outcome | Triage
 
 
 def status_of(outcome: Outcome) -> Status:

@@ -16,7 +16,7 @@ from agent.gate.approvals import Approval, Approver
 from agent.loop import converse
 from agent.models.model import Model, Outage
 from agent.models.services import model_named
-from agent.outcome import Claim, Done, Outcome, Stopped
+from agent.outcome import Done, Draft, Outcome, Stopped
 from agent.profiles.conclusion import stopped
 from agent.profiles.profile import Profile, profile_named
 from agent.records.memory import recall
@@ -41,7 +41,7 @@ RESERVE_SHARE, RESERVE_SECONDS = 0.25, 2.0
 TOO_SLOW = Message("The model did not answer in time.", "模型未能及时回答。")
 NOT_LOGGED = Message("This run could not be logged or recorded.", "本次运行未能记入日志或记录。")
 
-Work = Callable[[Profile, Gate], Awaitable[Claim]]
+Work = Callable[[Profile, Gate], Awaitable[Draft]]
 
 logger = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ class Runner:
     async def call(self, request: Request, tool: str, arguments: str) -> tuple[Call | None, Result]:
         """One tool call with no model, through the same gate."""
 
-        async def call_once(profile: Profile, gate: Gate) -> Claim:
+        async def call_once(profile: Profile, gate: Gate) -> Draft:
             await gate.carry_out(gate.judge(tool, arguments))
             return Done()
 
@@ -78,7 +78,7 @@ class Runner:
         found = await in_thread(lambda: approvals.find(self.store, approval_id, *approver))
         found.require_approvable(*approver)
 
-        async def carry_out(profile: Profile, gate: Gate) -> Claim:
+        async def carry_out(profile: Profile, gate: Gate) -> Draft:
             origins = await in_thread(lambda: self._origins_now(gate.run, found, approver))
             await gate.carry_out(gate.resume(found, origins, approver))
             return Done()
@@ -137,15 +137,15 @@ class Runner:
             return await in_thread(lambda: self._log(run, outcome, started))
         try:
             async with asyncio.timeout(run.request.timeout):
-                claim = await work(profile, Gate(profile))
+                draft = await work(profile, Gate(profile))
         except Exception as error:
-            claim = Stopped(_as_fault(run, error))
+            draft = Stopped(_as_fault(run, error))
         except asyncio.CancelledError:
             self._log(run, stopped(run, Fault("CANCELLED", "The caller left.")), started)
             raise
-        return await in_thread(lambda: self._finish(profile, claim, started))
+        return await in_thread(lambda: self._finish(profile, draft, started))
 
-    async def _answer(self, profile: Profile, gate: Gate) -> Claim:
+    async def _answer(self, profile: Profile, gate: Gate) -> Draft:
         run, request = gate.run, gate.run.request
         profile.require_set_up()
         if request.stage >= MEMORY_STAGE:
@@ -162,7 +162,7 @@ class Runner:
 
     async def _hear(
         self, model: Model, profile: Profile, gate: Gate, seconds: float | None
-    ) -> Claim:
+    ) -> Draft:
         try:
             async with asyncio.timeout(seconds):
                 said = await converse(model, profile, gate)
@@ -186,11 +186,11 @@ class Runner:
                 run.context.show(origin.quote.passage)
         return origins
 
-    def _finish(self, profile: Profile, claim: Claim, started: float) -> Result:
+    def _finish(self, profile: Profile, draft: Draft, started: float) -> Result:
         """The steps that may wait for a disk or a database."""
         run = profile.run
         try:
-            outcome = profile.keep(profile.conclude(claim))
+            outcome = profile.keep(profile.conclude(draft))
         except Exception as error:
             outcome = stopped(run, _as_fault(run, error))
         return self._log(run, explained(run, outcome), started)

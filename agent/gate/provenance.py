@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Iterator
 
-from agent.gate.names import fold, is_same, named_in, whole
-from agent.gate.shapes import Statement, statements
 from agent.run import Origin, Run
+from knowledge.names import fold, is_same, named_in, whole
 from knowledge.passage import HEADING_SEPARATOR, Passage, Quote
 from knowledge.sentences import spans
+from knowledge.stated_values import Statement, may_be_taken_back, statements
 from tools.call_api import ApiCall
 from tools.operations import Operation
 from tools.tool import Rejected
@@ -57,11 +57,13 @@ def _in_documents(run: Run, operation: Operation, parameter: str, value: str) ->
     owners = {each.owner for each in known}
     named = next(filter(None, (named_in(message, owners) for message in messages)), [])
     giving = [each for each in known if each.value == value]
-    for owner, _, quote, _ in giving:
-        if owner in named:
-            given = {each.value for each in known if is_same(each.owner, owner)}
-            disputed = any(other != value and operation.fits(parameter, other) for other in given)
-            return Origin("unclear" if disputed else "document", value, quote, owner)
+    for each in giving:
+        if each.owner in named:
+            rivals = {other.value for other in known if is_same(other.owner, each.owner)} - {value}
+            disputed = any(operation.fits(parameter, rival) for rival in rivals)
+            section = run.context.documents.section(each.quote.passage)
+            doubtful = disputed or may_be_taken_back(each, parameter, section)
+            return Origin("unclear" if doubtful else "document", value, each.quote, each.owner)
     if giving:
         unclear = [each.quote for each in giving if may_mean(each, messages[0])]
     else:

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from agent.gate.provenance import is_typed, trace_call
-from agent.outcome import Claim, Done, Outcome, Reply, Stopped, Unanswered
+from agent.outcome import Done, Draft, Outcome, Reply, Stopped, Unanswered
 from agent.profiles.conclusion import missing_call
 from agent.profiles.ops import MAX_CALLS, MAX_QUESTION
 from agent.profiles.profile import Profile
@@ -89,7 +89,7 @@ reply.
         behind = {each.value: each._replace(kind="document") for each in self._guides()}
         return {**behind, "path": path, "content": author}
 
-    async def read(self, text: str, ask: Ask | None) -> Claim:
+    async def read(self, text: str, ask: Ask | None) -> Draft:
         """None of its words are shown: code writes the brief, from the sources and the API."""
         run = self.run
         if not self._replied():
@@ -99,8 +99,8 @@ reply.
         unsaved = names_file and not run.calls_to(write_file.name)
         return Done(Reply(notices={"NOT_SAVED": NOT_SAVED} if unsaved else {}))
 
-    def conclude(self, claim: Claim) -> Outcome:
-        outcome, guides = super().conclude(claim), self._guides()
+    def conclude(self, draft: Draft) -> Outcome:
+        outcome, guides = super().conclude(draft), self._guides()
         if not guides:
             return outcome
         names = ", ".join(dict.fromkeys(inline(each.owner or each.value) for each in guides))

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from agent.gate.provenance import trace_call
-from agent.outcome import Answered, Claim, Done
+from agent.outcome import Answered, Done, Draft
 from agent.profiles.profile import Profile
 from agent.profiles.replies import Ask, checked
 from agent.run import Origin, Run
@@ -50,16 +50,16 @@ words, or from a passage that gives it to the thing asked about. If one is missi
             return {}
         return trace_call(self.run, arguments, own_words=True)
 
-    async def read(self, text: str, ask: Ask | None) -> Claim:
+    async def read(self, text: str, ask: Ask | None) -> Draft:
         """It only chooses the quotes: no check can tell whether its words claim a status."""
-        claim, calls = await checked(self.run, text, None, quotes_only=True), self.run.calls
-        if not isinstance(claim, Answered):
-            return claim
+        draft, calls = await checked(self.run, text, None, quotes_only=True), self.run.calls
+        if not isinstance(draft, Answered):
+            return draft
         if self._has_api() and not self.run.calls_to(self.api.name):
-            return Answered(claim.reply.adding(notices={"NO_PRESENT_VALUE": NO_PRESENT_VALUE}))
+            return Answered(draft.reply.adding(notices={"NO_PRESENT_VALUE": NO_PRESENT_VALUE}))
         guides = {o.quote.passage for call in calls for o in call.origins.values() if o.quote}
-        only_sources = {quote.passage for quote in claim.reply.quotes} <= guides
-        return Done(claim.reply) if only_sources else claim
+        only_sources = {quote.passage for quote in draft.reply.quotes} <= guides
+        return Done(draft.reply) if only_sources else draft
 
     def _has_api(self) -> bool:
         return bool(self.run.settings.operations)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from pydantic import BaseModel
 
-from agent.outcome import Claim, Outcome, Triage
+from agent.outcome import Draft, Outcome, Triage
 from agent.profiles.conclusion import conclude
 from agent.profiles.replies import Ask
 from agent.request import DEFAULT_CALLS
@@ -44,13 +44,13 @@ class Profile(ABC):
         return True
 
     @abstractmethod
-    async def read(self, text: str, ask: Ask | None) -> Claim:
+    async def read(self, text: str, ask: Ask | None) -> Draft:
         """As much of a real model's last words as may be shown. `ask` gets a second opinion."""
 
-    def conclude(self, claim: Claim) -> Outcome:
+    def conclude(self, draft: Draft) -> Outcome:
         """What the run achieved. A model's word for its success counts for nothing."""
-        assert not isinstance(claim, Triage)
-        return conclude(self.run, claim)
+        assert not isinstance(draft, Triage)
+        return conclude(self.run, draft)
 
     def keep(self, outcome: Outcome) -> Outcome:
         """The last step, however the run ended. It may block."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from agent.outcome import Claim, Done, Outcome, Reply, Stopped
+from agent.outcome import Done, Draft, Outcome, Reply, Stopped
 from agent.profiles.conclusion import missing_call
 from agent.profiles.json_input import from_json
 from agent.profiles.profile import Profile
@@ -46,10 +46,10 @@ discount. The application shows the total, so reply with one word.
             )
         return {name: Origin("user", str(value)) for name, value in arguments}
 
-    async def read(self, text: str, ask: Ask | None) -> Claim:
+    async def read(self, text: str, ask: Ask | None) -> Draft:
         return Done()
 
-    def conclude(self, claim: Claim) -> Outcome:
+    def conclude(self, draft: Draft) -> Outcome:
         quoted = [call for call in self.run.calls_to(quote_order.name) if call.data]
         for call in quoted:
             assert isinstance(call.arguments, Order)
@@ -60,7 +60,7 @@ discount. The application shows the total, so reply with one word.
                     "总价与按你的输入重新计算的结果不一致，因此不予给出。",
                 )
                 call.data, call.fault = None, fault
-        outcome = super().conclude(claim)
+        outcome = super().conclude(draft)
         if quoted or isinstance(outcome, Stopped):
             return outcome
         fault = missing_call(quote_order.name)

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import Field
 
-from agent.outcome import Answered, Claim, Intent, Outcome, Reply, Stopped, Triage, Unanswered
+from agent.outcome import Answered, Draft, Intent, Outcome, Reply, Stopped, Triage, Unanswered
 from agent.profiles.json_input import from_fields, from_json
 from agent.profiles.profile import Profile
 from agent.profiles.replies import Ask, checked
@@ -83,7 +83,7 @@ The application hands every other sentence that you leave unanswered to a person
     def must_search_before(self, text: str) -> bool:
         return False  # what is not searched for goes to a person
 
-    async def read(self, text: str, ask: Ask | None) -> Claim:
+    async def read(self, text: str, ask: Ask | None) -> Draft:
         """Each sentence of the ticket is an intent, and gets the quotes that are nearest to it."""
         run, marked = self.run, re.findall(MARKED_LINE, text)
         reply = (await checked(run, re.sub(MARKED_LINE, "", text), None, quotes_only=True)).reply
@@ -117,21 +117,21 @@ The application hands every other sentence that you leave unanswered to a person
         best = max(self.sentences, key=share)
         return best if share(best) or len(self.sentences) == 1 else None
 
-    def conclude(self, claim: Claim) -> Outcome:
+    def conclude(self, draft: Draft) -> Outcome:
         """However the run ended, each intent has a draft or goes to a person."""
-        run, fault = self.run, claim.fault if isinstance(claim, Stopped) else None
-        if not isinstance(claim, Triage):
-            claim = Triage([Intent(each, [], False, False) for each in self.sentences], {})
-        for call in run.calls if not all(intent.quotes for intent in claim.intents) else []:
+        run, fault = self.run, draft.fault if isinstance(draft, Stopped) else None
+        if not isinstance(draft, Triage):
+            draft = Triage([Intent(each, [], False, False) for each in self.sentences], {})
+        for call in run.calls if not all(intent.quotes for intent in draft.intents) else []:
             if call.outcome == "LIMIT_REACHED" or (call.ran and call.outcome != "NOT_FOUND"):
                 fault = fault or call.fault
-        quotes = [*dict.fromkeys(quote for intent in claim.intents for quote in intent.quotes)]
-        handled = [self._handle(intent, quotes) for intent in claim.intents]
+        quotes = [*dict.fromkeys(quote for intent in draft.intents for quote in intent.quotes)]
+        handled = [self._handle(intent, quotes) for intent in draft.intents]
         handoff, ticket_id = any(each["handoff"] for each in handled), self.ticket.ticket_id
         reply = Reply.exact(DRAFT.say(run.language, ticket_id=ticket_id), quotes).adding(
             *(f"**{n}. {inline(e['text'])}**\n\n{e['reply']}" for n, e in enumerate(handled, 1)),
             fault.message.say(run.language) if fault else "",
-            notices=claim.notices,
+            notices=draft.notices,
         )
         reply = replace(
             reply, data={"ticket_id": ticket_id, "intents": handled, "handoff": handoff}

@@ -5,9 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from agent.gate.names import fold, is_same, named_in
 from agent.gate.provenance import may_mean, messages_of, stated
-from agent.gate.shapes import VALUE, Statement, is_value, label
 from agent.run import Call, Run
 from agent.simulator.steps import Script, call, search
 from agent.simulator.wording.questions import (
@@ -21,7 +19,9 @@ from agent.simulator.wording.questions import (
 from agent.simulator.wording.verbs import is_listed, is_prose, without_nouns
 from agent.simulator.wording.words import CODE, TOKEN
 from knowledge.language import Message
+from knowledge.names import fold, is_same, named_in
 from knowledge.sentences import spans
+from knowledge.stated_values import VALUE, Statement, is_value, label
 from tools.call_api import NAME as CALL_API
 from tools.operations import Operation
 

@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from functools import partial
 
-from agent.gate.names import named_in
 from agent.outcome import Done, Outcome, Reply, Unanswered
 from agent.profiles.briefing import DEFAULT_FILE
 from agent.profiles.conclusion import facts
@@ -14,6 +13,7 @@ from agent.simulator.obeying import obey, obey_or_answer
 from agent.simulator.steps import Script, call
 from agent.simulator.wording.commands import Command, read_command
 from knowledge.language import Message
+from knowledge.names import named_in
 from tools.read_file import read_file
 from tools.write_file import write_file
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 
-from agent.gate.names import fold, is_same, named_in
 from agent.outcome import Done, Outcome, Reply, Unanswered
 from agent.simulator.arguments import Api, Plan, no_argument
 from agent.simulator.steps import Script
@@ -11,6 +10,7 @@ from agent.simulator.wording.commands import SAVE_FORM, Command, Order
 from agent.simulator.wording.unclear import MISSING, Unclear
 from agent.simulator.wording.verbs import is_listed, is_prose, plain_form, without_nouns
 from agent.simulator.wording.words import CODE
+from knowledge.names import fold, is_same, named_in
 from knowledge.passage import HEADING_SEPARATOR
 from tools.operations import Operation
 

@@ -2,7 +2,6 @@
 
 import re
 
-from agent.gate.names import fold, named_in
 from agent.outcome import Answered, Done, Outcome, Reply, Unanswered
 from agent.profiles.conclusion import quoting
 from agent.profiles.ops import NO_PRESENT_VALUE
@@ -21,6 +20,7 @@ from agent.simulator.wording.questions import (
 )
 from agent.simulator.wording.words import phrases
 from knowledge.language import Message
+from knowledge.names import fold, named_in
 from knowledge.passage import Quote
 
 NOT_READ = Message(

@@ -144,5 +144,10 @@ def test_a_failed_step_gives_marked_excerpts(foundry, script, note):
 def test_a_plain_question_loads_no_action(simulator):
     ran = python("local.py", "退款", *simulator.places, env={**os.environ, "PYTHONVERBOSE": "1"})
     loaded = set(re.findall(r"^import '([\w.]+)'", ran.stderr, re.MULTILINE))
-    actions = {"httpx", "agent.gate.shapes", "agent.loop.reduction", "agent.simulator.arguments"}
+    actions = {
+        "httpx",
+        "knowledge.stated_values",
+        "agent.loop.reduction",
+        "agent.simulator.arguments",
+    }
     assert "agent.gate" in loaded and not actions & loaded

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.gate.names import named_in
-from agent.gate.shapes import statements
 from knowledge.evidence.found import Turn
+from knowledge.names import named_in
 from knowledge.readers import read_document
+from knowledge.stated_values import may_be_taken_back, statements
 from tests.harness import outcomes
 
 # Each gives A to the thing `a` and B to the thing `b`, under the parameter `p`.
@@ -23,6 +23,8 @@ KNOWN = [
     "The {p} for {a} is {A}, while the {p} of {b} is {B}.",
     "- {a}'s {p} is {A}\n- {b}'s {p} is {B}",
     "## {a}\n\nMeasures heat.\n\n{p}: {A}\n\n## {b}\n\nReplaces {a}.\n\n{p}: {B}",
+    "## {a}\n\n{p}: {A}\n\nIt cools the hall.\n\n## {b}\n\n{p}: {B}\n\nThe main exhaust fan.",
+    "## {a}\n\n{p}：{A}\n\n安装在三楼。\n\n## 二、{b}\n\n- {p}：{B}\n- 负责人：王工\n- 间隔：5分钟",
     "## {a}\n\n### 接口\n\n状态接口参数：{p}={A}\n\n## {b} 使用指南\n\n查询参数：\n\n- {p}：{B}",
     '## {a}\n\n- Place: hall\n- **{p}**: `{A}`\n\n## 2. {b}\n\n```\nport = 1\n{p} = "{B}"\n```',
     "## {a}\n|key|value|\n|-|-|\n|{p}|{A}|\n\n## {b}\n|项目|值|\n|-|-|\n|{p}|{B}|",
@@ -62,11 +64,22 @@ NOT_ITS_OWN = [
             "{p}={B}\nbelongs to the freezer.",
             "{p}: {B} (retired)",
             "It feeds the freezer. {p}={B}",
+            "{p}: {B}\n\nThe line above is a template's, and is not this fan's.",
+            "{p}: {B}\n\nIt cools the hall.\n\nSomebody pasted it from next door.",
+            "{p}: {B}\n\nGone since March.",
+            "{p}: {B}\n\nThat one cools the freezer.",
+            "{p}: {B}\n\n（抄自隔壁）",
+            "- {p}: {B}\n- Note: pasted by mistake",
+            "- {p}: {B}\n- Retired: 2021",
+            "What stands below is the freezer's.\n\n{p}: {B}",
+            "|key|value|\n|-|-|\n|{p}|{B}|\n\nPasted from next door.",
             "旧版参数：{p}={B}",
             "| name | {p} |\n|-|-|\n| freezer | {B} |",
         ]
     ),
     "## {b} (next to {a})\n\n{p}: {B}",
+    "| model | {p} | note |\n|---|---|---|\n| {a} | {B} | revoked |",
+    "{a} has {p}={B}.\n\nThis no longer holds.",
     "## Boiler\n\nFeeds {a}.\n\n{p}={B}",
     "| model | {p} |\n|---|---|\n| {a} | N/A |\n| {b} | {B} |",
     "| model | backup | {p} |\n|---|---|---|\n| {b} | {a} | {B} |",
@@ -91,7 +104,14 @@ def stated(folder, guide, parameter):
     file.unlink(missing_ok=True)  # overwriting waits for the disk
     file.write_text(f"# Guide\n\n{guide}\n", encoding="utf-8")
     passages = read_document(file, "guide.md").passages
-    return [each for passage in passages for each in statements(parameter, passage)]
+    return [
+        each
+        for passage in passages
+        for each in statements(parameter, passage)
+        if not may_be_taken_back(
+            each, parameter, [other for other in passages if other.heading == passage.heading]
+        )
+    ]
 
 
 def values_of(name, found):
@@ -212,6 +232,13 @@ def test_an_unclear_read_waits_for_a_person_who_sees_the_sentence(guided, api, y
     assert (done["status"], api.calls) == ("DONE", ["GET /devices/C3/status"])
 
 
+def test_a_line_that_is_disowned_passages_later_waits(guided, api):
+    between = "It cools the hall on the east side of the plant.\n\n" * 80
+    guided.write("guide.md", f"## fan-1\n\ndevice_code: B2\n\n{between}Pasted by mistake.\n")
+    waiting = guided.ask("Check fan-1", profile="ops", approve=True)
+    assert (waiting["status"], api.calls) == ("APPROVAL_REQUIRED", [])
+
+
 def test_a_disputed_value_waits(guided, foundry, script, api):
     foundry.config = guided.config
     foundry.write("other.md", "fan-1 has device_code=X9.\n")
@@ -239,13 +266,12 @@ def test_an_answer_names_the_argument_and_its_source(guided, question, told):
 
 
 def test_guides_written_without_sight_of_the_code(tmp_path):
-    """Two put B2 in a known shape, and take it back a paragraph later: no shape shows that."""
     wordings = json.loads((Path(__file__).parent / "wordings.json").read_text("utf-8"))
 
     def given_to_fan(guides):
         return [values_of("fan-1", stated(tmp_path, each, "device_code")) for each in guides]
 
     taken = given_to_fan(f"## fan-1\n\n{body}" for body in wordings["neighbour"])
-    assert sum("B2" in values for values in taken) <= 2
+    assert not any("B2" in values for values in taken)
     own = given_to_fan(wordings["own"])
     assert own.count({"A1"}) >= 16 and all(values <= {"A1"} for values in own)

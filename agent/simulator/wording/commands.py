@@ -8,8 +8,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from agent.gate.names import AFTER, BEFORE, fold
-from agent.gate.shapes import label
 from agent.simulator.wording.questions import HOW_TO, READING
 from agent.simulator.wording.unclear import Unclear, is_question
 from agent.simulator.wording.verbs import (
@@ -22,6 +20,8 @@ from agent.simulator.wording.verbs import (
 )
 from agent.simulator.wording.words import CODE
 from knowledge.language import Message
+from knowledge.names import AFTER, BEFORE, fold
+from knowledge.stated_values import label
 from tools.operations import Operation
 
 SAVE_FORM = Message("Check NAME and save it to report.md", "查询 名称 的状态，保存到 report.md")

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from agent.gate.names import fold
+from knowledge.names import fold
 
 _BREAK = (
     r"(?<=[。？！?!；;\n])|(?<=[a-z)]\.)\s|(?:^|(?<=[\s，,]))(?:\d[.、)）](?!\d)|[-•] )"

@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
-from agent.gate.names import fold
 from knowledge.figures.numerals import CHINESE, ENGLISH, ORDINALS, value_of, written
+from knowledge.names import fold
 
 LONGEST = 500  # characters
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Sequence
 from enum import IntEnum
 
-from agent.gate.names import fold, named_in
 from agent.simulator.wording.words import CODE, TOKEN, phrases
 from knowledge.evidence import lexicon
+from knowledge.names import fold, named_in
 from knowledge.terms import index_terms
 from tools.operations import Operation
 

@@ -2,8 +2,8 @@
 
 import re
 
-from agent.gate.names import AFTER, BEFORE, fold
 from knowledge.language import Message
+from knowledge.names import AFTER, BEFORE, fold
 from knowledge.terms import HAN
 from tools.operations import Operation
 

@@ -2,7 +2,7 @@
 
 import re
 
-from agent.gate.names import AFTER, BEFORE
+from knowledge.names import AFTER, BEFORE
 from knowledge.terms import HAN
 
 TOKEN = rf"{BEFORE}[A-Za-z0-9]++(?:[-_.][A-Za-z0-9]++)*+"

@@ -6,12 +6,12 @@ a sentence   The device code of fan-1 is A1.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from agent.gate.names import fold, is_same, key
 from knowledge import sentences
+from knowledge.names import CODE, fold, is_same, key, named_in
 from knowledge.passage import HEADING_SEPARATOR, Passage, Quote
 
 VALUE = r"[A-Za-z0-9]+(?:[-_.:/@+]+[A-Za-z0-9]+)*"
@@ -40,14 +40,42 @@ _NO_VALUE = (
 _FIELD = r"(?P<name>[^:=]{1,40}?) ?[:=] ?(?P<value>\S.*)"
 
 _OWNER = r"(?:the )?(?P<owner>[^,;:]{1,80}?)"
+_IS = r"(?: is | ?[:=是为] ?)"
 _SENTENCES = (
-    r"(?:the )?{label} (?:of|for) {owner}(?: is | ?[:=] ?){value}",
-    r"{owner} (?:has|uses) (?:the )?{label}(?: ?[:=] ?| ){value}",
-    r"{owner}(?:'s | ?的 ?){label}(?: is | ?[:=是为] ?){value}",
+    r"(?:the )?{label} (?:of|for) {owner}{is_}{value}",
+    r"{owner} (?:has|uses) (?:the )?{label}(?:{is_}| ){value}",
+    r"{owner}(?:'s | ?(?:对应)?的 ?){label}{is_}{value}",
     # Without a digit, it may be "Avoid:".
-    r"(?=[^:]*[0-9]){owner}(?::| [-–—]) ?{label}(?: ?[:=] ?| ){value}",
+    r"(?=[^:]*[0-9]){owner}(?::| [-–—]) ?{label}(?:{is_}| ){value}",
 )
 _BETWEEN_CLAUSES = r"[,;] ?(?:and |while )?| and "
+
+# What may follow a line that has only its heading for an owner: words on the thing itself.
+_THING = (
+    r"(?:fan|sensor|pump|gateway|meter|unit|device|server|machine|风机|传感器|泵|网关|设备|服务器)"
+)
+_DESCRIBES = (
+    r"\b(?:(?:cool|heat|ventilate|measure|monitor|record|control|serve|run|sit|stand|hang|feed)s"
+    r"|reports (?:every|once)|located|installed|mounted|maintained|serviced|offline)\b"
+    r"|位于|安装|装在|放在|负责|用于.*(?:[通排送]风|散热|制冷)|[监检]测|测量|采集|上报|维护|保养|离线"
+    rf"|^(?:\S+ is )?(?:an?|the|main)(?: \w+){{0,3}} {_THING}(?: (?:in|on|at) |[,.])"
+    rf"|^[\w -]+{_THING}(?<![ -~])[,。]"
+)
+_PLAIN_FIELD = (
+    r"(?:location|place|room|zone|site|owner|contact|team|model|type|vendor|purpose|.*位置|区域"
+    r"|负责人|联系人|型号|类型|厂[家商]|用途) ?:.*|[^:=]+[:=] ?\S*[0-9].{0,8}"
+)
+# Words that could be about the line, and so make any sentence near it doubtful.
+_OF_THE_LINE = (
+    r"\b(?:codes?|ids?|values?|lines?|entry|above(?! \d)|below(?! \d)|following|examples?|samples?"
+    r"|wrong)\b|编[码号]|代码|[该此个的]值|[这那此该]一?行|(?<![\d度%])以[上下]|[上下][面述]|示例|错"
+)
+_TURNS_AWAY = r"\b(?:not|no|but|that|one|other|another)\b|n't|[不非未但那另]|其[他它]"
+_WITHDRAWS = (
+    r"\b(?:placeholders?|template|obsolete|outdated|out of date|retired|revoked|deprecated|expired"
+    r"|superseded|former(?:ly)?|no longer|ignore|disregard|valid (?:to|until))\b"
+    r"|占位|模板|作废|停用|废弃|失效|过[期时]|不再"
+)
 
 
 class Statement(NamedTuple):
@@ -74,6 +102,47 @@ def statements(parameter: str, passage: Passage) -> tuple[Statement, ...]:
         return ()
     found = (*_rows(name, passage), *_lines(name, passage), *_sentences(name, passage))
     return tuple(each for each in found if key(each.owner) and is_value(each.value))
+
+
+def may_be_taken_back(statement: Statement, parameter: str, section: Sequence[Passage]) -> bool:
+    """Whether other words in its section may say that it does not hold.
+
+    A line names no owner, so "Obsolete." below it is enough. Only known words may follow one.
+    """
+    own, name = statement.quote, label(parameter)
+    for passage in section:
+        stating = [each.quote for each in statements(parameter, passage)]
+        for line in _fields_apart(passage):
+            if any(each.start < line.end and line.start < each.end for each in stating):
+                line_is_own = passage.id == own.passage.id and line.start <= own.start < line.end
+                if not line_is_own:
+                    continue
+            follows = (passage.position, line.start) > (own.passage.position, own.start)
+            for start, end in sentences.spans(line.text):
+                text = _unmarked(line.text[start:end])
+                if _casts_doubt(text, statement, name, follows=follows):
+                    return True
+    return False
+
+
+def _casts_doubt(text: str, statement: Statement, name: str, *, follows: bool) -> bool:
+    def has(pattern: str) -> bool:
+        return bool(re.search(pattern, text, re.IGNORECASE))
+
+    if not statement.by_heading:
+        is_about_it = not has(CODE) or named_in(text, [statement.owner, statement.value])
+        return bool(is_about_it) and has(_WITHDRAWS)
+    if has(_WITHDRAWS):
+        return True
+    if text == _unmarked(statement.quote.text) or _is(rf"{_GENERIC}+|```\w*", text):
+        return False
+    if named_in(text, [statement.value]):
+        return True
+    if _is(_PLAIN_FIELD, text) or sentences.CELL_SEPARATOR in text:
+        return False
+    if has(f"{_OF_THE_LINE}|{name}"):
+        return True
+    return follows and (has(_TURNS_AWAY) or not has(_DESCRIBES))
 
 
 def _rows(name: str, passage: Passage) -> Iterator[Statement]:
@@ -128,7 +197,7 @@ def _lines(name: str, passage: Passage) -> Iterator[Statement]:
 def _sentences(name: str, passage: Passage) -> Iterator[Statement]:
     """The owner must be named: "it" will not do, nor "the fan" under the heading fan-2."""
     value = rf"{QUOTE}(?P<value>{VALUE}){QUOTE}"
-    shapes = [shape.format(label=name, owner=_OWNER, value=value) for shape in _SENTENCES]
+    shapes = [shape.format(label=name, owner=_OWNER, is_=_IS, value=value) for shape in _SENTENCES]
     for span in sentences.spans(passage.text):
         quote = Quote(passage, *span)
         if not re.search(name, text := _unmarked(quote.text), re.IGNORECASE):
@@ -146,7 +215,7 @@ def _sentences(name: str, passage: Passage) -> Iterator[Statement]:
 def _subject(passage: Passage) -> str:
     """The innermost heading that names something."""
     for heading in fold(passage.heading).split(HEADING_SEPARATOR)[::-1]:
-        around = rf"(?i)^(?:\d+(?:\.\d+)*[.、] ?(?!\d)|{_GENERIC})+|{_GENERIC}+$"
+        around = rf"(?i)^(?:[\d.一二三四五六七八九十]+[.、] ?(?!\d)|{_GENERIC})+|{_GENERIC}+$"
         if name := re.sub(around, "", heading):
             return name
     return ""
