@@ -289,13 +289,8 @@ def _starts_another(rows: list[Row], at: int) -> bool:
         return False
     before = next((it for it in reversed(rows[max(0, at - 5) : at]) if _filled(it) > 1), last)
     over = [column for column, name in enumerate(row.cells) if name]
-    between = (
-        cell
-        for it in (last, rows[at + 1])
-        for column in over
-        for cell in it.cells[column : column + 1]
-    )
-    if not row.cells[0] and all(map(is_number, between)):
+    around = [it.cells[column : column + 1] for it in (last, rows[at + 1]) for column in over]
+    if not row.cells[0] and sum(is_number("".join(it)) for it in around) > 0.7 * len(around):
         return True  # new names amid the figures, as where a year's flows give way to its end
     if _names_fields(rows, at):
         return not any(map(_is_field, before.cells[1:]))

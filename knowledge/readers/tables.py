@@ -102,6 +102,15 @@ def _part(part: headers.Part, unit: str) -> Iterator[Prose]:
     units = (one_line(cell)[:180] for row in remarks for cell in row.cells if is_unit(cell))
     if part.body and (unit := next(units, unit)):
         yield Heading(UNIT, unit, part.body[0].place)
+    # A name over an empty column is in no row. With a figure in it, it may have been a value.
+    idle = [
+        name
+        for at, name in enumerate(part.names)
+        if re.search(r"(?<![A-Za-z\d])(?!(?:19|20)\d\d\b)\d", name)
+        and not any(row.cells[at : at + 1] > [""] for row in part.body)
+    ]
+    if idle and part.body:
+        yield Text(CELL_SEPARATOR.join(idle), part.body[0].place, literal=True, row=True)
     group = ""
     asked = _question_and_answer(part)
     # A name alone in its row may be a record with blanks. It is a group's if the table opens

@@ -47,17 +47,15 @@ def computed(tree: LexborHTMLParser, sheets: Iterable[str]) -> dict[int, tuple[L
     rules = sorted(
         (it for sheet in sheets for it in _rules(sheet)), key=lambda it: _specificity(it[0])
     )
-    named = tree.css("[class], [id]") if rules else []
-    used = {
-        name
-        for it in named
-        for key in ("class", "id")
-        for name in (it.attrs.get(key) or "").split()
-    }
+    named = defaultdict[str, list[LexborNode]](list)  # by ".class" and "#id"
+    for node in tree.css("[class], [id]") if rules else ():
+        for sign, key in (".", "class"), ("#", "id"):
+            for name in (node.attrs.get(key) or "").split():
+                named[sign + name].append(node)
     matches: list[tuple[list[LexborNode], Style]] = [(tree.css("[hidden]"), {"display": "none"})]
     opened = set[str]()  # classes that a rule shows in some state, such as after a click
     for selector, style in rules:
-        names = re.findall(r"[.#]([\w-]+)", re.sub(r"\(.*\)|\[.*\]", "", selector))
+        names = re.findall(r"[.#][\w-]+", re.sub(r"\(.*\)|\[.*\]", "", selector))
         if style.get("display", "none").rstrip("!") != "none" and (
             len(names) > 1 or ":" in selector
         ):
@@ -66,7 +64,9 @@ def computed(tree: LexborHTMLParser, sheets: Iterable[str]) -> dict[int, tuple[L
                 if _is_state(selector)
                 else ()
             )
-        if used.issuperset(names) and not re.search(r"::|:(?:before|after)", selector):
+        if selector in named:  # the usual kind, which needs no search of the page
+            matches.append((named[selector], style))
+        elif all(map(named.get, names)) and not re.search(r"::|:(?:before|after)", selector):
             try:
                 matches.append((tree.css(selector), style))
             except SelectolaxError:

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from knowledge.passage import Place
 from knowledge.readers import limits
-from knowledge.readers.blocks import UNREAD, Code, Heading, Prose, Row, Table, Text, unwrap
+from knowledge.readers.blocks import Code, Heading, Prose, Row, Table, Text, unwrap
 from knowledge.readers.html import widgets
 from knowledge.readers.html.parsing import BLOCKS, HEADINGS
 from knowledge.readers.symbols import Span, drawn, symbol_font, written
@@ -41,7 +41,9 @@ class Walk:
                     yield table
                 elif (shown := self._stand_in(tag, node)) is not None:
                     self._text(shown)
-                    self.pictured += len(shown.strip()) * (tag == "img" and not self.in_cell)
+                    linked = not (node.attrs.get("src") or "").startswith("data:")
+                    if tag in ("img", "iframe") and linked and not self.in_cell:
+                        self.pictured += len(shown.strip())
                     stack.append(tag)
                 else:
                     stack += [tag, *reversed(list(node.iter(include_text=True)))]
@@ -102,11 +104,11 @@ class Walk:
         self.line += text.count("\n")
 
     def _flush(self, level: int) -> Iterator[Prose]:
-        if self.letters and (self.links < 3 or self.linked < 0.9 * self.letters):
+        # A picture that stands alone and is only linked to is another file, not this one's text.
+        worded = self.letters > (0 if level else self.pictured)
+        if worded and (self.links < 3 or self.linked < 0.9 * self.letters):
             text, place = written(self.parts), Place(self.start)
-            if self.pictured == self.letters and not level:  # its alt text is not what it shows
-                yield Text(UNREAD, place)
-            elif self.inside["pre"]:
+            if self.inside["pre"]:
                 yield Code(re.sub(r"^\s*\n", "", text).rstrip(), place, self.language)
             elif level:
                 yield Heading(level, unwrap(text), place)

@@ -1,6 +1,7 @@
 """Runs rapidocr's models on a page that is first turned upright, and finds its ruled lines."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cache
@@ -23,7 +24,10 @@ from knowledge.readers.pdf.page import read_page
 WIDTH = 1700  # pixels across the shorter side, as A4 has at 200 dpi
 COARSE = 0.55  # finding the lines takes fewer pixels than reading them
 POINTS = 595  # that the shorter side counts as
+GAP = 0.75  # of a line's height, which is wider than Chinese punctuation leaves
+SPACE = 0.22
 SURE = 0.7  # a line with a lower score is more guessed than read
+_RUN_TOGETHER = re.compile(r"(?=.*(?:,\d{4}|%.*\d|\.\d+\.\d))(?!\d{4}\.\d\d?\.)[-+$\d.,% ]+")
 _INVISIBLE = pypdfium2.raw.FPDF_TEXTRENDERMODE_INVISIBLE
 
 Pixels = Any  # numpy's array, which is installed only with the extra
@@ -94,25 +98,32 @@ def _models() -> Any:
 def _scan(page: Pixels) -> Scan:
     page, outlines = _upright(page)
     level, upright = _rules(page)
-    boxes = [cell for outline in outlines for cell in _cells(_box(outline, page), upright)]
+    cells = (cell for outline in outlines for cell in _cells(_box(outline, page), upright))
+    boxes = [part for cell in cells for part in _inked(page, cell, GAP)]
     unit = POINTS / min(page.shape[:2])
     words = []
-    if boxes:
-        read = _models().recognize_txt([_crop(page, box) for box in boxes])
-        for (left, right, top, bottom), text, score in zip(
-            boxes, read.txts, read.scores, strict=True
-        ):
-            if text := text.strip() if score >= SURE else UNREAD * (len(text.strip()) > 1):
-                margin = 0.15 * (bottom - top)  # that the detector leaves around the letters
-                edges = (left + margin, right - margin, top + margin, bottom - margin)
-                words.append(
-                    (edges[0] * unit, edges[1] * unit, edges[2] * unit, edges[3] * unit, text)
-                )
+    for (left, right, top, bottom), text in (it for box in boxes for it in _read(page, box)):
+        margin = 0.15 * (bottom - top)  # that the detector leaves around the letters
+        words.append(
+            (left * unit, right * unit, (top + margin) * unit, (bottom - margin) * unit, text)
+        )
 
     def in_points(rules: list[Rule]) -> list[tuple[float, float, float]]:
         return [(at * unit, start * unit, stop * unit) for at, start, stop in rules]
 
     return Scan("", page.shape[0] * unit, words, in_points(level), in_points(upright))
+
+
+def _read(page: Pixels, box: Box, again: bool = False) -> Iterator[tuple[Box, str]]:
+    left, right, top, bottom = box
+    room = (bottom - top) // 5
+    read = _models().recognize_txt([_crop(page, (max(0, left - room), right + room, top, bottom))])
+    text = read.txts[0].strip()
+    if _RUN_TOGETHER.fullmatch(text) and not again:  # the model often drops a space between figures
+        for part in _inked(page, box, SPACE):
+            yield from _read(page, part, again=True)
+    elif text := text if read.scores[0] >= SURE else UNREAD * (len(text) > 1):
+        yield box, text
 
 
 def _outlines(page: Pixels) -> list[Pixels]:
@@ -186,6 +197,20 @@ def _cells(box: Box, walls: list[Rule]) -> Iterator[Box]:
     for start, stop in pairwise([left - 3, *sorted(cuts), right + 3]):
         if not cuts or stop - start > 0.6 * (bottom - top):
             yield start + 3, max(stop - 3, start + 4), top, bottom
+
+
+def _inked(page: Pixels, box: Box, gap: float) -> Iterator[Box]:
+    """The box from its first ink to its last, and parted where a gap may be between columns."""
+    left, right, top, bottom = box
+    height = bottom - top
+    middle = _crop(page, (left, right, top + height // 5, bottom - height // 5))[:, :, 1]
+    if not middle.size or height > right - left:
+        yield box
+        return
+    contrast = np.abs(middle.astype(int) - np.median(middle)).max(axis=0)
+    ink = np.flatnonzero(contrast >= 0.4 * contrast.max())
+    for run in np.split(ink, np.flatnonzero(np.diff(ink) > gap * height) + 1):
+        yield left + int(run[0]), left + int(run[-1]) + 2, top, bottom
 
 
 def _rules(page: Pixels) -> tuple[list[Rule], list[Rule]]:

@@ -7,7 +7,7 @@ from knowledge.passage import Place
 from knowledge.readers.blocks import UNREAD, Block, Text
 from knowledge.readers.ocr.cache import Scan
 from knowledge.readers.pdf import columns, flow, ruled
-from knowledge.readers.pdf.geometry import Grid, Layer, Piece, Rule, cell_text
+from knowledge.readers.pdf.geometry import Grid, Layer, Piece, Rule, Space, cell_text
 from knowledge.readers.pdf.running import Margins, running_lines
 
 
@@ -47,7 +47,10 @@ def recognised(scan: Scan) -> Layer:
             text, bottom = UNREAD, top + usual
         size = 14 if bottom - top > 1.3 * usual else 10
         edges = (scale * left, scale * right, scale * top, scale * bottom)
-        pieces.append(Piece(*edges, text, size, False, order))
+        step = (edges[1] - edges[0]) / len(text)  # where its spaces are is only estimated
+        spaces = [(at, edges[0] + step * (at + 0.5)) for at, it in enumerate(text) if it == " "]
+        estimated = tuple(Space(at, x - 1.5, x + 1.5) for at, x in spaces)
+        pieces.append(Piece(*edges, text, size, False, order, estimated))
     level, upright = (
         sorted(Rule(*(scale * it for it in rule)) for rule in rules)
         for rules in (scan.level, scan.upright)

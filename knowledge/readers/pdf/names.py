@@ -58,7 +58,13 @@ def names_of(
     named = [name for name in names[1:] if name]
     # Like tables side by side repeat all their names. Other repeats lack a level above them.
     repeated = len(header) > 1 and len(set(named)) < 0.8 * len(named) and names[0] not in named
-    return [] if repeated or 2 * len(named) < len(names) - 1 else names
+    # Several figures in one name over several columns are those columns' names, run together.
+    fused = any(
+        len(re.findall(r"\d[\d,.]*", it.text)) >= sum(it in ours for ours in shared) > 2
+        for it in {it for ours in shared for it in ours}
+        if not re.search(r"(?:19|20)\d\d", it.text)
+    )
+    return [] if fused or repeated or 2 * len(named) < len(names) - 1 else names
 
 
 def _over(cell: Piece, columns: list[Interval]) -> list[int]:

@@ -101,6 +101,9 @@ def grouped(rows: list[Cells]) -> tuple[list[list[str]], list[str]]:
     texts = [[cell_text(cell) for cell in row] for row in rows]
     labels = Counter(row[0] for row in texts)
     above: list[tuple[float, str, bool]] = []  # each heading's indent and text; whether a row too
+    idle: list[
+        tuple[tuple[float, str, bool], list[str]]
+    ] = []  # headings with no row under them yet
     found, groups = [], []
     for at, (row, cells) in enumerate(zip(rows, texts, strict=True)):
         start, filled = _first(row), [it for it in cells if it]
@@ -115,6 +118,11 @@ def grouped(rows: list[Cells]) -> tuple[list[list[str]], list[str]]:
                 indent -= 4
         if heads or row[0]:
             above = [it for it in above if it[0] < indent - 2]
+        for heading, alone in idle:
+            if heading not in above:  # it has turned out to head no row
+                found.append(alone)
+                groups.append("")
+        idle = [it for it in idle if it[0] in above] if heads else []
         if not heads:
             found.append(cells)
             # A row of figures heads those below it only where they would otherwise be alike.
@@ -122,4 +130,5 @@ def grouped(rows: list[Cells]) -> tuple[list[list[str]], list[str]]:
             groups.append(" > ".join(names))
         if heads or row[0]:
             above.append((indent, filled[0].rstrip(":："), not heads))
+            idle += [(above[-1], cells)] if heads else []
     return found, groups

@@ -161,6 +161,8 @@ def _table(
         return None
     header = [line for line in lines[top:start] if not _numbers_columns(line)]
     columns = fitted(columns, header, [_placed(line, columns) for line in figured])
+    if len(columns) < 2:
+        return None
     names = names_of(header, columns, rules, walls) if header else []
     placed = [_placed(line, columns) for line in lines[start:]]
     edge = max(columns[0][1], columns[1][0] - 3 * lines[start][0].size)

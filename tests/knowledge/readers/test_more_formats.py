@@ -183,7 +183,7 @@ def test_a_web_archive(read, name):
 
 
 def test_mdx(read):
-    text = "import A from './a'\nexport const b = {\n  c: 1 }\n\n# Keys\n\n<A b={{c: 1}}>\nSend 6.\n</A>"
+    text = "import A from './a'\nexport let b = {\n c }\n\n# Keys\n\n<A b={{c: 1}}>\nSend 6.\n</A>"
     found = read("a.mdx", text + "\n\n```js\nimport x from 'y'\n```")
     assert found.sentences == ["Send 6.", "```js\nimport x from 'y'\n```"]
     assert found["Send"].place.line == 8

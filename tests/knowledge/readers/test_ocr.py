@@ -1,4 +1,4 @@
-"""Those marked `ocr` run the real models. The rest stand in for them, to test what surrounds them."""
+"""Those marked `ocr` run the real models. The rest use a stand-in, to test all around them."""
 
 import sys
 from io import BytesIO
