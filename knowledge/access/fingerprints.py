@@ -7,16 +7,19 @@ import re
 import struct
 import unicodedata
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
 WIDTH = 20  # bytes of one phrase: five Chinese characters, or three to four English words
 SAMPLED = 2**32 // 6  # digests below this are kept, so that a part of a text keeps its own
 AT_LEAST = 8  # of each passage, however short
+OWNERS = 4  # cells of words that each figure of a row is digested with
 SHORT = 500  # phrases
 
 _WORD = re.compile(r"[0-9a-z]+|[^\W_]")
 _BETWEEN_CELLS = re.compile(r" \| |\t")
+_FIGURE = re.compile(r"(?=.*\d).{1,24}")
 _PHRASE = re.compile(rb" (?=(.{%d}))" % WIDTH)
 
 
@@ -38,11 +41,9 @@ def fingerprints(passages: Iterable[str]) -> Fingerprints:
 def phrases(passage: str) -> set[int]:
     """A digest of the phrase that starts at each word. None spans lines, so they may be sorted."""
     digests: set[int] = set()
-    for line in _lines(passage):
-        if words := " ".join(
-            _WORD.findall(unicodedata.normalize("NFKC", line).casefold())
-        ).encode():
-            digests.update(map(crc32, _PHRASE.findall(b" " + words)), [crc32(words[-WIDTH:])])
+    for line in _unwrapped(passage):
+        cells = _BETWEEN_CELLS.split(line)
+        digests.update(_of_row(cells) if len(cells) > 1 else _of_text(line))
     return digests
 
 
@@ -55,16 +56,34 @@ def unpacked(data: bytes) -> tuple[int, ...]:
     return struct.unpack(f"<{len(data) // 4}I", data)
 
 
-def _lines(passage: str) -> list[str]:
-    """Wrapped lines are joined. A table's row is its values alone, whatever their order."""
+def _unwrapped(passage: str) -> list[str]:
     lines: list[str] = []
     prose = False
     for line in passage.splitlines():
-        if len(cells := _BETWEEN_CELLS.split(line)) > 1:
-            lines.append(" ".join(sorted(cell.split(": ", 1)[-1] for cell in cells)))
-        elif prose and line.lstrip()[:1].islower():
+        follows_prose, prose = prose, not _BETWEEN_CELLS.search(line)
+        if follows_prose and prose and line.lstrip()[:1].islower():
             lines[-1] += f" {line}"
         else:
             lines.append(line)
-        prose = len(cells) == 1
     return lines
+
+
+def _of_text(text: str) -> list[int]:
+    words = " ".join(_WORD.findall(unicodedata.normalize("NFKC", text).casefold())).encode()
+    return [*map(crc32, _PHRASE.findall(b" " + words)), crc32(words[-WIDTH:])] if words else []
+
+
+def _of_row(cells: list[str]) -> list[int]:
+    """Headers, the choice and order of columns, and the spelling of a number make no difference.
+
+    A figure alone could be anybody's, so it is digested with the words that stand beside it.
+    """
+    values = [cell.split(": ", 1)[-1].strip() for cell in cells]
+    texts = [_of_text(value) for value in values if not _FIGURE.fullmatch(value)]
+    figures = [
+        re.sub(r"\D", "", value).strip("0").encode() for value in filter(_FIGURE.fullmatch, values)
+    ]
+    owners = [text[-1] for text in texts if text][:OWNERS]
+    if not owners:
+        return [crc32(b" ".join(sorted(figures)))] if figures else []
+    return [*chain(*texts), *(crc32(figure, owner) for figure in figures for owner in owners)]

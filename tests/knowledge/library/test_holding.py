@@ -39,6 +39,7 @@ def release(shelf, *paths):
 
 
 def test_fingerprints_are_as_stores_have_kept_them():
+    assert packed(fingerprints(["name: Kim | pay: 9,000"]).kept).hex() == "53c23305d830ff3c"
     assert (
         packed(fingerprints(["Pay is ９ a day, 每月发放。"]).kept).hex()
         == "54d29529e7ccfb48a048df726128c4baf0bd9efc"
@@ -87,9 +88,14 @@ def test_a_wider_rule_lifts_no_hold(closed):
             "a.md",
             "| a | b | c |\n|-|-|-|\n| Zoe Marsh | analyst | 73553 |\n| 欧阳明 | 司机 | 41200 |",
         ),
+        (
+            "a.csv",
+            'a,b,c\nZoe Marsh,analyst,"73,553.00"\n欧阳明,司机,¥41 200\nIna Voss,cook,3.99E4',
+        ),
+        ("a.csv", "name,wage\nZoe Marsh,73553\n欧阳明,41200\nIna Voss,39900"),
         ("a.txt", textwrap.fill(SALARY.partition("\n\n")[2], 24)),
     ],
-    ids=["headers", "order", "format", "wrapped"],
+    ids=["headers", "order", "format", "figures", "columns", "wrapped"],
 )
 def test_a_copy_in_another_layout_is_held(closed, name, text):
     rows = "Zoe Marsh,analyst,73553\n欧阳明,司机,41200\nIna Voss,cook,39900"
@@ -115,6 +121,14 @@ def test_mostly_means_the_same_for_short_and_long_files(closed, sentences):
         closed.write({f"part/{n}.md": " ".join(lines[:fifth])})
         closed.write({f"quoting/{n}.md": " ".join(lines[:fifth] + text(sentences - fifth))})
     assert set(held(closed)) == {f"{kind}/{n}.md" for kind in ("edited", "part") for n in range(20)}
+
+
+def test_another_table_of_the_same_people_is_open(closed):
+    people = ["Zoe Marsh,sales", "欧阳明,sales", "Ina Voss,stores", "Kim Lee,stores"]
+    for source, start in (("hr/wages.csv", 73553), ("phones.csv", 2101)):
+        rows = (f"{person},{start + n}\n" for n, person in enumerate(people))
+        closed.write({source: "name,team,number\n" + "".join(rows)})
+        assert held(closed) == {}
 
 
 def test_the_name_of_an_unreadable_closed_file_stays_closed(closed):
