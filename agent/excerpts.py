@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from agent.verbatim import Cited, as_markdown, inline
-from knowledge.evidence.found import Evidence, Excerpt, Piece, Tally
+from knowledge.evidence.results import Evidence, Excerpt, Piece, Tally
 from knowledge.language import Language, Message
 from knowledge.passage import HEADING_SEPARATOR, Quote
 
@@ -14,6 +14,9 @@ NOTE = Message("Note on {source}:", "关于 {source} 的说明：")
 OLDER = Message(
     "This is from the newest edition, {source}. Older: {older}.",
     "以上出自最新版本 {source}。另有旧版：{older}。",
+)
+NEWER = Message(
+    "This is from an older edition. The newest is {newest}.", "以下出自旧版，最新版本是 {newest}。"
 )
 FURTHER = Message("Further sections:", "其余章节：")
 MATCHING = Message(
@@ -48,6 +51,8 @@ def offline_answer(evidence: Evidence, language: Language, *, brief: bool = Fals
     numbers = {quote: number for number, quote in enumerate(quotes, 1)}
 
     notices = {}
+    if evidence.tally:  # it says itself whether rows are left out
+        excerpts = [excerpt._replace(goes_on=False) for excerpt in excerpts]
     blocks = [
         f"> **{NOTE.say(language, source=inline(note.passage.source))}** "
         f"{inline(note.text)} [{numbers[note]}]"
@@ -65,7 +70,10 @@ def offline_answer(evidence: Evidence, language: Language, *, brief: bool = Fals
         blocks += (_briefly(excerpt, numbers) for excerpt in excerpts if excerpt.pieces)
     else:
         blocks += _sections(excerpts, numbers, evidence.marked, language)
-    if evidence.older:
+    if evidence.newer:
+        newest = inline(evidence.newer[0])
+        blocks.insert(0, f"> **{NEWER.say(language, newest=newest)}**")
+    elif evidence.older:
         source, older = quotes[0].passage.source, ", ".join(map(inline, evidence.older))
         blocks.append(OLDER.say(language, source=inline(source), older=older))
     return OfflineAnswer("\n\n".join(blocks), quotes, notices)

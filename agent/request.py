@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from tools.search_docs import MAX_QUERY_CHARACTERS
 from tools.tool import Rejected
 

@@ -16,7 +16,7 @@ from knowledge.readers.blocks import unwrap
 
 CUT = "…"
 _ACTIVE = (
-    r"[*`]|~.*~|^~|(?<![0-9A-Za-z])_|_(?![0-9A-Za-z])|<[A-Za-z/!?]|\\(?![0-9A-Za-z])|&#?\w+;"
+    r"[*`]|~~|(?<![0-9A-Za-z])[_~]|[_~](?![0-9A-Za-z])|<[A-Za-z/!?]|\\(?![0-9A-Za-z])|&#?\w+;"
     r"|\][(:\[]|\[\d+\]|\[\^"
 )
 _OPENS_BLOCK = r"(?:#+|[-+=]+|\d+[.)])(?= |$)|[>|][!-~]*|[-:][-:|]+(?= |$)"
@@ -59,7 +59,7 @@ def as_markdown(pieces: Sequence[Cited], *, goes_on: bool = False) -> str:
         last = piece.quote
     if goes_on and lines[-1].kind == "text":
         lines[-1].text += f" {CUT}"
-    elif goes_on and lines[-1].kind != "row":
+    elif goes_on:
         lines.append(_Line("text", CUT))
     blocks = (
         _table(list(group)) if rows else _prose(list(group))

@@ -1,8 +1,10 @@
-"""Fit knowledge/evidence/data/weights.json, and report how it does on sets that it has not seen.
+"""Fit the weights that rank and decide, and report how they do on what they have not seen.
 
-    python -m benchmarks.fit EVALUATION [--held-out]
+    python -m benchmarks.fit EVALUATION [--held-out] [--semantic CACHE] [--cases N]
 
-EVALUATION holds score.py and sets/. It needs scipy, and takes a few minutes.
+EVALUATION holds score.py, staff/ and sets/. It needs scipy, and takes a few minutes. With
+--semantic it fits the extra's weights, which must follow those by words. CACHE is a file that
+keeps what its two models said, so only the first run is slow.
 """
 
 import argparse
@@ -12,155 +14,195 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from pathlib import Path
 from statistics import fmean
 from types import ModuleType
 from typing import Any
 
 from benchmarks import labelled, network
-from knowledge.evidence import features, model
-from knowledge.evidence.decision import answer_features, decide
-from knowledge.evidence.found import Evidence, Turn
-from knowledge.evidence.matching import Reading, read
-from knowledge.evidence.query import Query, build_query
-from knowledge.evidence.ranking import Candidate, in_order, rank_sentences
-from knowledge.evidence.retrieval import retrieve
-from knowledge.evidence.search import compose
+from knowledge.evidence.assembly import assemble
+from knowledge.evidence.candidates import Candidate
+from knowledge.evidence.model import Model, Models
+from knowledge.evidence.query import build_query
+from knowledge.evidence.ranking import Ranking
+from knowledge.evidence.results import Evidence, Turn
+from knowledge.evidence.search import settle
 from knowledge.evidence.settings import DEFAULT_BUDGET, DEFAULT_TOP_K, SearchSettings
-from knowledge.index.reader import Reader
 from knowledge.library import Library
 from knowledge.settings import KnowledgeSettings
 
-FOLDS = 5
 SETTINGS = SearchSettings()
+# For each kind of folder: what one case weighs, what more if it has no answer, and what share of
+# that if it is answered wrongly, which is no gain in accuracy to refuse but is one in precision.
 WEIGHTS = {
-    "mtrag": 1.6,
-    "stard": 1.6,
-    "fit/small": 1.8,
-    "fit/policies": 2.0,
-    "withheld": 0.6,
-    "changed": 0.4,
-}  # else 1 a case
-REFUSAL = 2.2  # in the public sets, where few cases lack an answer, each of those counts so much
-REFUSALS = {"fit/small": 1.3, "fit/policies": 0.7, "withheld": 0.7, "changed": 1}
-SHAPES = {"passage": (0, 0.005, 1), "sentence": (4, 0.001, 1), "answer": (6, 0.005, 8)}
+    "staff": (3, 1, 0.4),
+    "public": (1, 1.1, 0.05),
+    "small": (1.8, 1.1, 0.05),
+    "policies": (1.5, 1, 0.05),
+    "samples": (3, 1.7, 0.05),
+    "withheld": (0.4, 1, 0.05),
+    "changed": (0.4, 1, 0.05),
+}
+# Hidden units, weight decay, and how many networks are averaged.
+SHAPES = {"passage": (0, 0.005, 1), "sentence": (4, 0.001, 1), "answer": (6, 0.003, 6)}
+# A network learns to tell the sets apart, which fails on a new handbook. So the decision is the
+# mean of it and of a plain sum of these measures, in whose fitting the staff sets count for more.
+PLAIN = """merit section_chance document_chance lead heading_filled earlier concepts has_story
+    foreign lacks_figure passage_lacks_figure document_covers_mass sentence_misses_mass tiny_folder
+    tiny_foreign tiny_covers tiny_unknown tiny_lacks_focus tiny_focus_unknown tiny_misses_word
+    foreign_misses_word relevance sentence_relevance nearness""".split()  # noqa: SIM905
+STAFF_IN_PLAIN, STAFF_IN_NETWORK = 3.3, 0.5
 
 
 @dataclass
 class Case:
+    kind: str
     group: str
-    label: dict[str, Any]
-    fold: int
-    reader: Reader
-    query: Query
-    candidates: list[Candidate]
-    right: dict[str, list[bool]]  # for each passage that holds evidence, which sentences do
+    fold: int | None  # in which it is left out
+    label: labelled.Label
+    ranking: Ranking
+    score: ModuleType
 
     @property
     def weight(self) -> float:
-        return WEIGHTS.get(self.group, 1.0)
+        each, unanswerable, _ = WEIGHTS[self.kind]
+        return each * (1 if self.label["answerable"] else unanswerable)
+
+    def holds(self, candidate: Candidate) -> bool:
+        text = _grams(self.score, candidate.reading.passage.text)
+        return any(len(text & e) > 0.5 * len(e) for e in self._labelled("evidence"))
+
+    def sentences(self, candidate: Candidate) -> list[bool]:
+        """Which of a passage's sentences are evidence."""
+        text, wanted = candidate.reading.passage.text, self._labelled("evidence")
+        own = (_grams(self.score, text[start:stop]) for start, stop in candidate.reading.spans)
+        return [any(len(s & e) >= 0.6 * min(len(s), len(e)) for e in wanted) for s in own]
+
+    def evidence(self, ranked: Sequence[Candidate], confidence: float) -> Evidence:
+        reader, least = self.ranking.reader, SETTINGS.threshold
+        finding = settle(reader, self.ranking.query, ranked, confidence, least)
+        return assemble(
+            reader, finding, budget=DEFAULT_BUDGET, top_k=DEFAULT_TOP_K, threshold=least
+        )
+
+    def is_right(self, evidence: Evidence) -> bool:
+        quotes = [quote.text for quote in evidence.citations]
+        return any(self.score.found(self.label["evidence"], quotes, self.score.QUOTE_BYTES))
+
+    def _labelled(self, name: str) -> list[set[str]]:
+        return [_grams(self.score, text) for text in self.label[name]]
 
 
-def load(group: str, folder: Path, data: Path, score: ModuleType) -> Iterator[Case]:
-    library = Library(folder / "docs", data, KnowledgeSettings())
-    reader = library.view(frozenset(), date.today())._reader
-    for number, label in enumerate(score.read(folder / "cases.jsonl")):
-        history = [Turn(**turn) for turn in label.get("history", [])]
-        query = build_query(reader, label["question"], history, SETTINGS)
-        readings = read(query, retrieve(reader, query))
-        measured = features.of_passages(query, readings) if readings else []
-        candidates = [Candidate(r, f, 0) for r, f in zip(readings, measured, strict=True)]
-        right = right_sentences(readings, label, score)
-        yield Case(group, label, number % FOLDS, reader, query, candidates, right)
-
-
-def right_sentences(
-    readings: Sequence[Reading], label: labelled.Label, score: ModuleType
-) -> dict[str, list[bool]]:
-    """For each passage that holds labelled evidence, which of its sentences do."""
-    evidence = list(map(score.grams, label["evidence"] + label["conditions"]))
-    right = {}
-    for reading in readings if evidence else ():
-        text = reading.passage.text
-        whole = score.grams(text)
-        if any(len(whole & e) > 0.45 * len(e) for e in evidence):
-            right[reading.passage.id] = [
-                any(len(s & e) >= 0.8 * len(s) or len(s & e) >= 0.9 * len(e) for e in evidence)
-                for s in (score.grams(text[start:stop]) for start, stop in reading.spans)
-            ]
-    return right
+@cache
+def _grams(score: ModuleType, text: str) -> set[str]:
+    return score.grams(text)
 
 
 def train(cases: Sequence[Case]) -> dict[str, Any]:
-    """Each model is put to use as soon as it is fitted, since the next one builds on it."""
-    fitted = {}
+    """Each model is fitted on what the ones before it chose."""
+    found = [case for case in cases if any(map(case.holds, case.ranking.candidates))]
+    lists = [list(map(case.holds, case.ranking.candidates)) for case in found]
+    rows = [candidate.features for case in found for candidate in case.ranking.candidates]
+    loss = network.best_of_list(lists, [case.weight for case in found])
+    fitted = {"passage": network.fit(rows, loss, *SHAPES["passage"])}
+    passage = Model(**fitted["passage"])
 
-    def fit(name: str, rows: list[features.Features], loss: network.Loss) -> None:
-        fitted[name] = network.fit(rows, loss, *SHAPES[name])
-        model.models()[name] = model.Model(**fitted[name])
+    examples = [
+        (row, is_evidence, case.weight * candidate.chance**0.5)
+        for case in found
+        for candidate in filter(case.holds, case.ranking.closely_read(case.ranking.ranked(passage)))
+        for row, is_evidence in zip(
+            case.ranking.of_sentences(candidate), case.sentences(candidate), strict=True
+        )
+    ]
+    rows, labels, weights = zip(*examples, strict=True)
+    fitted["sentence"] = network.fit(rows, network.each(labels, weights), *SHAPES["sentence"])
+    sentence = Model(**fitted["sentence"])
 
-    found = [case for case in cases if case.right]
-    lists = [[c.reading.passage.id in case.right for c in case.candidates] for case in found]
-    rows = [candidate.features for case in found for candidate in case.candidates]
-    fit("passage", rows, network.best_of_list(lists, [case.weight for case in found]))
-
-    rows, labels, weights = [], [], []
-    for case in found:
-        for candidate in case.candidates:
-            if right := case.right.get(candidate.reading.passage.id):
-                rows += features.of_sentences(case.query, candidate.reading)
-                labels += right
-                weights += [case.weight / len(case.right)] * len(right)
-    fit("sentence", rows, network.each(labels, weights))
-
-    rows, labels, weights = [], [], []
+    decided = []
     for case in cases:
-        if row := answer_features(case.query, ranked(case)):
-            answerable = case.label["answerable"]
-            near = any(c.reading.passage.id in case.right for c in ranked(case)[:2])
-            if near or not answerable:  # a miss is wrong whether it is given or withheld
-                rows.append(row)
-                labels.append(answerable)
-                weights.append(
-                    case.weight * (1 if answerable else REFUSALS.get(case.group, REFUSAL))
-                )
-    fit("answer", rows, network.each(labels, weights))
-    return fitted
+        ranked = case.ranking.ranked(passage)
+        case.ranking.judge_sentences(ranked, sentence)
+        if row := case.ranking.of_answer(ranked):
+            right = case.label["answerable"] and case.is_right(case.evidence(ranked, 0))
+            decided.append((case, row, right))
+    return fitted | {"answer": _fit_decision(decided)}
 
 
-def ranked(case: Case) -> list[Candidate]:
-    judge = model.models()["passage"]
-    fresh = [Candidate(c.reading, c.features, judge(c.features)) for c in case.candidates]
-    candidates = in_order(fresh) if fresh else []
-    rank_sentences(case.query, candidates)
-    return candidates
+def _fit_decision(decided: Sequence[tuple[Case, dict[str, float], bool]]) -> dict[str, Any]:
+    def loss(staff: float) -> network.Loss:
+        weights = [
+            case.weight
+            * (staff if case.kind == "staff" else 1)
+            * (WEIGHTS[case.kind][2] if case.label["answerable"] and not right else 1)
+            for case, _, right in decided
+        ]
+        return network.each([right for *_, right in decided], weights)
+
+    rows = [row for _, row, _ in decided]
+    plain = [{name: row[name] for name in PLAIN if name in row} for row in rows]
+    return network.mean(
+        network.fit(rows, loss(STAFF_IN_NETWORK), *SHAPES["answer"]),
+        network.fit(plain, loss(STAFF_IN_PLAIN), 0, 0.005),
+    )
 
 
-def answer(case: Case) -> Evidence:
-    candidates = ranked(case)
-    confidence = decide(case.query, candidates)
-    limits = {"budget": DEFAULT_BUDGET, "top_k": DEFAULT_TOP_K}
-    return compose(case.reader, case.query, candidates, confidence, settings=SETTINGS, **limits)
+def results(cases: Sequence[Case], fitted: dict[str, Any]) -> list[tuple[Case, Evidence]]:
+    models: Models = {name: Model(**model) for name, model in fitted.items()}
+    return [(case, case.evidence(*case.ranking.judged(models))) for case in cases]
 
 
-def measure(answers: Sequence[tuple[Case, Evidence]], score: ModuleType) -> dict[str, float]:
-    results = {
+def measure(answers: Sequence[tuple[Case, Evidence]]) -> dict[str, float]:
+    written = {
         case.label["id"]: {
             "status": "ANSWERED" if found.enough else "NO_EVIDENCE",
-            "candidates": [{"id": p.id, "text": p.text} for p in found.context],
+            "candidates": [{"id": p.id, "text": p.text} for p, _ in found.candidates],
             "context_ids": [passage.id for passage in found.context],
-            "citations": [{"quote": quote.text} for quote in found.quotes],
+            "citations": [{"quote": quote.text} for quote in found.citations],
         }
         for case, found in answers
     }
-    given = [found.quotes for _, found in answers if found.enough]
-    return score.score([case.label for case, _ in answers], results) | {
-        "quotes": fmean(map(len, given)),
-        "bytes": fmean(sum(len(quote.text.encode()) for quote in quotes) for quotes in given),
+    given = [found for _, found in answers if found.enough]
+    return answers[0][0].score.score([case.label for case, _ in answers], written) | {
+        "sections": fmean(len(found.excerpts) for found in given),
+        "bytes": fmean(sum(len(q.text.encode()) for q in found.citations) for found in given),
     }
 
 
-def write(fitted: dict[str, Any], path: Path = model.PATH) -> None:
+def report(title: str, answers: Sequence[tuple[Case, Evidence]]) -> None:
+    print(f"## {title}\n")
+    for kinds in (["staff"], ["public"], ["small", "policies", "samples"]):
+        groups = {case.group: None for case, _ in answers if case.kind in kinds}
+        figures = {g: measure([pair for pair in answers if pair[0].group == g]) for g in groups}
+        if figures:
+            print(labelled.table(figures), end="\n\n", flush=True)
+
+
+def load(
+    evaluation: Path, scratch: Path, semantic: Path | None = None, most: int | None = None
+) -> Iterator[Case]:
+    """Each staff set is a fold, and the public sets' questions are dealt among those folds."""
+    score, staff = labelled.scorer(evaluation), labelled.found_in(evaluation / "staff")
+    for kind, group, folder in labelled.folders(evaluation, scratch):
+        library = Library(labelled.documents(folder), scratch / "data", KnowledgeSettings())
+        ranking = Ranking
+        if semantic:
+            from benchmarks.remembered_models import semantic_library
+
+            library = semantic_library(library.folder, scratch / "data", semantic)
+            ranking = library._semantic.ranking
+        reader = library.view(frozenset(), date.today())._reader
+        labels = score.read(folder / "cases.jsonl")[: most if kind == "public" else None]
+        for number, label in enumerate(labels):
+            history = [Turn(**turn) for turn in label.get("history", [])]
+            query = build_query(reader, label["question"], history, SETTINGS)
+            fold = {"public": number % len(staff)}.get(kind)
+            fold = staff.index(folder) if kind == "staff" else fold
+            yield Case(kind, group, fold, label, ranking(reader, query), score)
+
+
+def write(fitted: dict[str, Any], path: Path) -> None:
     """One line for each feature."""
     text = json.dumps(fitted, indent=1)
     path.write_text(re.sub(r"\s+(?=[-\d\]])", "", text) + "\n", encoding="utf-8")
@@ -169,41 +211,22 @@ def write(fitted: dict[str, Any], path: Path = model.PATH) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("evaluation", type=Path)
-    parser.add_argument(
-        "--held-out", action="store_true", help="also refit without what is measured"
-    )
+    parser.add_argument("--held-out", action="store_true", help="also refit without each fold")
+    parser.add_argument("--semantic", type=Path, metavar="CACHE")
+    parser.add_argument("--cases", type=int, help="only the first so many of each public set")
     options = parser.parse_args()
-    score, public = labelled.scorer(options.evaluation), labelled.public(options.evaluation)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        groups = public | labelled.own("fit")
-        among = public["mtrag"][0] / "docs"
-        groups["withheld"] = [*labelled.withheld(groups["fit/policies"], Path(scratch), among)]
-        groups["changed"] = [*labelled.changed_topic(groups["fit/small"], Path(scratch))]
-        cases = {
-            group: [c for f in folders for c in load(group, f, Path(scratch, "data"), score)]
-            for group, folders in (groups | labelled.own("held-out")).items()
-        }
-        fitting = [case for group in groups for case in cases[group]]
-
-        def report(title: str, answers: dict[str, list[tuple[Case, Evidence]]]) -> None:
-            figures = {group: measure(found, score) for group, found in answers.items()}
-            print(f"{title}\n\n{labelled.table(figures, list(public))}\n", flush=True)
-
+        cases = list(load(options.evaluation, Path(scratch), options.semantic, options.cases))
+        fitting = [case for case in cases if not case.group.startswith("held-out")]
+        write(fitted := train(fitting), cases[0].ranking.weights)
+        shown = [case for case in cases if case.kind not in ("withheld", "changed")]
+        report("As shipped", results(shown, fitted))
         if options.held_out:
-            unseen = {}
-            for group in public:
-                train([case for case in fitting if case.group != group])
-                unseen[group] = [(case, answer(case)) for case in cases[group]]
-            report("Each set left out of its own fitting", unseen)
-            unseen = {group: [] for group in public}
-            for fold in range(FOLDS):
-                train([case for case in fitting if case.group not in public or case.fold != fold])
-                for group in public:
-                    unseen[group] += [(c, answer(c)) for c in cases[group] if c.fold == fold]
-            report(f"Each question left out of its own fitting, in {FOLDS} folds", unseen)
-        write(train(fitting))
-        del cases["withheld"], cases["changed"]
-        report("As shipped", {g: [(c, answer(c)) for c in group] for g, group in cases.items()})
+            answers = []
+            for fold in sorted({case.fold for case in cases} - {None}):
+                fitted = train([case for case in fitting if case.fold != fold])
+                answers += results([case for case in cases if case.fold == fold], fitted)
+            report("Left out of the fitting", answers)
 
 
 if __name__ == "__main__":

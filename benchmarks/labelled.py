@@ -6,8 +6,11 @@ import shutil
 from collections.abc import Iterable, Iterator
 from itertools import cycle, product
 from pathlib import Path
+from statistics import fmean
 from types import ModuleType
 from typing import Any
+
+from knowledge.library import SAMPLES
 
 OWN = Path(__file__).parent / "cases"  # model-labelled: fit/ is fitted on, held-out/ never is
 NO_ANSWER = {"answerable": False, "evidence": [], "conditions": []}
@@ -25,18 +28,34 @@ def scorer(evaluation: Path) -> ModuleType:
     return module
 
 
-def public(evaluation: Path) -> dict[str, list[Path]]:
-    return {
-        path.parent.name: [path.parent] for path in sorted(evaluation.glob("sets/*/cases.jsonl"))
-    }
+def found_in(folder: Path) -> list[Path]:
+    return [path.parent for path in sorted(folder.glob("*/cases.jsonl"))]
 
 
-def own(part: str) -> dict[str, list[Path]]:
-    folders = sorted((OWN / part).iterdir())
-    return {
-        f"{part}/small": [folder for folder in folders if "policies" not in folder.name],
-        f"{part}/policies": [folder for folder in folders if "policies" in folder.name],
-    }
+def documents(folder: Path) -> Path:
+    """Questions on the sample documents need no copy of them."""
+    return SAMPLES if folder.name == "samples" else folder / "docs"
+
+
+def folders(evaluation: Path, scratch: Path | None = None) -> Iterator[tuple[str, str, Path]]:
+    """Each with its kind, and the group that it is scored in. With `scratch`, also copies that are
+    changed so that more questions have no answer."""
+    for kind, name in (("staff", "staff"), ("public", "sets")):
+        yield from ((kind, folder.name, folder) for folder in found_in(evaluation / name))
+    for part in ("fit", "held-out"):
+        yield from ((_kind(f), f"{part}/{_kind(f)}", f) for f in found_in(OWN / part))
+    if scratch:
+        small, policies = (
+            [folder for folder in found_in(OWN / "fit") if _kind(folder) == kind]
+            for kind in ("small", "policies")
+        )
+        among = evaluation / "sets" / "mtrag" / "docs"
+        yield from (("withheld", "withheld", f) for f in withheld(policies, scratch, among))
+        yield from (("changed", "changed", f) for f in changed_topic(small, scratch))
+
+
+def _kind(folder: Path) -> str:
+    return next((kind for kind in ("policies", "samples") if kind in folder.name), "small")
 
 
 def withheld(folders: list[Path], into: Path, among: Path) -> Iterator[Path]:
@@ -82,12 +101,11 @@ def _write(folder: Path, documents: Iterable[Path], cases: list[Label]) -> Path:
     return folder
 
 
-def table(figures: dict[str, dict[str, float]], averaged: list[str]) -> str:
-    """One row for each set, and the mean of those named."""
+def table(figures: dict[str, dict[str, float]]) -> str:
+    """One row for each set, and their mean."""
     columns = list(dict.fromkeys(name for row in figures.values() for name in row))
-    shared = [name for name in columns if all(name in figures[s] for s in averaged)]
-    mean = {name: sum(figures[s][name] for s in averaged) / len(averaged) for name in shared}
-    rows = {**{s: figures[s] for s in averaged}, "mean": mean, **figures}
+    mean = {name: fmean(row[name] for row in figures.values() if name in row) for name in columns}
+    rows = figures | {"mean": mean}
     lines = [["set", *columns], ["---"] * (1 + len(columns))]
     lines += [
         [s, *(f"{row[c]:.3f}" if c in row else "" for c in columns)] for s, row in rows.items()

@@ -40,8 +40,8 @@ def fit(
     """The arguments of a `Model`: the mean of `seeds` networks, each with so many `units`."""
     names = list(rows[0])
     raw = np.array([list(row.values()) for row in rows], float)
-    mean, spread = raw.mean(0), raw.std(0) + 0.05
-    inputs = np.c_[(raw - mean) / spread, np.ones(len(raw))].astype(np.float32)
+    centre, spread = raw.mean(0), raw.std(0) + 0.05
+    inputs = np.c_[(raw - centre) / spread, np.ones(len(raw))].astype(np.float32)
     fitted = [_descend(inputs, loss, units, decay, seed) for seed in range(seeds)]
     direct = np.mean([weights[:, 0] for weights, _ in fitted], axis=0)
     weights = np.column_stack([direct, *(weights[:, 1:] for weights, _ in fitted)])
@@ -49,11 +49,20 @@ def fit(
     alive = np.abs(scales) * seeds > 0.02
     weights = weights[:, [True, *alive]]
     weights[:-1] /= spread[:, None]  # so that the model takes features as they come
-    weights[-1] -= mean @ weights[:-1]
+    weights[-1] -= centre @ weights[:-1]
     return {
         "weights": dict(zip([*names, "bias"], weights.round(3).tolist(), strict=True)),
         "scales": scales[alive].round(3).tolist(),
     }
+
+
+def mean(model: dict[str, Any], plain: dict[str, Any]) -> dict[str, Any]:
+    """Of a model, and one with no units that weighs some of its features."""
+    weights = {
+        name: [round((direct + plain["weights"].get(name, [0])[0]) / 2, 3), *units]
+        for name, (direct, *units) in model["weights"].items()
+    }
+    return {"weights": weights, "scales": [round(scale / 2, 3) for scale in model["scales"]]}
 
 
 def _descend(

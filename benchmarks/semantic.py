@@ -4,7 +4,7 @@
 
 The peer fuses BM25 and embeddings by reciprocal rank and reranks its top 12, with the same two
 models in full precision. It needs bm25s, jieba, PyStemmer and sentence-transformers. CACHE is the
-file of benchmarks/semantic_fit.py; it gives both sides their passages' vectors, which are not
+file of benchmarks/fit.py; it gives both sides their passages' vectors, which are not
 timed. No output for a question comes from it.
 """
 
@@ -25,8 +25,8 @@ import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from benchmarks import labelled
-from benchmarks.semantic_fit import opened, remembering
-from knowledge.evidence.found import Turn
+from benchmarks.remembered_models import remembering, semantic_library
+from knowledge.evidence.results import Turn
 from knowledge.evidence.settings import DEFAULT_BUDGET, DEFAULT_TOP_K
 from knowledge.semantic.models import Embed, headed, load
 from knowledge.semantic.settings import SemanticSettings
@@ -70,13 +70,16 @@ def main() -> None:
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
     settings = SemanticSettings(threads=options.threads)
-    score, public = labelled.scorer(options.evaluation), labelled.public(options.evaluation)
+    score, public = (
+        labelled.scorer(options.evaluation),
+        labelled.found_in(options.evaluation / "sets"),
+    )
     peer, models = Peer(settings), load(settings, Path())
-    remembered = remembering(options.cache, settings)
+    remembered = remembering(options.cache)
     figures = {}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        for name, (folder,) in public.items():
-            library = opened(folder, Path(scratch), remembered)
+        for folder in public:
+            library = semantic_library(folder / "docs", Path(scratch), options.cache)
             view = library.view(frozenset(), date.today())
             library._semantic.models = models
             passages = [p for document in view.documents() for p in view.read(document.source)]
@@ -90,8 +93,8 @@ def main() -> None:
                     search(label["question"], history)
                     spent[f"{side}, CPU seconds"] += (time.process_time() - cpu) / options.cases
                     spent[f"{side}, seconds"] += (time.perf_counter() - wall) / options.cases
-            figures[name] = dict(spent)
-    print(labelled.table(figures, list(public)))
+            figures[folder.name] = dict(spent)
+    print(labelled.table(figures))
 
 
 if __name__ == "__main__":

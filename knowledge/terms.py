@@ -13,12 +13,16 @@ from typing import Any
 
 import Stemmer
 
-VERSION = 4  # raise it when `index_terms` changes, so that indexes are rebuilt
+VERSION = 5  # raise it when `index_terms` changes, so that indexes are rebuilt
 
 # Chinese, and with it any script that is not European. A range of 27,000 characters would take
 # milliseconds to compile, each time that it stands in a pattern.
 HAN = r"[^\W\x00-\u052f]"
 WORD = r"[a-z\xdf-\xf6\xf8-\u052f]+|[0-9]+(?:,[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?"
+CAMEL_CASE = (
+    r"(?<![A-Za-z])(?=[A-Za-z]*?(?:[a-z][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z]{4,80}+(?![A-Za-z])"
+)
+_HUMP = re.compile("[A-Z](?:(?<=[a-z].)|[A-Z][a-z]{2})")
 _HAN_RUN = re.compile(f"({HAN}{HAN}*)")
 _WRAPPED = re.compile(f"\n(?<={HAN}\n)(?={HAN})")
 _FULL_WIDTH = tuple(zip("，：；（）！？", ",:;()!?", strict=True))
@@ -95,11 +99,23 @@ def stems_of(tokens: list[str]) -> str:
     return " ".join(filter(None, map(_stems, tokens)))
 
 
+def identifier_words(identifier: str) -> str:
+    """KubeAPIDown is Kube API Down."""
+    return re.sub("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", identifier)
+
+
+def spelt_out(text: str) -> str:
+    """Followed by the words of its CamelCase identifiers. Those of snake_case need no help."""
+    if not _HUMP.search(text):
+        return text
+    return " ".join([text, *map(identifier_words, re.findall(CAMEL_CASE, text))])
+
+
 def index_terms(heading: str, text: str) -> str:
-    """A passage's terms, separated by spaces, with repeats."""
+    """The terms of a passage's words, separated by spaces, with repeats."""
     if "\n" in text and not text.isascii():
         text = _WRAPPED.sub("", text)
-    normal = normalise(f"{heading}\n{text}")
+    normal = normalise(spelt_out(f"{heading}\n{text}"))
     if normal.isascii():
         return stems_of(normal.split())
     parts = _HAN_RUN.split(normal)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from knowledge.evidence.found import Evidence, Turn
+from knowledge.evidence.results import Evidence, Turn
 from knowledge.evidence.sections import section_of
 from knowledge.folder import Listing, folders_of
 from knowledge.index.catalog import Skipped
@@ -40,6 +40,7 @@ class View:
             lambda evidence: [
                 *(hit.passage.source for hit in evidence.candidates),
                 *evidence.older,
+                *evidence.newer,
             ],
         )
 
@@ -58,6 +59,10 @@ class View:
             return section_of(self._reader, current[0]) if current else []
 
         return self._passages(look_up)
+
+    def sources(self) -> list[str]:
+        """As of the last sync, which is quick. Ask `may_read` before naming one."""
+        return list(self._reader.entries())
 
     def may_read(self, source: str) -> bool:
         return bool(self._fresh(lambda: [source] if self._reader.entry(source) else [], iter))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
-from knowledge.evidence.found import Evidence, Turn
+from knowledge.evidence.results import Evidence, Turn
 from knowledge.language import Message
 from knowledge.library import Library
 from knowledge.passage import Passage

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import ConfigDict, ValidationError
 
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from knowledge.faults import Fault
 from knowledge.readers.decoding import decode
 from knowledge.strict import Strict, explain

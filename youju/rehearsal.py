@@ -14,7 +14,7 @@ from agent.models.model import Model, Send
 from agent.request import DEFAULT_SECONDS, Mode, Request
 from agent.run import Meter, Run
 from agent.runner import Runner
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from knowledge.faults import Fault
 from knowledge.passage import Passage, Place
 from tools.search_docs import search_docs

@@ -7,7 +7,7 @@ from agent.excerpts import DISAGREE, offline_answer
 from agent.outcome import Answered, Reply, Unanswered
 from agent.run import Run
 from agent.verbatim import inline
-from knowledge.evidence.found import Evidence
+from knowledge.evidence.results import Evidence
 from knowledge.language import Message
 
 Ask = Callable[[str, str], Awaitable[str]]  # one request with no tools; "" if it is late or lost

@@ -8,7 +8,7 @@ from typing import Any
 from agent.request import Request
 from agent.result import Result
 from agent.run import Run
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from tools.redaction import redact
 from tools.store import Store
 

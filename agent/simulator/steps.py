@@ -8,7 +8,7 @@ from agent.outcome import Answered, Unanswered
 from agent.profiles.replies import excerpted
 from agent.run import Call, Run
 from agent.simulator.wording.talk import wants_brief
-from knowledge.evidence.found import Evidence
+from knowledge.evidence.results import Evidence
 from tools.search_docs import search_docs
 
 

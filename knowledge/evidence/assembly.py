@@ -4,14 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from knowledge.evidence.found import Evidence, Excerpt, Hit, Piece, Tally
+from knowledge.evidence.editions import other_editions
 from knowledge.evidence.notes import governing_notes
+from knowledge.evidence.results import Evidence, Excerpt, Hit, Piece, Tally
 from knowledge.evidence.sections import SectionKey, section_key
 from knowledge.evidence.widening import widened
 from knowledge.index.reader import Reader
 from knowledge.passage import Passage, Quote
 
 ROOM, FURTHER_ROOM = 1400, 500  # bytes, up to which the first section and the others are filled
+MAX_NOTED = 4  # documents whose governing notes are looked for
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,10 +24,11 @@ class Finding:
     marked: list[Quote] = field(default_factory=list)  # within those
     gives_figure: bool = False  # whether the first marked gives a figure that was asked for
     exact: bool = False  # whether the quotes are all that is to be shown
-    headings: list[Passage] = field(default_factory=list)  # of sections that are only named
+    headings: list[Passage] = field(
+        default_factory=list
+    )  # of sections to name, if there is no room
     closest: list[Hit] = field(default_factory=list)
     conflicts: list[tuple[Quote, Quote]] = field(default_factory=list)
-    older: list[str] = field(default_factory=list)
     tally: Tally | None = None
 
 
@@ -39,12 +42,13 @@ def assemble(
         quotes if finding.exact else widened(reader, quotes, FURTHER_ROOM if number else ROOM)
         for number, quotes in enumerate(sections.values())
     ]
-    documents = {quote.passage.source: quote.passage for quote in finding.quotes}
-    notes = [note for passage in documents.values() for note in governing_notes(reader, passage)]
+    documents = list({q.passage.source: q.passage for q in finding.quotes}.values())[:MAX_NOTED]
+    notes = [note for passage in documents for note in governing_notes(reader, passage)]
 
     wanted = [*finding.quotes[:1], *notes, *finding.quotes, *(q for some in shown for q in some)]
     scores = dict(finding.hits)
-    context = within(dict.fromkeys([*(quote.passage for quote in wanted), *scores]), budget, top_k)
+    passages = dict.fromkeys([*(quote.passage for quote in wanted), *scores])
+    context = _within(passages, budget, top_k, unbroken=finding.exact)
     candidates = [Hit(p, scores.get(p, 0.0)) for p in dict.fromkeys([*scores, *context])]
     if not wanted or wanted[0].passage not in context:  # a lesser sentence is no stand-in
         return Evidence(candidates, context, [], 0.0, False, [], finding.closest)
@@ -53,10 +57,12 @@ def assemble(
         return [quote for quote in quotes if quote.passage in context]
 
     quotes, marked = given(finding.quotes), given(finding.marked)
-    leading = [*marked, *quotes]
+    leading = marked if finding.exact else [*marked, *quotes]
     notes = [note for note in given(notes) if not any(_overlap(note, q) for q in marked)]
     shown = [[q for q in given(some) if not any(_holds(n, q) for n in notes)] for some in shown]
     excerpts = [_excerpt(sentences, leading) for sentences in shown if sentences]
+    named = [p for p in finding.headings if p not in context]
+    older, newer = other_editions(reader, quotes[0].passage.source)
     return Evidence(
         candidates=candidates,
         context=context,
@@ -65,22 +71,28 @@ def assemble(
         enough=finding.confidence >= threshold,
         conflicts=[pair for pair in finding.conflicts if len(given(pair)) == 2],
         closest=finding.closest,
-        excerpts=[*excerpts, *(Excerpt(p.source, p.heading, []) for p in finding.headings)],
+        excerpts=[*excerpts, *(Excerpt(p.source, p.heading, []) for p in named)],
         notes=notes,
         citations=_by_importance(excerpts, notes, leading),
         marked=marked,
         figure=marked[0] if finding.gives_figure else None,
-        older=finding.older,
+        older=older,
+        newer=newer,
         tally=finding.tally,
     )
 
 
-def within(passages: Iterable[Passage], budget: int, top_k: int) -> list[Passage]:
+def _within(
+    passages: Iterable[Passage], budget: int, top_k: int, *, unbroken: bool
+) -> list[Passage]:
+    """With `unbroken`, the first so many, and no later one that happens to fit."""
     context: list[Passage] = []
     for passage in passages:
         if len(passage.text) <= budget and len(context) < top_k:
             context.append(passage)
             budget -= len(passage.text)
+        elif unbroken:
+            break
     return context
 
 

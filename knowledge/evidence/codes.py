@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from string import ascii_letters
 
 from knowledge.evidence import lexicon
+from knowledge.evidence.wording import SWAP
 from knowledge.terms import normalise, stem
 
 _TAIL = r"[0-9]+(?:\.[0-9]+)*(?:[-_]?[a-z]{1,3}(?![a-z])|[a-z]+|[-_][a-z]*[0-9]+|[0-9]+)*"
@@ -39,6 +41,16 @@ def codes_asked(question: str) -> frozenset[str]:
     }
 
 
+def with_code_swapped(question: str, before: str) -> str:
+    """After a question on RTX-210, "And the 201?" is on RTX-201."""
+    numbers = re.findall("(?<![0-9A-Za-z_.-])[0-9]{2,}[A-Za-z]?(?![0-9A-Za-z])", question)
+    if before and len(numbers) == 1 and re.search(SWAP, normalise(question)):
+        for series, number in re.findall("([A-Za-z]+[-_]?)([0-9]+)", before):
+            if len(number) == len(numbers[0].rstrip(ascii_letters)):
+                return question.replace(numbers[0], series + numbers[0])
+    return question
+
+
 def subject(normal: str, asked: frozenset[str], strict: bool) -> bool | None:
     """True if a text names a code asked for, False if only a neighbour, None if neither.
 
@@ -49,9 +61,7 @@ def subject(normal: str, asked: frozenset[str], strict: bool) -> bool | None:
     named = codes_in(normal)
     loose = named | {word + number for word, number in re.findall(_SPACED, normal)}
     bare = re.findall("(?<![0-9a-z.])[0-9]+[a-z]?(?![0-9a-z])", normal)
-    if not asked.isdisjoint(
-        {*loose, *bare, *(code.lstrip("abcdefghijklmnopqrstuvwxyz") for code in named)}
-    ):
+    if not asked.isdisjoint({*loose, *bare, *(code.lstrip(ascii_letters) for code in named)}):
         return True
     if strict and any(code[0].isalpha() == other[0].isalpha() for code in asked for other in named):
         return False

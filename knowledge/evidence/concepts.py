@@ -9,6 +9,7 @@ from knowledge import terms
 from knowledge.evidence import lexicon, spelling
 from knowledge.evidence.wording import GRAMMAR, LIGHT
 
+LONE_CHARACTER = 0.65  # of a translation's sureness
 _TOKEN = f"{terms.HAN}+|{terms.WORD}"
 _NOT_CHINESE = re.compile("[a-z0-9\xdf-\u052f][!-\u052f]*")
 _PARTICLES = frozenset({"in", "out", "up", "off", "on"})
@@ -36,7 +37,9 @@ class Concept:
 
     def widen(self) -> None:
         """Add its translations, synonyms, parts and other spellings."""
-        self.add(self.entry.links())
+        # A lone character stands in many words: 带, for "bring", also in 带薪.
+        lone = LONE_CHARACTER if self.key.isascii() else 1
+        self.add({f: s * lone if len(f) == 1 else s for f, s in self.entry.links().items()})
         self.add(spelling.other_forms(self.word, self.key, self.entry.zipf))
 
     def add(self, forms: Mapping[str, float]) -> None:
@@ -73,7 +76,8 @@ def concepts_of(normal: str, used: Container[str] = ()) -> tuple[list[Concept], 
     by_word = {concept.word: concept for concept in reversed(concepts)}
     for first, second in pairwise(indexed):
         # Two words may have links of their own, as "annual leave" and "from home" have.
-        shared = dict(entries.get(f"{keys[first]} {keys[second]}", lexicon.UNKNOWN).links())
+        phrase = entries.get(f"{keys[first]} {keys[second]}", lexicon.UNKNOWN)
+        shared = {**phrase.related(), **phrase.links()}
         if joined.get((first, second)) in entries and second not in GRAMMAR:
             shared[joined[first, second]] = 0.95
         for word in by_word.keys() & {first, second}:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
+from knowledge.evidence.candidates import Candidate, Sentence
 from knowledge.evidence.matching import dot
 from knowledge.evidence.query import Query
-from knowledge.evidence.ranking import Candidate, Sentence
 from knowledge.evidence.subjects import same_subject
 from knowledge.evidence.wording import FIGURE
 
@@ -50,14 +50,14 @@ def _differ(one: Sentence, other: Sentence) -> bool:
 
 
 @lru_cache(maxsize=4)
-def _values(normal: str) -> dict[str, set[tuple[str, str]]]:
+def _values(normal: str) -> dict[str, set[object]]:
     """A sentence's figures, by dimension. A bare year says which edition it is."""
-    from knowledge.figures import figures  # slow to load, and seldom needed here
+    from knowledge.figures import amount_of, figures  # slow to load, and seldom needed here
 
-    values = defaultdict(set)
+    values = defaultdict[str, set[object]](set)
     for figure in figures(normal):
         is_year = figure.kind == "date" and len(figure.value) == 4
         is_name = figure.kind in ("code", "link") and not figure.value[0].isdigit()  # 45p is none
         if not is_name and not is_year:
-            values[figure.dimension].add((figure.value, figure.unit))
+            values[figure.dimension].add(amount_of(figure))
     return values

@@ -1,116 +1,126 @@
-"""Whether the best evidence answers the question, or only touches on it."""
+"""The measures by which an answer is given or refused."""
 
 from collections.abc import Sequence
 from math import log1p
 from operator import mul
 
-from knowledge.evidence.features import Features, named_in, of_query
+from knowledge.document_names import clause_opened
+from knowledge.evidence.candidates import Candidate, Sentence
+from knowledge.evidence.features import Features, named_in
 from knowledge.evidence.matching import Row, dot
-from knowledge.evidence.model import chance, models
 from knowledge.evidence.query import Query
-from knowledge.evidence.ranking import Candidate, Sentence
 from knowledge.evidence.rarity import rarity
 from knowledge.evidence.rows import key_is_missing
-from knowledge.evidence.wording import AMOUNT_KINDS, FIGURE_KINDS
+from knowledge.evidence.sections import section_key
+from knowledge.evidence.wording import FIGURE_KINDS
 
-# The share of the question that a passage must name; more in a tiny folder, where the best passage
-# has few rivals to be judged against.
-LEAST, LEAST_MORE, LEAST_OF_STORY = 0.28, 0.2, 0.2
-SMALL_FOLDER = 200  # passages
-
-
-def decide(query: Query, candidates: Sequence[Candidate]) -> float:
-    """From 0 to 1, the confidence that the first candidate answers the question."""
-    measured = answer_features(query, candidates)
-    if not measured:
-        return 0.0
-    # Whatever else speaks for it, a passage must name some of what is asked.
-    named = measured["passage_covers_topic" if any(query.story) else "passage_covers"]
-    least = LEAST_OF_STORY if any(query.story) else LEAST + LEAST_MORE * measured["tiny_folder"]
-    confidence = chance(models()["answer"](measured)) * min(1, named / least) ** 2
-    if _only_the_topic(query, measured):
-        # A large folder has other signs of that, and more ways to say the same thing.
-        confidence *= 1 - 0.6 / (1 + (query.size / SMALL_FOLDER) ** 2)
-    return confidence
+TINY = 30  # passages in a folder that counts as half tiny
+FEW = 8  # passages; among no more than these, neither their number nor the last one's score tells
+WHOLE = 0.75  # of the question
+SURE = 0.7  # a form less sure helps to find a passage, but is little proof that it answers
 
 
-def _only_the_topic(query: Query, measured: Features) -> bool:
-    """Whether the passage lacks the very thing that a short question asks about."""
-    return (
-        measured["passage_covers_focus"] < 0.2
-        and query.asked[query.focus] >= 0.28
-        and not (measured["has_story"] or measured["gives_figure"] or measured["translated"])
-    )
-
-
-def answer_features(query: Query, candidates: Sequence[Candidate]) -> Features:
+def answer_features(query: Query, ranked: Sequence[Candidate]) -> Features:
     """Empty if there is no sentence to answer with."""
-    if not candidates or not any(candidates[0].sentences):
+    if not ranked or not any(ranked[0].sentences):
         return {}
-    best = candidates[0]
-    reading, readings = best.reading, [candidate.reading for candidate in candidates]
+    best, reading = ranked[0], ranked[0].reading
     sentence = Sentence(reading, best.sentences.index(max(best.sentences)))
-    if key_is_missing(query, sentence, candidates):
+    if key_is_missing(query, sentence, ranked):
         return {}
-    kin = [r for r in readings if r.passage.source == reading.passage.source]
-    others = [r for r in readings if r.passage.source != reading.passage.source]
-    known = [concept.known for concept in query.concepts]
-    scopes = {
-        "sentence": sentence.named,
-        "passage": reading.anywhere,
-        "document": named_in(kin),
-        "index": known,
-    }
-    tiny = 30 / (30 + query.size)
-    gives = query.kind.is_given_by(sentence.part.normal)
+    source, section = reading.passage.source, section_key(reading.passage)
+    # Another passage that names all the same is a copy or a conflict, and no cause for doubt.
+    whole = dot(query.asked, sentence.named) >= WHOLE
+    twins = [whole and c.reading.anywhere == reading.anywhere for c in ranked]
+    kin, near, others = [], [], []
+    for candidate, twin in zip(ranked, twins, strict=True):
+        if twin or candidate.reading.passage.source == source:
+            kin.append(candidate)
+        else:
+            others.append(candidate.reading)
+        if twin or section_key(candidate.reading.passage) == section:
+            near.append(candidate)
     rival = max([dot(query.topic, other.anywhere) for other in others], default=0)
-    weights = [c.rarity * bool(share) for c, share in zip(query.concepts, query.asked, strict=True)]
+    last = min(candidate.reading.score for candidate in ranked) * (len(ranked) > FEW)
+    wants_figure = query.kind.name in FIGURE_KINDS
+    gives = query.kind.is_given_by(sentence.part.normal)
     return {
-        **of_query(query),
-        **best.features,
-        **_covers(query, weights, scopes),
-        "chance": best.chance,
+        # How far it stands out.
+        "merit": best.merit,
+        "section_chance": sum(candidate.chance for candidate in near),
+        "document_chance": sum(candidate.chance for candidate in kin),
         "sentence_chance": max(best.sentences),
-        "substance": log1p(sum(weights)),
-        "literal": dot(query.asked, [sureness == 1 for sureness in known]),
+        "lead": dot(query.topic, reading.anywhere) - rival,
+        "score_last": last / (reading.score or 1),
+        # Whether it is the kind of thing asked for.
+        "gives_figure": wants_figure and gives,
+        "lacks_figure": wants_figure and not gives,
+        "passage_lacks_figure": wants_figure and not best.features["gives_kind"],
+        "in_clause": bool(clause_opened(reading.heading.normal)),
+        "foreign": reading.language != query.language,
+        "foreign_misses_word": (reading.language != query.language)
+        * max(map(mul, query.asked, _absent(reading.anywhere))),
+        **{name: best.features[name] for name in ("heading_filled", "phrases", "earlier", "story")},
+        **_covers(query, sentence, named_in([candidate.reading for candidate in kin])),
+        **_of_question(query),
+        **_in_a_tiny_folder(query, sentence),
+    }
+
+
+def _covers(query: Query, sentence: Sentence, document: Row) -> Features:
+    """What of the question the sentence, its passage, its document and the index hold or miss."""
+    rarest, concepts = rarity(0, 0, query.size), query.concepts
+    mass = [c.rarity * bool(s) / rarest for c, s in zip(concepts, query.asked, strict=True)]
+    # A verb is often put in other words. A thing or a name that is missing is just not there.
+    things = [weight * (1 - c.verb) for weight, c in zip(mass, concepts, strict=True)]
+    names = [weight > 0 and c.is_name for weight, c in zip(mass, concepts, strict=True)]
+    passage, index = sentence.reading.anywhere, [concept.known for concept in concepts]
+    return {
+        "sentence_covers": dot(query.topic, sentence.named),
+        "sentence_covers_mass": log1p(dot(mass, sentence.named)),
+        "sentence_misses_mass": log1p(dot(mass, _absent(sentence.named))),
+        "passage_covers_surely": dot(query.asked, [sureness >= SURE for sureness in passage]),
+        "passage_covers_focus": passage[query.focus],
+        "passage_misses_thing": max(map(mul, things, _absent(passage))),
+        "document_covers": dot(query.topic, document),
+        "document_covers_mass": log1p(dot(mass, document)),
+        "document_misses_mass": log1p(dot(mass, _absent(document))),
+        "document_misses_name": max(map(mul, names, _absent(document))),
+        "index_covers": dot(query.topic, index),
+        "index_covers_literally": dot(query.asked, [sureness == 1 for sureness in index]),
+        "index_misses_thing": max(map(mul, things, _absent(index))),
+        "index_misses_name": max(map(mul, names, _absent(index))),
+        "index_misses_phrases": query.unknown_phrases,
+    }
+
+
+def _absent(named: Row) -> Row:
+    return [min(1, 1.25 * (1 - sureness)) ** 2 for sureness in named]
+
+
+def _of_question(query: Query) -> Features:
+    return {
+        "concepts": log1p(sum(map(bool, query.asked))),
+        "chinese": query.language == "zh",
+        "has_story": any(query.story),
         "leaning": query.leaning,
         "swaps": query.swaps,
-        "has_code": bool(query.codes),
+        "wants_ruling": query.kind.name == "yes_no",
         "wants_fact": query.kind.name in ("person", "place", "thing"),
-        "tiny_folder": tiny,
-        "focus_unknown": query.names_focus * (1 - known[query.focus]) ** 2,
-        "tiny_focus_unknown": tiny * query.names_focus * (1 - known[query.focus]) ** 2,
-        "story_known": dot(query.story, known),
-        "phrases_unknown": query.unknown_phrases,
-        "heading": dot(query.topic, reading.heading.named),
-        "earlier_document": dot(query.earlier, scopes["document"]),
-        "gives_figure": query.kind.name in FIGURE_KINDS and gives,
-        "lacks_figure": query.kind.name in FIGURE_KINDS and not gives,
-        "lacks_amount": query.kind.name in AMOUNT_KINDS and not gives,
-        "lead": dot(query.topic, reading.anywhere) - rival,
-        "score_last": (len(readings) > 8) * min(r.score for r in readings) / (reading.score or 1),
+        "folder_size": log1p(max(query.size, FEW)),
     }
 
 
-def _covers(query: Query, weights: Row, scopes: dict[str, Row]) -> Features:
-    """What of the question each scope covers, and what it misses."""
-    rarest = rarity(0, 0, query.size)
-    weights = [weight / rarest for weight in weights]
-    # A verb is often put in other words. A thing or a name that is missing is just not there.
-    things = [w * (1 - c.verb) for w, c in zip(weights, query.concepts, strict=True)]
-    names = [w > 0 and c.is_name for w, c in zip(weights, query.concepts, strict=True)]
-    found: Features = {}
-    for scope, named in scopes.items():
-        absent = [min(1, 1.25 * (1 - sureness)) ** 2 for sureness in named]
-        found |= {
-            f"{scope}_covers": dot(query.asked, named),
-            f"{scope}_covers_topic": dot(query.topic, named),
-            f"{scope}_covers_focus": named[query.focus],
-            f"{scope}_covers_mass": log1p(dot(weights, named)),
-            f"{scope}_covers_rarest": max(map(mul, weights, named)),
-            f"{scope}_misses_mass": log1p(dot(weights, absent)),
-            f"{scope}_misses_word": max(map(mul, weights, absent)),
-            f"{scope}_misses_thing": max(map(mul, things, absent)),
-            f"{scope}_misses_name": max(map(mul, names, absent)),
-        }
-    return found
+def _in_a_tiny_folder(query: Query, sentence: Sentence) -> Features:
+    """There the best passage has few rivals, so it must be judged by what it holds."""
+    tiny, focus, reading = TINY / (TINY + max(query.size, FEW)), query.focus, sentence.reading
+    known = [concept.known for concept in query.concepts]
+    return {
+        "tiny_folder": tiny,
+        "tiny_foreign": tiny * (reading.language != query.language),
+        "tiny_covers": tiny * dot(query.asked, reading.anywhere),
+        "tiny_misses_word": tiny * max(map(mul, query.asked, _absent(reading.anywhere))),
+        "tiny_lacks_focus": tiny * query.asked[focus] * (1 - reading.anywhere[focus]),
+        "tiny_unknown": tiny * dot(query.asked, [sureness < SURE for sureness in known]),
+        "tiny_focus_unknown": tiny * query.names_focus * (1 - known[focus]) ** 2,
+    }

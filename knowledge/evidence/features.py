@@ -10,6 +10,7 @@ from functools import reduce
 from math import log, log1p, sqrt
 from operator import mul
 
+from knowledge.evidence.concepts import Concept
 from knowledge.evidence.matching import Part, Reading, Row, dot, either
 from knowledge.evidence.query import Query, shares
 from knowledge.evidence.wording import AMOUNT_KINDS, FIGURE_KINDS
@@ -18,6 +19,7 @@ from knowledge.sentences import is_row, marker_end
 Features = dict[str, float]
 
 _CONDITIONAL = r"\b(?:if|unless|must)\b|如果|的,|须"
+_STEPS = r"(?m)^(?:1[.)、]|```)"
 _ARTICLE = r"第.{1,9}条|(?:article|section) [0-9]"
 
 
@@ -31,59 +33,67 @@ def of_query(query: Query) -> Features:
 
 
 def of_passages(query: Query, readings: Sequence[Reading]) -> list[Features]:
-    topic, story = query.topic, query.story
+    topic, kind = query.topic, query.kind
     top = max(reading.score for reading in readings) or 1
-    scores = {(r.passage.source, r.passage.position): r.score / top for r in readings}
     # A concept that few of these passages name is what tells them apart.
     spread = map(sum, zip(*(reading.anywhere for reading in readings), strict=True))
     telling = shares([share / sqrt(1 + n) for share, n in zip(topic, spread, strict=True)])
-    even = shares([share > 0 for share in topic])
-    broad = query.kind.name not in FIGURE_KINDS  # "what is the refund policy?" wants its opening
-    wants_amount = query.kind.name in AMOUNT_KINDS
+    uncommon = shares(
+        [s / c.rarity * _oddity(c) for s, c in zip(topic, query.concepts, strict=True)]
+    )
     documents = defaultdict(list)
     for reading in readings:
         documents[reading.passage.source].append(reading)
-    found = []
+    document_covers = {source: dot(topic, named_in(kin)) for source, kin in documents.items()}
+    found: list[Features] = []
+    bests = []
     for reading in readings:
         passage, parts, above = reading.passage, reading.sentences, reading.above
-        source, position = passage.source, passage.position
-        own = [dot(topic, part.named) for part in parts]
         below = [share * (1 - named) for share, named in zip(topic, above, strict=True)]
-        gives = [wants_amount and query.kind.is_given_by(part.normal) for part in parts]
-        added = [dot(below, part.named) + 0.15 * g for part, g in zip(parts, gives, strict=True)]
+        gives = [kind.is_given_by(part.normal) for part in parts]
+        amounts = gives if kind.name in AMOUNT_KINDS else [False] * len(parts)
+        added = [dot(below, part.named) + 0.15 * g for part, g in zip(parts, amounts, strict=True)]
         at = added.index(max(added))
         best = either(parts[at].named, above)
-        kin = documents[source]
+        bests.append(dot(topic, best))
+        near = [
+            r for r in documents[passage.source] if abs(r.passage.position - passage.position) < 3
+        ]
+        beside = (r.score for r in near if abs(r.passage.position - passage.position) == 1)
+        mentions = map(sum, zip(*(part.named for part in parts), strict=True))
         found.append(
             {
                 "score": reading.score / top,
-                "score_document": log1p((sum([r.score for r in kin]) - reading.score) / top),
-                "score_beside": max(scores.get((source, position + n), 0) for n in (-1, 1)),
-                "telling": dot(telling, reading.anywhere),
-                "even": dot(even, reading.anywhere),
-                "phrases": reading.phrased,
+                "score_beside": max(beside, default=0) / top,
+                "document": document_covers[passage.source],
+                "nearby": dot(topic, named_in(near)),
                 "title": dot(topic, reading.title.named),
+                "opens_subject": (not passage.position) * dot(topic, reading.title.named) ** 2,
+                "heading": dot(topic, reading.heading.named),
                 "heading_filled": _filled(query, reading.heading),
-                "best": dot(topic, best),
+                "uncommon_words": dot(uncommon, reading.anywhere),
+                "own_words": dot(topic, [sureness**3 for sureness in reading.anywhere]),
+                "repeated": dot(topic, [n / (n + 1) for n in mentions]),
+                "phrases": reading.phrased,
                 "best_telling": dot(telling, best),
                 "best_with_last": dot(topic, either(best, parts[at - 1].named) if at else best),
-                "best_phrases": max([part.phrased for part in parts]),
-                "best_gives_kind": query.kind.is_given_by(parts[at].normal),
-                "best_gives_amount": gives[at],
+                "best_gives_amount": amounts[at],
                 "best_length": log1p(len(parts[at].normal.encode())),
-                "mean_sentence": sum(own) / len(own),
-                "story": dot(story, reading.anywhere),
-                "story_heading": dot(story, above),
-                "story_document": any(story) and dot(story, named_in(kin)),
-                "story_meets_list": any(story) and "\n- " in passage.text,
+                "gives_kind": any(gives),
+                "heading_names_kind": kind.is_named_by(reading.heading.normal),
+                "gives_steps": kind.name == "method" and bool(re.search(_STEPS, passage.text)),
+                "story": dot(query.story, reading.anywhere),
+                "story_heading": dot(query.story, above),
                 "earlier": query.leaning and query.leaning * dot(query.earlier, reading.anywhere),
-                "length": log1p(len(passage.text.encode())),
-                "opens_document": position == 0,
-                "opens_subject": broad and position == 0 and dot(topic, reading.title.named) ** 4,
             }
         )
-    _weigh_languages(query, readings, found)
-    return found
+    translated = _translated(query, readings, bests)
+    return [own | {"translated": t} for own, t in zip(found, translated, strict=True)]
+
+
+def _oddity(concept: Concept) -> float:
+    """How uncommon it is in the language at large. A lone character is seldom the point."""
+    return max(0.2, 7 - concept.entry.zipf) * (1 if len(concept.key) > 1 else 0.5)
 
 
 def named_in(readings: Sequence[Reading]) -> Row:
@@ -97,18 +107,18 @@ def _filled(query: Query, heading: Part) -> float:
     return min(1, size / (len(heading.normal) + 1))
 
 
-def _weigh_languages(query: Query, readings: Sequence[Reading], found: list[Features]) -> None:
+def _translated(query: Query, readings: Sequence[Reading], bests: Row) -> Row:
     """Words match less surely across languages. That is made up for, unless a passage in the
     question's own language says about as much: then the other is likely its translation."""
     foreign = [reading.language != query.language for reading in readings]
-    own = max([f["best"] for f, other in zip(found, foreign, strict=True) if not other], default=0)
+    own = max([best for best, other in zip(bests, foreign, strict=True) if not other], default=0)
     native = [r.anywhere for r, other in zip(readings, foreign, strict=True) if not other]
     least = 0.2 if any(query.story) else 0.55  # no sentence covers much of a story
     enough = own >= least or any(dot(query.asked, named) >= 0.8 for named in native)
-    for measured, other in zip(found, foreign, strict=True):
-        lead = measured["best"] - own
-        needless = enough and lead < 0.2
-        measured["translated"] = other * (-1 if needless else min(1, max(0, 0.5 + 4 * lead)))
+    return [
+        other * (-1 if enough and best - own < 0.2 else min(1, max(0, 0.5 + 4 * (best - own))))
+        for best, other in zip(bests, foreign, strict=True)
+    ]
 
 
 def of_sentences(query: Query, reading: Reading) -> list[Features]:
@@ -145,6 +155,11 @@ def of_sentences(query: Query, reading: Reading) -> list[Features]:
             "introduces": part.normal.endswith(":"),
             "is_item": marker_end(text, start) > start,
             "is_row": is_row(text, start, stop),
+            "is_first": not at,
+            "after": own[at + 1] if at + 1 < len(own) else 0,
+            "asks": part.normal.endswith("?"),
+            "has_link": "http" in part.normal,
+            "has_figure": bool(re.search("[0-9]", part.normal)),
         }
         for at, (part, (start, stop)) in enumerate(zip(parts, reading.spans, strict=True))
     ]

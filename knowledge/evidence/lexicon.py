@@ -1,10 +1,11 @@
 """What is known of words apart from any document: how common they are, and what else says the same.
 
-benchmarks/compile_lexicon.py builds the file; data/NOTICE.md credits its sources.
+benchmarks/lexicon builds the file; data/NOTICE.md credits its sources.
 """
 
 import json
 import sqlite3
+import struct
 import threading
 from collections.abc import Container, Iterable, Mapping
 from functools import cache, lru_cache
@@ -13,7 +14,9 @@ from typing import NamedTuple
 
 PATH = Path(__file__).parent / "data" / "lexicon.sqlite"
 LONGEST_WORD = 6  # Chinese characters
+RELATED = struct.Struct("<HB")  # a word's number, and a percentage
 
+_NUMBERED = "SELECT word FROM json_each(?) CROSS JOIN numbered ON number = value"
 _LOOK_UP = "SELECT words.* FROM json_each(?) CROSS JOIN words ON word = value"
 _lock = threading.Lock()
 
@@ -25,10 +28,16 @@ class Entry(NamedTuple):
     is_name: bool = False
     verb: float = 0  # the share of its senses that are verbs
     written_links: str = ""
+    packed_related: bytes = b""
 
     def links(self) -> Mapping[str, float]:
         """Translations, then synonyms, each with how surely it means the same, from 0 to 1."""
         return _parse(self.written_links)
+
+    def related(self) -> Mapping[str, float]:
+        """Likewise, the many words that may stand in its place. They help to find a passage, but
+        prove nothing: "fired" has "terminate", and also "flame"."""
+        return _unpack(self.packed_related) if self.packed_related else {}
 
 
 UNKNOWN = Entry()
@@ -38,6 +47,14 @@ UNKNOWN = Entry()
 def _parse(written: str) -> Mapping[str, float]:
     links = (link.split("=") for link in written.split(",") if link)
     return {word: int(percent) / 100 for word, percent in links}
+
+
+@lru_cache(maxsize=512)
+def _unpack(packed: bytes) -> Mapping[str, float]:
+    numbers, percents = zip(*RELATED.iter_unpack(packed), strict=True)
+    with _lock:
+        rows = _database().execute(_NUMBERED, [json.dumps(numbers)]).fetchall()
+    return {word: percent / 100 for (word,), percent in zip(rows, percents, strict=True)}
 
 
 @cache
@@ -54,8 +71,8 @@ def look_up(words: Iterable[str]) -> dict[str, Entry]:
     with _lock:
         rows = _database().execute(_LOOK_UP, [json.dumps(wanted, ensure_ascii=False)]).fetchall()
     return {
-        word: Entry(zipf / 10, bool(name), verb / 10, links)
-        for word, zipf, name, verb, links in rows
+        word: Entry(zipf / 10, bool(name), verb / 10, *linked)
+        for word, zipf, name, verb, *linked in rows
     }
 
 

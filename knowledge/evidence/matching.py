@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from operator import mul
 
-from knowledge.evidence import codes
+from knowledge.document_names import file_name, path_words
 from knowledge.evidence.concepts import Concept, probe, searchable
-from knowledge.evidence.found import Hit
 from knowledge.evidence.query import Query
+from knowledge.evidence.results import Hit
+from knowledge.evidence.sections import sentence_spans
+from knowledge.evidence.shortenings import add_full_forms
 from knowledge.language import Language, language_of
 from knowledge.passage import HEADING_SEPARATOR, Passage
-from knowledge.sentences import Span, spans
-from knowledge.terms import normalise, words
+from knowledge.sentences import Span
+from knowledge.terms import normalise, spelt_out
 
 Row = list[float]  # one number for each concept
 
@@ -47,17 +49,22 @@ class Reading:
     above: Row  # named in either of those
     anywhere: Row
     phrased: float
-    barred: list[bool]  # for each sentence, whether it is about a neighbour of the code asked for
+    barred: list[bool]  # for each sentence, whether it is about the wrong thing
 
 
 @lru_cache(maxsize=512)  # a conversation comes back to the same passages
-def _parts(path: str, text: str) -> tuple[list[Span], list[str], list[str]]:
+def _parts(source: str, path: str, text: str) -> tuple[list[Span], list[str], list[str]]:
     """A passage's sentences; then its title, heading and sentences, normalised and searchable."""
-    places = spans(text) or [(0, len(text))]
+    places = sentence_spans(text)
     title, _, heading = path.rpartition(HEADING_SEPARATOR)
     pieces = [title, heading, *(text[start:stop] for start, stop in places)]
-    normals = normalise("\n".join([piece.replace("\n", " ") for piece in pieces])).split("\n")
-    return places, normals, list(map(searchable, normals))
+    lines = "\n".join([piece.replace("\n", " ") for piece in pieces])
+    normals = normalise(lines).split("\n")
+    texts = [*normals]
+    if spelt_out(lines) != lines:
+        texts = [normalise(spelt_out(line)) for line in lines.split("\n")]
+    texts[0] = f"{path_words(source)} {texts[0]}"
+    return places, normals, list(map(searchable, texts))
 
 
 class Matcher:
@@ -71,8 +78,16 @@ class Matcher:
         ]
         self._forms.sort(key=lambda form: form[2])  # so that the surest is written last
 
+    def named(self, text: str) -> Row:
+        """How surely any text names each concept."""
+        searched, named = searchable(normalise(text)), [0.0] * self._width
+        for form, at, sureness in self._forms:
+            if form in searched:
+                named[at] = sureness
+        return named
+
     def read(self, passage: Passage, score: float = 0) -> Reading:
-        places, normals, texts = _parts(passage.heading, passage.text)
+        places, normals, texts = _parts(passage.source, passage.heading, passage.text)
         whole = "\n".join(texts)
         forms = [form for form in self._forms if form[0] in whole]
         phrases = [phrase for phrase in self._phrases if phrase[0] in whole]
@@ -102,36 +117,14 @@ class Matcher:
 
 
 def read(query: Query, hits: Sequence[Hit]) -> list[Reading]:
+    texts = (text for p, _ in hits for text in _parts(p.source, p.heading, p.text)[2])
+    asked = [concept for concept, share in zip(query.concepts, query.asked, strict=True) if share]
+    add_full_forms(asked, "\n".join(texts))
     matcher = Matcher(query.concepts, query.phrases)
-    readings = [matcher.read(*hit) for hit in hits]
-    if query.codes:
-        _follow_codes(query, readings)
-    return readings
+    return [matcher.read(*hit) for hit in hits]
 
 
 def titles_of(reading: Reading) -> list[str]:
     """What says which thing a passage is about, outermost first."""
     outer = reading.title.normal.split(HEADING_SEPARATOR)
-    return [normalise(file_name(reading.passage)), *outer, reading.heading.normal]
-
-
-def file_name(passage: Passage) -> str:
-    return passage.source.rpartition("/")[2].rpartition(".")[0]
-
-
-def _follow_codes(query: Query, readings: list[Reading]) -> None:
-    """Bar what is about a neighbour. What is about the code names it, even if it says "it"."""
-    titles = list(map(titles_of, readings))
-    sentences = [[sentence.normal for sentence in reading.sentences] for reading in readings]
-    unknown = not any(codes.subject("\n".join(t), query.codes, False) for t in titles + sentences)
-    pieces = {piece for code in query.codes for piece in words(code)}
-    of_code = [float(concept.word in pieces) for concept in query.concepts]
-    not_digits = [not (c.word in pieces and c.word.isdigit()) for c in query.concepts]
-    for reading, above, texts in zip(readings, titles, sentences, strict=True):
-        subjects = codes.subjects(query.codes, above, texts, strict=unknown)
-        reading.barred = [subject is False for subject in subjects]
-        for sentence, subject in zip(reading.sentences, subjects, strict=True):
-            others = list(map(mul, sentence.named, not_digits))  # the 1 of T1 is not any 1
-            sentence.named = either(others, of_code) if subject else others
-        others = list(map(mul, reading.anywhere, not_digits))
-        reading.anywhere = either(others, of_code) if any(subjects) else others
+    return [normalise(file_name(reading.passage.source)), *outer, reading.heading.normal]

@@ -6,13 +6,13 @@ from knowledge.evidence import wording
 from knowledge.terms import normalise, words
 
 MAX_BYTES = 600  # of the question itself, and again of the story around it
-_READ = 12_000  # characters that are looked through for the question
+READ = 12_000  # characters that are looked through for the question
 _SENTENCE = r"(?s)\S.*?(?:[。！？]+|[.!?](?=\s|[^\x00-\x7f])(?<![ .][A-Za-z]\.)|$)"
 
 
 def question_and_story(message: str) -> tuple[str, str]:
     """The sentences that ask, and the rest: people often tell their story, and then ask."""
-    parts = re.findall(_SENTENCE, shortened(message, _READ))
+    parts = re.findall(_SENTENCE, shortened(message, READ))
     asking = [part for part in parts if part.rstrip()[-1] in "?？吗嗎呢"]
     if len(parts) > 1 and not asking:
         asking = [part for part in parts[-3:] if wording.kind_of(normalise(part))[0].asked][-1:]

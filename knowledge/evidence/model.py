@@ -27,9 +27,12 @@ class Model:
         return score
 
 
+Models = dict[str, Model]  # for a "passage", a "sentence" and the "answer"
+
+
 @cache
-def models() -> dict[str, Model]:
-    return {name: Model(**model) for name, model in json.loads(PATH.read_bytes()).items()}
+def models(path: Path = PATH) -> Models:
+    return {name: Model(**model) for name, model in json.loads(path.read_bytes()).items()}
 
 
 def chance(score: float) -> float:

@@ -8,11 +8,12 @@ from operator import mul
 
 from knowledge import terms
 from knowledge.evidence import wording
-from knowledge.evidence.codes import codes_asked
+from knowledge.evidence.codes import codes_asked, with_code_swapped
 from knowledge.evidence.concepts import Concept, concepts_of, probe, searchable
-from knowledge.evidence.found import Turn
-from knowledge.evidence.message import question_and_story, shortened
+from knowledge.evidence.message import READ, question_and_story, shortened
 from knowledge.evidence.rarity import rarity, weigh
+from knowledge.evidence.results import Turn
+from knowledge.evidence.scope import Scope, scope_of
 from knowledge.evidence.settings import SearchSettings
 from knowledge.index.reader import Reader
 from knowledge.language import Language, language_of
@@ -23,6 +24,7 @@ MAX_TURNS = 6
 STORY, STORY_MASS = 0.4, 12
 EARLIER, EARLIER_MASS = 0.6, 8
 FADE = 0.6  # for each question further back
+VAGUE = 5.5  # on the Zipf scale: so common a word is related to everything
 REPLY = 0.3  # for a word of the last reply
 SELF_SUFFICIENT = 7  # a question whose words weigh this much leans half on those before it
 
@@ -32,6 +34,7 @@ Weights = dict[str, float]  # by a concept's key
 @dataclass(frozen=True, slots=True)
 class Query:
     text: str  # the sentences that ask, as written
+    told: str  # the rest of the message
     language: Language
     concepts: list[Concept]
     # The share of each concept in four things. Each list adds up to 1, or is all 0.
@@ -48,13 +51,17 @@ class Query:
     leaning: float  # from 0 to 1, how much it needs the turns before it to be understood
     swaps: bool  # whether it only swaps a part of the last question: "and for custom items?"
     size: int  # passages in the index
+    scope: Scope
+    before: str  # the question before it, if any
 
 
 def build_query(
     reader: Reader, question: str, history: Sequence[Turn], settings: SearchSettings
 ) -> Query:
-    text, story_text = question_and_story(question)
-    normal, story_normal = terms.normalise(text), terms.normalise(story_text)
+    last = next((shortened(turn.content) for turn in history[::-1] if turn.role == "user"), "")
+    scope, question = scope_of(reader, shortened(question, READ))
+    text, story_text = question_and_story(with_code_swapped(question, last))
+    normal, story_normal = terms.normalise(_known_names(reader, text)), terms.normalise(story_text)
     kind, (start, stop) = wording.kind_of(normal)
     counts = reader.frequencies(terms.pairs("".join(re.findall(terms.HAN, normal))))
     used = set(filter(counts.get, counts))
@@ -69,11 +76,16 @@ def build_query(
     for concept in concepts:
         if concept.key in asked or concept.key in story or earlier[concept.key] >= 1:
             concept.widen()
+        if (
+            concept.key in asked
+            and concept.word not in wording.LIGHT
+            and concept.entry.zipf < VAGUE
+        ):
+            concept.add(concept.entry.related())
         # One word must not stand for two that the question tells apart: courier and delivery.
         concept.forms = {
             f: s for f, s in concept.forms.items() if f == concept.key or f not in asked
         }
-    last = next((shortened(turn.content) for turn in history[::-1] if turn.role == "user"), "")
     if settings.synonyms:
         _add_synonyms(concepts, settings, f"{normal} {story_normal} {terms.normalise(last)}")
     weigh(reader, concepts)
@@ -90,6 +102,7 @@ def build_query(
     focus, names_focus = _focus(concepts[: len(asked)], start, stop)
     return Query(
         text=text,
+        told=story_text,
         language=language_of(text),
         concepts=concepts,
         asked=rows[0],
@@ -105,12 +118,25 @@ def build_query(
         leaning=leaning,
         swaps=swaps,
         size=reader.size(),
+        scope=scope,
+        before=last,
     )
 
 
 def shares(weights: Sequence[float]) -> list[float]:
     total = sum(weights) or 1
     return [weight / total for weight in weights]
+
+
+def _known_names(reader: Reader, text: str) -> str:
+    """A CamelCase identifier is taken by its words, if the documents hold only those."""
+
+    def known(name: re.Match[str]) -> str:
+        words = terms.identifier_words(name[0])
+        whole, *parts = reader.frequencies(terms.index_terms("", name[0]).split()).values()
+        return words if all(parts) and not whole else name[0]
+
+    return re.sub(terms.CAMEL_CASE, known, text)
 
 
 def _earlier(history: Sequence[Turn]) -> list[tuple[Concept, float]]:

@@ -1,19 +1,25 @@
 """Chooses the quotes: the likeliest sentence, then others while they are likely and fit."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from knowledge.evidence import rows
+from knowledge.evidence.candidates import Candidate, Sentence
 from knowledge.evidence.conditions import joined, with_conditions
-from knowledge.evidence.matching import Reading, dot
+from knowledge.evidence.matching import Matcher, Reading, dot
 from knowledge.evidence.query import Query
-from knowledge.evidence.ranking import Candidate, Sentence
+from knowledge.evidence.sections import section_key
 from knowledge.evidence.wording import FIGURE_KINDS
 from knowledge.passage import Quote
+from knowledge.sentences import is_code
+from knowledge.terms import normalise
 
 ANSWER_BYTES = 800  # past this, only what the best sentence depends on is quoted
-WORTH_QUOTING = 0.03  # of the best sentence's chance, that a further one needs
+WORTH_QUOTING = 0.1  # of the best sentence's chance, that a further one needs
 BESIDE_PLAIN = 0.25  # the same, beside a plain answer
+FURTHER_SECTION, MAX_SECTIONS = 0.15, 3  # the same, to bring in another section
 PLAIN = 0.85  # of the question, that a plain answer covers
+_CLAUSE = r"(?s)\S.*?(?:；|;(?=\s)|\Z)"
 
 
 def likely(query: Query, candidates: Sequence[Candidate]) -> list[Sentence]:
@@ -34,7 +40,31 @@ def likely(query: Query, candidates: Sequence[Candidate]) -> list[Sentence]:
         others = [
             (c, s) for c, s in others if c >= BESIDE_PLAIN and dot(query.topic, s.named) >= least
         ]
-    return [best, *(other for _, other in others if _adds(query, other, best))]
+    sections, kept = {section_key(best.reading.passage)}, [best]
+    for share, other in others:
+        section = section_key(other.reading.passage)
+        opens = share >= FURTHER_SECTION and len(sections) < MAX_SECTIONS
+        if (section in sections or opens) and _adds(query, other, best):
+            sections.add(section)
+            kept.append(other)
+    return kept
+
+
+def marked_clause(query: Query, best: Sentence) -> Quote | None:
+    """The clause that gives the figure that is asked for, if the sentence has one."""
+    whole = passage, start, end = best.quote
+    if query.kind.name not in FIGURE_KINDS or not query.kind.is_given_by(best.part.normal):
+        return None
+    if rows.is_row(best) or is_code(passage.text, start, end):
+        return whole
+    clauses = (
+        Quote(passage, *c.span()) for c in re.compile(_CLAUSE).finditer(passage.text, start, end)
+    )
+    giving = [clause for clause in clauses if query.kind.is_given_by(normalise(clause.text))]
+    matcher = Matcher(query.concepts, {})
+    return max(
+        giving, key=lambda clause: dot(query.topic, matcher.named(clause.text)), default=whole
+    )
 
 
 def _is_plain(query: Query, best: Sentence) -> bool:

@@ -1,75 +1,63 @@
-"""How likely each passage is to hold the answer, and each of its sentences to be part of it."""
+"""Three fitted models in turn: which passage, which of its sentences, and whether they answer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from math import exp
-from typing import NamedTuple
+from functools import cached_property
 
-from knowledge.evidence import features
+from knowledge.evidence import decision, features, model
+from knowledge.evidence.barring import bar
+from knowledge.evidence.candidates import Candidate, in_order
 from knowledge.evidence.features import Features
-from knowledge.evidence.found import Hit
-from knowledge.evidence.matching import Part, Reading, Row, either, read
-from knowledge.evidence.model import chance, models
+from knowledge.evidence.matching import read
+from knowledge.evidence.model import Model, Models, chance
 from knowledge.evidence.query import Query
+from knowledge.evidence.results import Hit
+from knowledge.evidence.retrieval import retrieve
+from knowledge.index.reader import Reader
 
-CLOSELY_READ = 5  # passages whose sentences are judged
+CLOSELY_READ = 6  # passages whose sentences are judged
 UNLIKELY = 0.03  # of the best one's chance
 
 
-@dataclass(slots=True)
-class Candidate:
-    reading: Reading
-    features: Features
-    merit: float  # log odds, comparable within one search
-    chance: float = 0.0  # that it holds the answer, if any does
-    sentences: Sequence[float] = ()  # for each, that it is part of the answer if its passage is
+class Ranking:
+    """Of one query, by words. The semantic extra adds its own hits and measures to these."""
 
+    weights = model.PATH
 
-class Sentence(NamedTuple):
-    reading: Reading
-    at: int
+    def __init__(self, reader: Reader, query: Query) -> None:
+        self.reader, self.query = reader, query
 
-    @property
-    def part(self) -> Part:
-        return self.reading.sentences[self.at]
+    def judged(self, models: Models | None = None) -> tuple[list[Candidate], float]:
+        """The candidates, best first, and the confidence that the first one answers."""
+        models = models or model.models(self.weights)
+        ranked = self.ranked(models["passage"])
+        self.judge_sentences(ranked, models["sentence"])
+        measured = self.of_answer(ranked)
+        return ranked, chance(models["answer"](measured)) if measured else 0.0
 
-    @property
-    def named(self) -> Row:
-        """By itself or by its headings."""
-        return either(self.part.named, self.reading.above)
+    def ranked(self, judge: Model) -> list[Candidate]:
+        return in_order(self.candidates, (judge(c.features) for c in self.candidates))
 
-    @property
-    def text(self) -> str:
-        return self.reading.passage.text[slice(*self.reading.spans[self.at])]
+    def closely_read(self, ranked: Sequence[Candidate]) -> list[Candidate]:
+        return [c for c in ranked[:CLOSELY_READ] if c.chance > UNLIKELY * ranked[0].chance]
 
+    def judge_sentences(self, ranked: Sequence[Candidate], judge: Model) -> None:
+        for candidate in self.closely_read(ranked):
+            measured = zip(self.of_sentences(candidate), candidate.reading.barred, strict=True)
+            candidate.sentences = [0 if barred else chance(judge(own)) for own, barred in measured]
 
-def rank_passages(query: Query, hits: Sequence[Hit]) -> list[Candidate]:
-    if not hits:
-        return []
-    readings = read(query, hits)
-    measured = features.of_passages(query, readings)
-    judge = models()["passage"]
-    return in_order([Candidate(r, f, judge(f)) for r, f in zip(readings, measured, strict=True)])
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        """Measured, and in no order."""
+        return self.measured(retrieve(self.reader, self.query))
 
+    def measured(self, hits: Sequence[Hit]) -> list[Candidate]:
+        readings = read(self.query, hits)
+        bar(self.query, readings)
+        measured = features.of_passages(self.query, readings) if readings else []
+        return list(map(Candidate, readings, measured))
 
-def in_order(candidates: list[Candidate]) -> list[Candidate]:
-    """Best first, with chances set from merits. Call it again after changing those."""
-    candidates.sort(key=lambda candidate: (all(candidate.reading.barred), -candidate.merit))
-    top = candidates[0].merit
-    odds = [0 if all(c.reading.barred) else exp(c.merit - top) for c in candidates]
-    total = sum(odds) or 1
-    for candidate, own in zip(candidates, odds, strict=True):
-        candidate.chance = own / total
-    return candidates
+    def of_sentences(self, candidate: Candidate) -> list[Features]:
+        return features.of_sentences(self.query, candidate.reading)
 
-
-def rank_sentences(query: Query, candidates: Sequence[Candidate]) -> None:
-    """Sets the chances of the likelier candidates' sentences."""
-    judge = models()["sentence"]
-    for candidate in candidates[:CLOSELY_READ]:
-        if candidate.chance > UNLIKELY * candidates[0].chance:
-            measured = features.of_sentences(query, candidate.reading)
-            candidate.sentences = [
-                0 if barred else chance(judge(own))
-                for own, barred in zip(measured, candidate.reading.barred, strict=True)
-            ]
+    def of_answer(self, ranked: Sequence[Candidate]) -> Features:
+        return decision.answer_features(self.query, ranked)

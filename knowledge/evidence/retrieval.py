@@ -3,15 +3,16 @@
 from math import sqrt
 
 from knowledge import terms
+from knowledge.document_names import file_name
 from knowledge.evidence.concepts import index_terms_of
-from knowledge.evidence.found import Hit
-from knowledge.evidence.matching import file_name
+from knowledge.evidence.editions import is_edition
 from knowledge.evidence.query import EARLIER, STORY, Query
 from knowledge.evidence.rarity import worth
+from knowledge.evidence.results import Hit
 from knowledge.index.reader import Reader
 from knowledge.index.scoped import rarity as idf
 
-DEPTH = 12  # passages that are read closely
+DEPTH = 24  # passages that are read closely
 COPIES = 4  # how much deeper to look when copies of one text crowd the others out
 MAX_TERMS = 36
 MAX_POSTINGS = 30_000  # common terms cost the engine the most and tell it the least
@@ -20,7 +21,7 @@ CHARACTER = 0.2, 0.7  # the least and the most for a single Chinese character
 
 
 def retrieve(reader: Reader, query: Query, depth: int = DEPTH) -> list[Hit]:
-    weights = _term_weights(query)
+    weights = term_weights(query)
     counts = reader.frequencies(weights)
     chosen: dict[str, float] = {}
     postings = 0
@@ -29,25 +30,28 @@ def retrieve(reader: Reader, query: Query, depth: int = DEPTH) -> list[Hit]:
         if len(chosen) == MAX_TERMS or (postings > MAX_POSTINGS and len(chosen) >= 3):
             break
         chosen[term] = weights[term]
-    hits = reader.search(chosen, depth)
+    hits = reader.search(chosen, depth, query.scope.tags)
     distinct = without_copies(query, hits)
     if len(hits) == depth and len(distinct) <= depth // 2:
-        distinct = without_copies(query, reader.search(chosen, COPIES * depth))[:depth]
+        hits = reader.search(chosen, COPIES * depth, query.scope.tags)
+        distinct = without_copies(query, hits)[:depth]
     return distinct
 
 
 def without_copies(query: Query, hits: list[Hit]) -> list[Hit]:
     """Copies differ in their files' names, which matter only where they may be all that says
-    which code a text is about."""
+    which code a text is about, or which edition it is."""
     distinct: dict[tuple[str, str, str], Hit] = {}
     for hit in hits:
-        name = file_name(hit.passage)
-        heading = hit.passage.heading.removeprefix(name)
-        distinct.setdefault((heading, hit.passage.text, name if query.codes else ""), hit)
+        name = file_name(hit.passage.source)
+        telling = name if query.codes or is_edition(hit.passage.source) else ""
+        distinct.setdefault(
+            (hit.passage.heading.removeprefix(name), hit.passage.text, telling), hit
+        )
     return list(distinct.values())
 
 
-def _term_weights(query: Query) -> dict[str, float]:
+def term_weights(query: Query) -> dict[str, float]:
     weights = {phrase: PHRASE for phrase in query.phrases if " " not in phrase}
     if query.codes:  # as typed too, since unit-a1 is indexed by its a1
         spellings = " ".join([*sorted(query.codes), terms.normalise(query.text)])

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from knowledge.evidence.candidates import Candidate, Sentence
 from knowledge.evidence.concepts import probe, searchable
 from knowledge.evidence.query import Query
-from knowledge.evidence.ranking import Candidate, Sentence
 from knowledge.evidence.wording import LIGHT
 from knowledge.sentences import CELL_SEPARATOR
 

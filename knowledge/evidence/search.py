@@ -1,21 +1,25 @@
-"""From a question to the evidence for its answer, in steps that another ranker can reuse."""
+"""From a question to the evidence for its answer: by an exact look-up, or else by ranking."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from knowledge.evidence import quoting
+from knowledge.evidence import lookups, quoting
 from knowledge.evidence.assembly import Finding, assemble
+from knowledge.evidence.candidates import Candidate
 from knowledge.evidence.conflicts import rivals
-from knowledge.evidence.decision import decide
-from knowledge.evidence.elsewhere import limits
-from knowledge.evidence.found import Evidence, Hit, Turn
+from knowledge.evidence.distant_conditions import distant_conditions
+from knowledge.evidence.matching import dot
 from knowledge.evidence.query import Query, build_query
-from knowledge.evidence.ranking import Candidate, rank_passages, rank_sentences
-from knowledge.evidence.retrieval import DEPTH, retrieve
+from knowledge.evidence.ranking import Ranking
+from knowledge.evidence.results import Evidence, Hit, Turn
+from knowledge.evidence.sections import SectionKey, section_key
 from knowledge.evidence.settings import SearchSettings
 from knowledge.index.reader import Reader
-from knowledge.passage import Quote
 
 WORTH_CHECKING = 0.2  # the least confidence at which conflicts and far exceptions are looked for
+MAX_CLOSEST = 3
+# A close section names this much of the question, this surely; twice as much if in other words.
+CLOSE, SURE = 0.3, 0.7
 
 
 def find(
@@ -26,41 +30,55 @@ def find(
     budget: int,
     top_k: int,
     settings: SearchSettings,
+    ranking: Callable[[Reader, Query], Ranking] = Ranking,
 ) -> Evidence:
     query = build_query(reader, question, history, settings)
-    candidates = rank_passages(query, retrieve(reader, query, max(DEPTH, top_k)))
-    rank_sentences(query, candidates)
-    confidence = decide(query, candidates)
-    return compose(
-        reader, query, candidates, confidence, budget=budget, top_k=top_k, settings=settings
+    candidates, confidence = ranking(reader, query).judged()
+    finding = settle(reader, query, candidates, confidence, settings.threshold)
+    return assemble(reader, finding, budget=budget, top_k=top_k, threshold=settings.threshold)
+
+
+def settle(
+    reader: Reader, query: Query, candidates: Sequence[Candidate], confidence: float, least: float
+) -> Finding:
+    """`least` is the confidence that an answer needs."""
+    hits = [Hit(c.reading.passage, round(c.chance, 4)) for c in candidates]
+    closest = _closest(query, candidates)
+    if exact := lookups.look_up(reader, query, candidates):
+        first = dict.fromkeys((quote.passage for quote in exact.quotes), 1.0)
+        hits = [*map(Hit._make, first.items()), *(hit for hit in hits if hit.passage not in first)]
+        return replace(exact, hits=hits, closest=exact.closest or closest)
+    if not (likely := quoting.likely(query, candidates)):
+        return Finding(hits, closest=closest)
+    best, opposed, needed = likely[0], [], likely[:1]
+    if confidence >= min(least, WORTH_CHECKING):
+        opposed = list(rivals(query, best, candidates))
+        needed += [*opposed, *distant_conditions(reader, query, best, candidates)]
+    quotes = quoting.quote(needed, likely)
+    figure = quoting.marked_clause(query, best)
+    return Finding(
+        hits,
+        confidence,
+        quotes,
+        marked=[figure or best.quote, *(rival.quote for rival in opposed)],
+        gives_figure=bool(figure),
+        closest=closest,
+        conflicts=[
+            (first, second)
+            for rival in opposed
+            for first in quoting.holding(best, quotes)
+            for second in quoting.holding(rival, quotes)
+        ],
     )
 
 
-def compose(
-    reader: Reader,
-    query: Query,
-    candidates: Sequence[Candidate],
-    confidence: float,
-    *,
-    budget: int,
-    top_k: int,
-    settings: SearchSettings,
-) -> Evidence:
-    """The evidence, from ranked candidates whose sentences have their chances."""
-    hits = [Hit(c.reading.passage, round(c.chance, 4)) for c in candidates]
-    finding = Finding(hits)
-    if likely := quoting.likely(query, candidates):
-        opposed, needed = [], likely[:1]
-        if confidence >= min(settings.threshold, WORTH_CHECKING):
-            opposed = list(rivals(query, likely[0], candidates))
-            needed += [*opposed, *limits(reader, query, likely[0], candidates)]
-        quotes = quoting.quote(needed, likely)
-        marked = [Quote(s.reading.passage, *s.reading.spans[s.at]) for s in [likely[0], *opposed]]
-        conflicts = [
-            (first, second)
-            for rival in opposed
-            for first in quoting.holding(likely[0], quotes)
-            for second in quoting.holding(rival, quotes)
-        ]
-        finding = Finding(hits, confidence, quotes, marked, conflicts=conflicts)
-    return assemble(reader, finding, budget=budget, top_k=top_k, threshold=settings.threshold)
+def _closest(query: Query, candidates: Sequence[Candidate]) -> list[Hit]:
+    sections: dict[SectionKey, Hit] = {}
+    for candidate in candidates[: 2 * MAX_CLOSEST]:
+        reading = candidate.reading
+        named = dot(query.topic, [sureness >= SURE for sureness in reading.anywhere])
+        literal = any(n == 1 and s for n, s in zip(reading.anywhere, query.topic, strict=True))
+        if named >= (CLOSE if literal else 2 * CLOSE) and not all(reading.barred):
+            hit = Hit(reading.passage, round(candidate.chance, 4))
+            sections.setdefault(section_key(reading.passage), hit)
+    return list(sections.values())[:MAX_CLOSEST]

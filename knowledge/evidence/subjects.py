@@ -2,20 +2,21 @@
 
 import re
 
+from knowledge.evidence.candidates import Sentence
 from knowledge.evidence.codes import codes_in
 from knowledge.evidence.concepts import Concept, concepts_of
 from knowledge.evidence.matching import titles_of
-from knowledge.evidence.ranking import Sentence
 from knowledge.evidence.wording import FIGURE, LIGHT
+from knowledge.terms import normalise
 
 ALIKE = 0.6  # of the shorter sentence's words, that the other must share
-_EDITION = r"(?:v|ver|version|rev|fy|q|policy)[0-9.]+|.*(?:19|20)[0-9]{2,6}"
+_EDITION = r"(?:v|ver|version|rev|fy|q|policy|copy)[0-9.]+|.*(?:19|20)[0-9]{2,6}"
 _GENRE = r" ?(?:政策|制度|手册|办法|规定|通知|说明|须知|poli|hand|guid|rule|noti|manu)"
 
 
 def same_subject(one: Sentence, other: Sentence) -> bool:
     texts = one.part.normal, other.part.normal
-    titles = "\n".join(titles_of(one.reading)[1:]), "\n".join(titles_of(other.reading)[1:])
+    titles = _titles(one), _titles(other)
     if _products(texts[0], titles[0]) != _products(texts[1], titles[1]):
         return False
     first, second = map(_words, texts)
@@ -28,6 +29,12 @@ def same_subject(one: Sentence, other: Sentence) -> bool:
     # A word that one document alone has, in its title too, narrows it: custom goods, not all goods.
     narrowed = _keys(own) & _keys(own_title) or _keys(others) & _keys(other_title)
     return not narrowed and not _contrast(titles, own_title, other_title)
+
+
+def _titles(sentence: Sentence) -> str:
+    """Its folders and headings; not its file's name, by which two copies of one rule differ."""
+    folders = normalise(sentence.reading.passage.source).split("/")[:-1]
+    return "\n".join([*folders, *titles_of(sentence.reading)[1:]])
 
 
 def _products(text: str, titles: str) -> set[str]:

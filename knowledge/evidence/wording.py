@@ -14,6 +14,9 @@ GRAMMAR = frozenset(
     may me might mine must my myself now of oh ok okay on or our ours please re really s shall she
     should so some something sorry sort such t tell than thank thanks that the their them then
     there these they this those to too us ve very was wasn we well were what whats when where
+    arent cant couldnt didnt doesnt dont hasn hasnt haven havent hes hows im isnt ive lets pls plz
+    shes shouldn shouldnt thats theres theyre thx u ur vs wasnt weren werent wheres whos wont
+    wouldn wouldnt youre gonna gotta wanna
     whether which who whom whose why will with won would yes you your yours
     的 地 得 了 着 过 吗 呢 吧 啊 呀 嘛 么 哦 啦 是 在 有 和 与 及 或 而 也 都 就 还 又 把 被 给 对
     从 向 于 以 为 之 其 所 由 将 会 能 可 要 该 请 个 些 这 那 此 我 你 您 他 她 它 谁 哪 几 啥 何
@@ -22,7 +25,8 @@ GRAMMAR = frozenset(
     哪些 哪里 哪儿 哪位 哪种 哪一个 那种 哪款 哪家 哪天 由于 因为 所以 然后 而且 若 呗 嘞 咱 俺
     想要 想问 怎么着 咋办 咋样 哪年 哪边 何时 何处 何地 何种 何人 几个 几点 几时 几天 几年 几次
     是否 能否 可否 是不是 有没有 能不能 可不可以 请问 你好 您好 谢谢 可以 能够 应该 需要 如果 但是
-    还是 或者 以及 就是 还有 关于 对于 告诉 到底 究竟 时候
+    还是 或者 以及 就是 还有 关于 对于 告诉 到底 究竟 时候 咋整
+    咋弄 啥样 啥时 干啥 干嘛 干吗 要是 说说 讲讲 帮我
     """.split()  # noqa: SIM905
 )
 
@@ -68,6 +72,12 @@ _MONEY = (
     r"|百分之|免费|免收|不收|[费价][^:|]{0,8}: [0-9]"
     r"|\bfree\b|\bno (?:cost|charge|fee)|(?:price|cost|fee)[^:|]{0,12}: [0-9]"
 )
+# Numerals that count nothing: in a clause's number, an address or a set phrase.
+_NO_FIGURE = (
+    r"第[0-9一二三四五六七八九十百零]+[条款章节项方]|^\W?[0-9一二三四五六七八九十]{1,2}[.)、]|http[!-~]+"
+    r"|[之统同任唯每这那另进]一(?![天日周月年小分])"
+    r"|一[般方定致并起直旦切些律样]|\b(?:no|any|this|that) one\b"
+)
 _BRIEF = r"^(?=.{0,14}$|[ -~]{0,60}$)"
 FIGURE = f"{_NUMBER}|{_SPELT}"
 RULE = r"应当|可以|不得|有权|必须|支持|享[有受]|\b(?:must|shall|may|can|cannot|could|should)\b"
@@ -79,9 +89,16 @@ class Kind(NamedTuple):
     given: str = ""  # how a sentence gives it, where that shows
 
     def is_given_by(self, normal: str) -> bool:
+        if self.name in FIGURE_KINDS and re.search(self.given, normal):
+            normal = re.sub(_NO_FIGURE, " ", normal)
         return bool(self.given and re.search(self.given, normal))
 
+    def is_named_by(self, heading: str) -> bool:
+        return any(noun in heading for noun in _NOUNS.get(self.name, ()))
 
+
+_WHEN = ("period", "time", "deadline", "hours", "date", "期限", "时间", "周期", "有效期")
+_NOUNS = {"duration": _WHEN, "time": _WHEN, "money": ("fee", "cost", "pric", "费", "价")}
 KINDS = (
     Kind(
         "phone",
@@ -110,7 +127,7 @@ KINDS = (
     ),
     Kind(
         "number",
-        r"多少|(?<![好十])几(?![乎何])|多(?=[大高长重远宽深快厚])"
+        r"多少|(?<![好十])几(?![乎何十百千万])|多(?=[大高长重远宽深快厚])"
         r"|\bhow (?:many|much|(?=old|far|big|large|high|heavy|deep|fast))"
         r"|\bwhat (?=percent|proportion)",
         rf"{_NUMBER}|{_SPELT}|\b(?:once|twice|hundred|thousand|million)",
@@ -129,6 +146,12 @@ KINDS = (
         _MONEY,
     ),
     Kind(
+        "number",
+        _BRIEF
+        + r"(?=.*(?:(?:上限|下限|限额|额度)\W*$|\b(?:max|maximum|minimum|limit|cap|amount)\b))",
+        rf"{FIGURE}|\b(?:unlimited|no \w+ ?(?:limit|cap))|不限|无限",
+    ),
+    Kind(
         "person",
         r"谁|哪一?位|何人|什么人|(?:^|[,?] ?|\b(?:and|by|to) )who(?:m|se)?\b",
     ),
@@ -142,11 +165,14 @@ KINDS = (
         r"为什么|为何|为甚么|什么原因|\bwhy\b",
         r"因|由于|为了|所以|导致|以便|\b(?:because|due to|since|so that|reason|in order)\b",
     ),
-    Kind("method", r"怎么|怎样|如何|\bhow (?=do|can|to|should)"),
+    Kind(
+        "method",
+        r"怎么|怎样|如何|咋|\bhow (?=do|can|to|should)|\bwhat (?=(?:do|should) i do|to do)",
+    ),
     Kind("thing", r"什么|甚么|哪|何|啥|\b(?:what|which|how)\b"),
     Kind(
         "yes_no",
-        r"吗|是否|能否|可否|(?=(.)[不没]\1)|^\W*(?=(?:is|are|am|can|could|do|does|did|will|would|may|must|should|was|has|have)\b)",
+        r"吗|不\W*$|是否|能否|可否|(?=(.)[不没]\1)|^\W*(?=(?:is|are|am|can|could|do|does|did|will|would|may|must|should|was|has|have)\b)",
     ),
 )
 FIGURE_KINDS = ("duration", "time", "money", "number", "phone")

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from knowledge.access.limits import Audience, Limits
-from knowledge.evidence.found import Hit
+from knowledge.evidence.results import Hit
 from knowledge.index.catalog import Catalog, Entry
 from knowledge.index.rows import Row
 from knowledge.passage import Passage
@@ -32,8 +32,9 @@ class Selection(Protocol):
     def count(self, terms: Sequence[str]) -> list[int]:
         """How many of them hold each term."""
 
-    def best(self, weights: Mapping[str, Weight], limit: int) -> list[Hit]:
-        """By BM25, with the IDF given or else its own; of equals, the first in `order_of`."""
+    def best(self, weights: Mapping[str, Weight], limit: int, tags: Sequence[str]) -> list[Hit]:
+        """By BM25, with the IDF given or else its own; of equals, the first in `order_of`.
+        Each has all the `tags`, which add nothing to its score."""
 
     def fetch(self, ids: Sequence[str]) -> list[Passage]: ...
 

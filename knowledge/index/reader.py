@@ -1,9 +1,9 @@
 """What ranking may ask of an index, whichever engine holds it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
-from knowledge.evidence.found import Hit
+from knowledge.evidence.results import Hit
 from knowledge.passage import Passage
 
 
@@ -16,8 +16,11 @@ class Reader(Protocol):
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
         """How many passages hold each term."""
 
-    def search(self, weights: Mapping[str, float], limit: int) -> list[Hit]:
-        """The best passages by BM25, each term's share multiplied by its weight."""
+    def search(
+        self, weights: Mapping[str, float], limit: int, tags: Sequence[str] = ()
+    ) -> list[Hit]:
+        """The best passages by BM25, each term's share multiplied by its weight. With
+        `tags`, only among the passages that have all of them."""
 
     def passages(self, ids: Iterable[str]) -> list[Passage]:
         """Those of the passages that exist, in the order asked."""

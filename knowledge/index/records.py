@@ -5,6 +5,8 @@ import threading
 import zlib
 from pathlib import Path
 
+from knowledge.replacing import replace_file
+
 
 def pack(head: bytes, body: bytes) -> bytes:
     """The head is one line of JSON."""
@@ -30,4 +32,4 @@ def save(path: Path, record: bytes) -> None:
     """Other processes see the old record or the new, never a part of one."""
     draft = path.with_name(f"{path.name}.{os.getpid()}-{threading.get_ident()}.draft")
     draft.write_bytes(record)
-    draft.replace(path)
+    replace_file(draft, path)

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from knowledge.access.limits import Limits
 from knowledge.faults import Fault
+from knowledge.index.tags import terms_of
 from knowledge.passage import Passage, Place
 from knowledge.readers import Document
-from knowledge.terms import index_terms
 
 # Id, source, position, terms and the rest. Terms are bytes, since a string that is pickled or
 # handed to an engine keeps a second copy of itself in UTF-8.
@@ -36,7 +36,7 @@ def _row(passage: Passage) -> Row:
         passage.recognised,
         passage.section,
     )
-    return passage.id, passage.source, passage.position, index_terms(*rest[:2]).encode(), rest
+    return passage.id, passage.source, passage.position, terms_of(passage).encode(), rest
 
 
 def stored(row: Row, limits: Limits) -> tuple[Any, ...]:

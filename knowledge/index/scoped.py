@@ -6,16 +6,16 @@ expired and deleted documents had never been indexed, on either engine.
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from knowledge.access.limits import Limits
-from knowledge.evidence.found import Hit
+from knowledge.evidence.results import Hit
 from knowledge.folder import folders_of
 from knowledge.index.catalog import Entry, Skipped
 from knowledge.index.engine import Scope, Snapshot, Weight, label_of, order_of
+from knowledge.index.tags import terms_of
 from knowledge.passage import Passage
-from knowledge.terms import index_terms
 
 K1, B = 1.2, 0.75  # as tantivy has them
 MAX_TERMS = 1000  # the weightiest; OpenSearch takes 1,024 clauses
@@ -56,7 +56,9 @@ class ScopedReader:
             known.update(zip(new, self._selection.count(new), strict=True))
         return {term: known[term] for term in asked}
 
-    def search(self, weights: Mapping[str, float], limit: int) -> list[Hit]:
+    def search(
+        self, weights: Mapping[str, float], limit: int, tags: Sequence[str] = ()
+    ) -> list[Hit]:
         terms = {
             term: Weight(weights[term], rarity(frequency, self._size))
             for term, frequency in self.frequencies(sorted(weights)).items()
@@ -67,11 +69,11 @@ class ScopedReader:
         if not terms or limit < 1:
             return []
         if self._trusted:
-            hits = self._selection.best(terms, limit)
+            hits = self._selection.best(terms, limit, tags)
         else:
             # Its order is nearly ours, and less so if it also uses its own IDF.
             found = self._selection.best(
-                terms, limit + (limit // 2 + 5) * (1 if self._exact else 3)
+                terms, limit + (limit // 2 + 5) * (1 if self._exact else 3), tags
             )
             hits = [Hit(passage, self._score(passage, terms)) for passage, _ in found]
         hits = [Hit(passage, rounded(score)) for passage, score in hits]
@@ -110,7 +112,7 @@ class ScopedReader:
         return folders_of(source for source, _ in self.skipped)
 
     def _score(self, passage: Passage, weights: Mapping[str, Weight]) -> float:
-        terms = index_terms(passage.heading, passage.text).split()
+        terms = terms_of(passage).split()
         damping = K1 * (1 - B + B * _as_stored(len(terms)) / self._mean_length)
         counts = Counter(filter(weights.__contains__, terms))
         return (K1 + 1) * sum(math.prod(weights[t]) * n / (n + damping) for t, n in counts.items())

@@ -1,48 +1,143 @@
-"""Weighs the measures with small fitted models: passages, then sentences, then the whole answer."""
+"""The ranking by words, with what the two models say as further measures.
 
-import json
+The measures by words stay, since the models are weak on names, codes and figures.
+"""
+
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
+from math import exp
 from pathlib import Path
+from statistics import fmean, pstdev
 
-from knowledge.evidence.model import Model, chance
-from knowledge.evidence.ranking import Candidate, in_order, rank_sentences
-from knowledge.semantic import measures
-from knowledge.semantic.measures import Question
+from knowledge.evidence import model
+from knowledge.evidence.candidates import Candidate, Sentence, in_order
+from knowledge.evidence.features import Features
+from knowledge.evidence.query import Query
+from knowledge.evidence.ranking import Ranking
+from knowledge.evidence.results import Hit
+from knowledge.evidence.retrieval import retrieve, without_copies
+from knowledge.index.scoped import ScopedReader
+from knowledge.index.tags import place_tags
+from knowledge.passage import Passage
+from knowledge.semantic.models import Models, headed
+from knowledge.semantic.vectors import Vectors
 
-PATH = Path(__file__).parent / "weights.json"  # benchmarks/semantic_fit.py writes it
-CLOSELY_READ, WORTH_READING = 2, 0.25  # the passages whose sentences are reranked
-
-
-@cache
-def models() -> dict[str, Model]:
-    return {name: Model(**model) for name, model in json.loads(PATH.read_bytes()).items()}
-
-
-def rerank_passages(question: Question, candidates: list[Candidate]) -> None:
-    """Puts measured candidates in order, and gives their sentences chances by words alone."""
-    for candidate in candidates:
-        candidate.merit = models()["passage"](candidate.features)
-    rank_sentences(question.query, in_order(candidates))
-
-
-def closely_read(candidates: Sequence[Candidate]) -> list[Candidate]:
-    likely = (c for c in candidates[:CLOSELY_READ] if c.chance >= WORTH_READING)
-    return [candidate for candidate in likely if len(candidate.sentences) > 1]
+MAX_BYTES = 400  # of a question, as the models read it
+NEAREST = 16  # passages found by meaning, beside those found by words
+UNMATCHED = 0.8  # the index's score for one of those: this share of the least that it gave
+BY_WORDS = 0.6  # their weight in the shortlist, beside one spread of similarity
+# The reranker takes nearly all the time, so it reads only what may still change the answer.
+MAX_PASSAGES, WORTH_RERANKING = 12, 0.005
+MAX_SENTENCES, WORTH_READING = 5, 0.2  # of one passage, and the chance that it needs
+FAR = 8  # a reranker's score so far behind the best is as bad as any
 
 
-def rerank_sentences(question: Question, candidates: Sequence[Candidate]) -> None:
-    for candidate in closely_read(candidates):
-        measured = measures.of_sentences(question, candidate)
-        candidate.sentences = [
-            chance(models()["sentence"](own)) if by_words else 0  # a barred one stays barred
-            for own, by_words in zip(measured, candidate.sentences, strict=True)
+class SemanticRanking(Ranking):
+    weights = Path(__file__).parent / "weights.json"  # benchmarks/fit.py writes it
+
+    def __init__(
+        self, reader: ScopedReader, query: Query, models: Models, vectors: Vectors, prefix: str
+    ) -> None:
+        super().__init__(reader, query)
+        self._scoped, self._vectors = reader, vectors
+        self._embed, self._rerank, self._prefix = models.embed, cache(models.rerank), prefix
+        # The sentences that ask; and those with their story, after the question before.
+        self._alone = _end(query.text)
+        whole = " ".join(filter(None, [query.before, query.told, query.text]))
+        self._whole = _end(whole)
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        """The passages that words or meaning find. The reader alone hands them out, so a vector
+        that is older or newer than it can never show what the user may not read."""
+        if not self.query.concepts:
+            return []
+        wordings = [self._embed(self._prefix + text) for text in {self._alone, self._whole}]
+        meaning = (wordings[0] + wordings[-1]) / 2
+        hits = retrieve(self.reader, self.query)
+        known = {hit.passage.id for hit in hits}
+        tags = set(self.query.scope.tags)
+        nearest = self._vectors.nearest(self._scoped, meaning, NEAREST)
+        score = UNMATCHED * min((hit.score for hit in hits), default=0)
+        further = self.reader.passages(id for id in nearest if id not in known)
+        hits += [
+            Hit(passage, score) for passage in further if tags <= {*place_tags(passage.source)}
+        ]
+        if candidates := self.measured(without_copies(self.query, hits)):
+            ids = [candidate.reading.passage.id for candidate in candidates]
+            self._add_nearness(candidates, self._vectors.similarities(meaning, ids))
+            self._add_relevance(candidates)
+        return candidates
+
+    def _add_nearness(self, candidates: list[Candidate], similarities: Sequence[float]) -> None:
+        # Embedders differ in the range of their similarities, so only the spread is used.
+        top, spread = max(similarities), max(pstdev(similarities), 0.01)
+        for candidate, similarity in zip(candidates, similarities, strict=True):
+            candidate.features["nearness"] = (similarity - top) / spread
+
+    def _add_relevance(self, candidates: list[Candidate]) -> None:
+        by_words = model.models()["passage"]
+        merits = (BY_WORDS * by_words(c.features) + c.features["nearness"] for c in candidates)
+        relevance = {
+            candidate.reading.passage.id: self._relevance(candidate.reading.passage)
+            for candidate in in_order(candidates, merits)[:MAX_PASSAGES]
+            if candidate.chance >= WORTH_RERANKING
+        }
+        best = max(relevance.values(), default=0)
+        behind = {id: min(best - score, FAR) for id, score in relevance.items()}
+        for candidate in candidates:
+            passage = candidate.reading.passage
+            kin = [c for c in candidates if c.reading.passage.source == passage.source]
+            others = [behind.get(c.reading.passage.id, FAR) for c in kin if c is not candidate]
+            candidate.features |= {
+                "reranked": passage.id in relevance,
+                "behind": behind.get(passage.id, FAR),
+                "document_nearness": max(c.features["nearness"] for c in kin),
+                "document_behind": min(others, default=FAR),
+            }
+
+    def of_sentences(self, candidate: Candidate) -> list[Features]:
+        measured = super().of_sentences(candidate)
+        likeliest = sorted(range(len(measured)), key=lambda at: -_promise(measured[at]))
+        worth = candidate.chance >= WORTH_READING and len(measured) > 1
+        read = likeliest[: MAX_SENTENCES * worth]
+        scores = {at: self._of_sentence(Sentence(candidate.reading, at)) for at in read}
+        top, least = max(scores.values(), default=0), min(scores.values(), default=0)
+        total = sum(exp(score - top) for score in scores.values()) or len(measured)
+        return [
+            own
+            | {
+                "reranked": at in scores,
+                "passed_over": worth and at not in scores,
+                "behind": min(top - scores.get(at, least), FAR),
+                "share": exp(scores.get(at, least) - top) / total,
+            }
+            for at, own in enumerate(measured)
         ]
 
+    def of_answer(self, ranked: Sequence[Candidate]) -> Features:
+        if not (measured := super().of_answer(ranked)):
+            return {}  # the words rule it out, as when only a neighbour of a code is known
+        best = ranked[0]
+        at = max(range(len(best.sentences)), key=best.sentences.__getitem__)
+        return measured | {
+            "relevance": self._relevance(best.reading.passage),
+            "sentence_relevance": self._of_sentence(Sentence(best.reading, at)),
+            "nearness": best.features["nearness"],
+            "behind": best.features["behind"],
+        }
 
-def judge(question: Question, candidates: list[Candidate]) -> float:
-    """Ranks measured candidates and their sentences; gives the confidence that the best answers."""
-    rerank_passages(question, candidates)
-    measured = measures.of_answer(question, candidates)
-    rerank_sentences(question, candidates)
-    return chance(models()["answer"](measured)) if measured else 0.0
+    def _relevance(self, passage: Passage) -> float:
+        text = headed(passage, passage.text)
+        return fmean(self._rerank(question, text) for question in (self._alone, self._whole))
+
+    def _of_sentence(self, sentence: Sentence) -> float:
+        return self._rerank(self._alone, headed(sentence.reading.passage, sentence.quote.text))
+
+
+def _promise(sentence: Features) -> float:
+    return sentence["own"] + 0.3 * sentence["gives_kind"] + 0.02 * sentence["length"]
+
+
+def _end(text: str) -> str:
+    return text.encode(errors="ignore")[-MAX_BYTES:].decode(errors="ignore")

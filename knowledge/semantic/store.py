@@ -10,6 +10,7 @@ import numpy as np
 from filelock import FileLock
 
 from knowledge.faults import Fault
+from knowledge.index.catalog import Entry
 from knowledge.index.engine import Snapshot, stored_passages
 from knowledge.semantic.models import Embed, headed
 from knowledge.semantic.vectors import Vectors
@@ -53,14 +54,14 @@ class Store:
         with closing(sqlite3.connect(self._path)) as db:
             db.executescript(_SCHEMA)
             stamps = dict(db.execute("SELECT source, stamp FROM documents"))
-            stale = [s for s, entry in entries.items() if stamps.get(s) != recipe + entry.digest]
+            stale = [s for s, entry in entries.items() if stamps.get(s) != _stamp(recipe, entry)]
             for done, source in enumerate(stale, 1):
                 entry = entries[source]
                 passages = stored_passages(snapshot, source, entry)
                 keys = {p.id: self._keep(db, headed(p, p.text)) for p in passages}
                 # A file that changed as it was read, here or by the sync, is looked at again.
                 settled = entry.digest and len(passages) == entry.passages
-                row = source, recipe + entry.digest if settled else "", json.dumps(keys)
+                row = source, _stamp(recipe, entry) if settled else "", json.dumps(keys)
                 db.execute("REPLACE INTO documents VALUES (?, ?, ?)", row)
                 if progress:
                     progress(done, len(stale))
@@ -85,6 +86,11 @@ class Store:
 
     def _key(self, text: str) -> str:
         return blake2b(ascii((self._identity, text)).encode(), digest_size=12).hexdigest()
+
+
+def _stamp(recipe: str, entry: Entry) -> str:
+    """After OCR a file has the same digest, and more passages."""
+    return f"{recipe}{entry.digest}:{entry.passages}:{entry.unrecognised}"
 
 
 def _loaded(db: sqlite3.Connection) -> Vectors:

@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from tests.harness import outcomes
 from tests.stand_in import Http
 

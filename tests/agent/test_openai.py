@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from tests.harness import Product
 from tests.services import free_port
 from tests.stand_in import Http, completion

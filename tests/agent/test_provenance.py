@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from knowledge.names import named_in
 from knowledge.readers import read_document
 from knowledge.stated_values import may_be_taken_back, statements

@@ -13,7 +13,7 @@ from agent.models.model import Outage
 from agent.models.schema import plain_schema
 from agent.models.truncation import fewest_tokens
 from agent.run import Meter
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from tests.certificates import with_tls
 from tests.harness import Product
 from tests.stand_in import Http, completion, response

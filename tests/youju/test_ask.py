@@ -242,7 +242,6 @@ def test_an_empty_folder_says_so(ask, simulator):
     assert result["answer"] == result["notices"][0]["message"]
 
 
-@pytest.mark.xfail(reason="a search does not give them yet")
 def test_no_answer_comes_with_the_closest_sections(ask, simulator):
     simulator.write("parking.md", "# Parking\n\nVisitors park behind the main building.")
     result = ask(

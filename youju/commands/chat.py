@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from agent.request import DOCUMENTS_STAGE, Request
 from agent.result import Result, failure
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from knowledge.faults import Fault
 from knowledge.language import language_of
 from youju import options as shared

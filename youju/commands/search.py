@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from datetime import date
 
 from agent.result import candidate
+from knowledge.evidence.matched_terms import matched_terms
 from knowledge.evidence.settings import DEFAULT_BUDGET, DEFAULT_TOP_K, MAX_TOP_K
-from knowledge.evidence.support import matched_terms
 from knowledge.language import Message, language_of
 from youju import options as shared
 from youju.app import App

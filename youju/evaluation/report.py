@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel
 
 from agent.result import Status
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from youju.evaluation.cases.case import Mark
 from youju.evaluation.verdicts import Verdict
 

@@ -12,7 +12,7 @@ from typing_extensions import TypedDict
 from agent.request import Request
 from agent.result import Result
 from knowledge import terms
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from tools.store import Connection, Store, digest
 from youju.server.withholding import still_readable
 

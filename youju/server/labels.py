@@ -7,7 +7,7 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from tools.store import Store, digest
 from youju.server import limits
 

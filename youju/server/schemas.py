@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from agent.request import MAX_HISTORY_TURNS, MAX_QUESTION_CHARACTERS
 from agent.result import Result
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from knowledge.language import Message
 from knowledge.strict import Strict
 

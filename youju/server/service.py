@@ -7,7 +7,7 @@ from datetime import date
 from functools import cache
 
 from agent.request import Mode, Request, new_id
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from knowledge.faults import Fault
 from knowledge.view import View
 from youju.app import App

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic_core import from_json
 from tantivy import DocAddress, FieldType, Occur, Query, SchemaBuilder, Searcher
 
-from knowledge.evidence.found import Hit
+from knowledge.evidence.results import Hit
 from knowledge.faults import Fault
 from knowledge.index.catalog import Catalog
 from knowledge.index.engine import Scope, Selection, Weight, day_number, label_of
@@ -87,13 +87,16 @@ class _Selection:
         with self._guarded():
             return list(map(self._count, terms))
 
-    def best(self, weights: Mapping[str, Weight], limit: int) -> list[Hit]:
+    def best(self, weights: Mapping[str, Weight], limit: int, tags: Sequence[str]) -> list[Hit]:
         with self._guarded():
             clauses = []
             for term, (asked, wanted) in weights.items():
                 boost = asked * wanted / rarity(self._searcher.doc_freq("terms", term), self._slots)
                 clauses.append((Occur.Should, Query.boost_query(_term("terms", term), boost)))
-            hits = self._leading(Query.boolean_query(clauses), limit)
+            query = Query.boolean_query(clauses)
+            for tag in tags:
+                query = query.and_must_match(Query.const_score_query(_term("terms", tag), 0))
+            hits = self._leading(query, limit)
             orders = self._searcher.fast_field_values("order", [address for _, address in hits])
             ranked = sorted(zip(hits, orders, strict=True), key=lambda p: (-rounded(p[0][0]), p[1]))
             return [Hit(self._load(address), score) for (score, address), _ in ranked[:limit]]

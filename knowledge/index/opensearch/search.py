@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 
-from knowledge.evidence.found import Hit
+from knowledge.evidence.results import Hit
 from knowledge.index.catalog import Catalog
 from knowledge.index.engine import Scope, Selection, Weight, day_number
 from knowledge.index.opensearch.cluster import Cluster, Json, unavailable, whole
@@ -69,9 +69,10 @@ class _Selection:
             for hits in self._ask(queries[start : start + COUNTS])
         ]
 
-    def best(self, weights: Mapping[str, Weight], limit: int) -> list[Hit]:
+    def best(self, weights: Mapping[str, Weight], limit: int, tags: Sequence[str]) -> list[Hit]:
         terms = [{"term": {"terms": {"value": t, "boost": w.asked}}} for t, w in weights.items()]
-        query = {"bool": {"should": terms, "minimum_should_match": 1, "filter": self._filters}}
+        filters = [*self._filters, *({"term": {"terms": tag}} for tag in tags)]
+        query = {"bool": {"should": terms, "minimum_should_match": 1, "filter": filters}}
         # Without dfs, each shard would judge a term's rarity by its own passages alone.
         return self._hits(query, limit, ["_score", "order"], search_type="dfs_query_then_fetch")
 

@@ -2,8 +2,10 @@ from datetime import date
 
 import pytest
 
-from knowledge.evidence.found import Turn
+from agent.excerpts import offline_answer
+from knowledge.evidence.results import Turn
 from knowledge.evidence.settings import DEFAULT_BUDGET, DEFAULT_TOP_K
+from knowledge.language import language_of
 from knowledge.library import SAMPLES, Library
 from knowledge.settings import KnowledgeSettings
 
@@ -22,6 +24,15 @@ class Folder:
         found = self.find(question, *earlier)
         return "\n".join(quote.text for quote in found.quotes) if found.enough else None
 
+    def shown(self, question, *earlier, **limits):
+        """The answer as a person reads it, or None for a refusal."""
+        found = self.find(question, *earlier, **limits)
+        return offline_answer(found, language_of(question)).text if found.enough else None
+
+    def sources(self, question, *earlier):
+        found = self.find(question, *earlier)
+        return {quote.passage.source for quote in found.citations} if found.enough else None
+
 
 @pytest.fixture
 def folder(tmp_path):
@@ -29,6 +40,7 @@ def folder(tmp_path):
         path = tmp_path / f"docs{len(list(tmp_path.iterdir()))}"
         path.mkdir()
         for name, text in files.items():
+            (path / name).parent.mkdir(parents=True, exist_ok=True)
             (path / name).write_text(text, encoding="utf-8")
         return Folder(path, tmp_path / "data", search)
 

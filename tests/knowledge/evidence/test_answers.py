@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 
 REFUNDS = {
     "general.md": "# 退款政策\n\n普通商品签收后7天内可以退款。",

@@ -1,6 +1,6 @@
 import pytest
 
-from knowledge.evidence.support import matched_terms, supporting
+from knowledge.evidence.matched_terms import matched_terms
 from knowledge.passage import Passage, Place
 
 RULE = "商品签收后7天内可退款。"
@@ -77,19 +77,6 @@ def test_a_plain_answer_is_not_padded(shop):
 PASSAGE = Passage(
     "p1", "a.md", "售后", f"本店周一休息。{RULE}但耳机不适用。\n\n运费为8元。", Place(), 0
 )
-
-
-@pytest.mark.parametrize(
-    ("claim", "quoted"),
-    [
-        ("七天内可以退款", [RULE + "但耳机不适用。"]),
-        ("You can get a refund within seven days.", [RULE + "但耳机不适用。"]),
-        ("周一休息，运费8元", ["本店周一休息。", "运费为8元。"]),
-        ("", ["本店周一休息。"]),
-    ],
-)
-def test_a_claim_is_backed_by_its_sentences_with_their_exceptions(claim, quoted):
-    assert [quote.text for quote in supporting(claim, PASSAGE)] == quoted
 
 
 def test_matched_terms_say_why_a_passage_was_found():

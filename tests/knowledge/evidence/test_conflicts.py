@@ -72,3 +72,13 @@ def test_copies_are_cited_once_and_hide_no_rival(folder):
     )
     assert len(found.conflicts) == 1
     assert len(found.quotes) == 2
+
+
+@pytest.mark.parametrize(("one", "other"), [("三十日", "30日"), ("一年", "12个月")])
+def test_one_amount_in_two_spellings_is_no_conflict(folder, one, other):
+    rule = "劳动者提前{}以书面形式通知用人单位，可以解除劳动合同。".format
+    found = folder({"法.md": rule(one), "条例.md": rule(other)}).find(
+        "解除劳动合同要提前多久通知？"
+    )
+    assert found.enough
+    assert not found.conflicts

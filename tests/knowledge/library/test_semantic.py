@@ -8,7 +8,7 @@ from datetime import date
 
 import pytest
 
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from knowledge.faults import Fault
 from knowledge.semantic.settings import SemanticSettings
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from xlsxwriter import Workbook
 
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from knowledge.faults import Fault
 from youju.evaluation.cases import cells, read_cases
 from youju.evaluation.label_checks import Names

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from agent.result import Status
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from tools.search_docs import search_docs
 from tools.store import digest
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pydantic_core import from_json
 
 from agent.result import Status
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from knowledge.terms import normalise
 
 # What stands between the items of a cell. A table row is quoted as `Name: value | Name: value`,

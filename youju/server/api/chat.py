@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from agent.request import PROFILES, new_id
 from agent.result import Result
 from agent.run import Listener
-from knowledge.evidence.found import Turn
+from knowledge.evidence.results import Turn
 from knowledge.faults import Fault
 from knowledge.language import language_of
 from youju.server.answering import answer, stream

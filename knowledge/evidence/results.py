@@ -56,4 +56,5 @@ class Evidence:
     marked: list[Quote] = field(default_factory=list)  # those that answer
     figure: Quote | None = None  # the one that gives a figure that was asked for
     older: list[str] = field(default_factory=list)  # earlier editions of the document that answers
+    newer: list[str] = field(default_factory=list)
     tally: Tally | None = None

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from knowledge.evidence.candidates import Candidate, Sentence
 from knowledge.evidence.conditions import limits_a_rule, with_conditions
 from knowledge.evidence.matching import Matcher, Reading, dot
 from knowledge.evidence.query import Query, shares
-from knowledge.evidence.ranking import Candidate, Sentence
 from knowledge.evidence.wording import FIGURE, RULE
 from knowledge.index.reader import Reader
 from knowledge.passage import HEADING_SEPARATOR, Passage
@@ -22,7 +22,7 @@ _EXCEPTIONS = (
 _CONDITIONS = r"条件|條件|资格|資格|适用范围|適用範圍|eligib|conditions|who can|who qualifies"
 
 
-def limits(
+def distant_conditions(
     reader: Reader, query: Query, rule: Sentence, candidates: Sequence[Candidate]
 ) -> list[Sentence]:
     if not re.search(RULE, rule.part.normal) and not re.search(FIGURE, rule.part.normal):
@@ -74,7 +74,7 @@ def _continues(rule: Sentence, passage: Passage) -> bool:
     if passage.heading == own.heading:
         ends_page = len(spans) - 1 in with_conditions(own.text, spans, rule.at)
         return ends_page and is_exception(passage.text, 0, len(passage.text))
-    return rule.part.normal.endswith(":") and passage.heading.endswith(rule.text)
+    return rule.part.normal.endswith(":") and passage.heading.endswith(rule.quote.text)
 
 
 def _announces(query: Query, passage: Passage) -> bool:

@@ -1,0 +1,31 @@
+"""Which of a question's words a passage holds, for `youju search`."""
+
+from functools import lru_cache
+
+from knowledge.evidence.concepts import Concept, concepts_of, probe, searchable
+from knowledge.evidence.message import shortened
+from knowledge.passage import Passage
+from knowledge.terms import normalise
+
+
+def matched_terms(question: str, passage: Passage) -> list[str]:
+    """The question's words that the passage holds, and `word → other` for one it puts otherwise."""
+    text = searchable(normalise(f"{passage.heading}\n{passage.text}"))
+    matched = []
+    for concept in _concepts(question):
+        held = [form for form in concept.forms if probe(form) in text]
+        surest = max(held, key=concept.forms.__getitem__, default="")
+        if surest == concept.key:
+            matched.append(concept.word)
+        elif surest and concept.forms[surest] >= 0.5:
+            matched.append(f"{concept.word} → {surest}")
+    return matched
+
+
+@lru_cache(maxsize=16)  # one question is held against several passages
+def _concepts(text: str) -> list[Concept]:
+    distinct = {concept.key: concept for concept in concepts_of(normalise(shortened(text)))[0]}
+    for concept in distinct.values():
+        concept.widen()
+        concept.add(concept.entry.related())
+    return list(distinct.values())

@@ -1,0 +1,61 @@
+"""A passage's terms: those of its words, and tags by which it can be looked up exactly.
+
+A tag begins with a sign that no word's term has.
+"""
+
+import re
+from functools import lru_cache
+
+from knowledge import document_names
+from knowledge.passage import HEADING_SEPARATOR, Passage
+from knowledge.terms import index_terms, spelt_out
+
+OPENING = "^"  # on the first passage of each document
+LONGEST = 60  # characters of a name that count
+# Without a heading, only these lines open a clause: "3." is more often a step.
+_NUMBERED_LINE = r"(?m)^(?:\d+\.\d|[第§]|Art|ART|Sec|SEC|Cla|CLA|Rule).{0,40}"
+
+
+def place_tag(name: str) -> str:
+    """On every passage of a file or folder of this name."""
+    return f"@{document_names.squashed(name)[:LONGEST]}"
+
+
+def place_tags(source: str) -> list[str]:
+    return list(
+        dict.fromkeys(map(place_tag, [*source.split("/")[:-1], document_names.file_name(source)]))
+    )
+
+
+def work_tag(source: str) -> str:
+    """On the first passage of each edition of a document."""
+    return f"={document_names.squashed(document_names.edition_of(source).work)[-LONGEST:]}"
+
+
+def clause_tag(number: str) -> str:
+    """On each passage where a clause of this number begins, or that stands under its heading."""
+    return f"#{number}"
+
+
+def terms_of(passage: Passage) -> str:
+    """Separated by spaces, with repeats."""
+    words, tags = _of_section(passage.source, passage.heading)
+    lines = map(document_names.clause_opened, re.findall(_NUMBERED_LINE, passage.text))
+    tags += "".join(f" {clause_tag(number)}" for number in lines if number)
+    if not passage.position:
+        tags += f" {OPENING} {work_tag(passage.source)}"
+    return f"{index_terms(words, passage.text)} {tags}"
+
+
+@lru_cache(maxsize=64)
+def _of_section(source: str, heading: str) -> tuple[str, str]:
+    path, tags = _of_document(source)
+    numbers = map(document_names.clause_opened, heading.split(HEADING_SEPARATOR))
+    tags += "".join(f" {clause_tag(number)}" for number in numbers if number)
+    said = spelt_out(heading).lower()
+    return " ".join([*(word for word in path if word not in said), heading]), tags
+
+
+@lru_cache(maxsize=64)
+def _of_document(source: str) -> tuple[list[str], str]:
+    return document_names.path_words(source).split(), " ".join(place_tags(source))

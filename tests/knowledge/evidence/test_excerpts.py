@@ -1,0 +1,181 @@
+import pyromark
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from agent.excerpts import offline_answer
+from agent.verbatim import Cited, as_markdown, inline
+from knowledge.evidence.sections import sentences_of
+from knowledge.passage import Passage, Place
+
+FILLER = [f"Paragraph {n} tells of the history of our office, at some length." for n in range(80)]
+
+
+def long_section(middle):
+    return {"a.md": "\n\n".join(["# Office", *FILLER[:40], middle, *FILLER[40:]])}
+
+
+def test_a_short_section_comes_whole_under_its_heading_with_the_answer_marked(shop):
+    assert shop.shown("How long is the reset link valid?") == (
+        "### Accounts and security > Resetting your password\n\n"
+        "If you forget your password, choose Forgot Password on the sign-in page to reset it by "
+        "email. [2] **The reset link is valid for 30 minutes.** [1]"
+    )
+
+
+def test_an_item_stands_under_its_heading(folder):
+    page = "# Insurance\n\n## Covered\n\n- theft\n- fire\n\n## Not covered\n\n- flood\n- wear"
+    docs = folder({"a.md": page})
+    found = docs.find("Is flood covered?")
+    assert docs.shown("Is flood covered?").startswith("### Insurance > Not covered\n\n- **flood**")
+    assert offline_answer(found, "en", brief=True).text.startswith("Not covered\n\n- flood")
+
+
+@pytest.mark.parametrize(
+    ("middle", "question"),
+    [
+        (
+            "To renew a parking permit:\n\n"
+            + "\n".join(
+                f"{n}. Take step {n}, and wait until a clerk has stamped it." for n in range(1, 31)
+            ),
+            "How do I renew a parking permit?",
+        ),
+        (
+            "Restart the scheduler like this:\n\n```sh\n" + "echo one. Two\n\n" * 90 + "```",
+            "How do I restart the scheduler?",
+        ),
+        (
+            "Bicycles may be parked in the yard.\n\nHowever, "
+            + "not on a market day, " * 40
+            + "ever.",
+            "Where may bicycles be parked?",
+        ),
+    ],
+)
+def test_a_long_section_is_cut_around_the_answer_but_never_through_it(folder, middle, question):
+    docs = folder(long_section(middle))
+    found = docs.find(question)
+    [excerpt] = found.excerpts
+    cited = " ".join(piece.quote.text for piece in excerpt.pieces)
+    assert " ".join(middle.split()) in " ".join(cited.split())
+    assert "Paragraph 0 " not in cited and "Paragraph 79" not in cited
+    assert docs.shown(question).count("…") == 2
+
+
+def test_the_clause_that_gives_the_figure_leads(folder):
+    rule = (
+        "本规定保护女职工的健康，" * 9
+        + "应当遵守。难产的，另有照顾；女职工生育享受98天产假；多胞胎的另议。"
+    )
+    docs = folder({"a.md": f"# 规定\n\n{rule}"})
+    assert docs.find("产假有多少天？").citations[0].text == "女职工生育享受98天产假；"
+    lead, heading, section = docs.shown("产假有多少天？").split("\n\n")
+    assert (lead, heading) == ("**女职工生育享受98天产假；** [1]", "### 规定")
+    assert "难产" in section and "多胞胎" in section
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "This policy is withdrawn.",
+        "DRAFT",
+        "Status: superseded by the 2026 rules.",
+        "This page applies only to staff in Canada.",
+        "本制度已于2025年废止。",
+        "仅适用于上海分公司。",
+    ],
+)
+def test_a_note_that_governs_the_page_comes_first(folder, note):
+    page = (
+        f"# Cars\n\n{note}\n\n## Parking\n\nUse the yard.\n\n## Mileage\n\nThe rate is 45p a mile."
+    )
+    docs = folder({"a.md": page})
+    first, *rest = docs.shown("What is the mileage rate?").split("\n\n")
+    assert note in first and "45p" in rest[-1]
+    assert [q.text for q in docs.find("mileage rate").citations] == [
+        "The rate is 45p a mile.",
+        note,
+    ]
+
+
+@pytest.mark.parametrize(
+    "opening", ["Draft your claim first.", "Cash is withdrawn at the desk.", "过期的发票不能报销。"]
+)
+def test_an_ordinary_sentence_is_no_note(folder, opening):
+    page = f"# Cars\n\n{opening}\n\n## Mileage\n\nThe rate is 45p a mile."
+    assert not folder({"a.md": page}).find("What is the mileage rate?").notes
+
+
+def test_of_a_long_table_only_the_row_asked_for_is_shown(folder):
+    rows = "".join(f"| Room{n} | {n + 4} |\n" for n in range(10, 40))
+    shown = folder({"a.md": f"# Rooms\n\n| Name | Seats |\n|-|-|\n{rows}"}).shown("Room23 seats")
+    assert "27" in shown and "Room24" not in shown and shown.endswith("…")
+
+
+def test_closest_sections_are_offered_only_if_they_are_close(shop):
+    found = shop.find("退款要收多少手续费？")
+    assert not found.enough
+    assert 1 <= len({hit.passage.heading for hit in found.closest}) == len(found.closest) <= 3
+    assert any("退款" in hit.passage.heading for hit in found.closest)
+    assert shop.find("What is the weather on the moon?").closest == []
+
+
+@pytest.mark.parametrize("budget", [60, 200, 700, 4000])
+def test_every_citation_is_marked_in_the_text_and_from_the_context(folder, budget):
+    found = folder(long_section("Bicycles may be parked in the yard.")).find(
+        "park bicycles", budget=budget
+    )
+    if found.enough:
+        text, quotes, _ = offline_answer(found, "en")
+        assert all(f"[{n}]" in text for n in range(1, len(quotes) + 1))
+        assert all(quote.passage in found.context for quote in quotes)
+    assert found.enough or budget < 700
+
+
+def events(markdown):
+    return pyromark.events(
+        markdown, options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
+    )
+
+
+def plain(markdown):
+    """The text that a page draws, and the kinds of element that it stands in."""
+    text, kinds = "", set()
+    for event in events(markdown):
+        [(name, value)] = event.items() if isinstance(event, dict) else [(event, "")]
+        if name in ("Text", "Code"):
+            text += value
+        elif name != "End":
+            kinds.add(name if name != "Start" else value if isinstance(value, str) else min(value))
+    return "".join(text.split()), kinds
+
+
+SIGNS = [*"*_`~<>[]()!#&;\\|-=+:. a1中", "<b>", "[1]", "&amp;", "](http://a)", "```", "    "]
+TEXTS = st.lists(st.sampled_from(SIGNS), min_size=1).map("".join).filter(str.strip)
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(TEXTS)
+def test_a_line_of_a_document_stays_text(text):
+    for frame, kind in [("{}", "Paragraph"), ("### {}", "Heading")]:
+        assert plain(frame.format(inline(text))) == ("".join(text.split()), {kind})
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(
+    st.lists(TEXTS | st.sampled_from(["", "- a", "  1. b", "a: 1 | b: 2"]), min_size=1)
+    .map("\n".join)
+    .filter(str.strip)
+)
+def test_no_passage_becomes_a_link_a_heading_or_html(text):
+    sentences = sentences_of(Passage("p", "a.md", "", text, Place(), 0))
+    markdown = as_markdown([Cited(quote, n, marked=n == 2) for n, quote in enumerate(sentences, 1)])
+    allowed = {"Paragraph", "Strong", "List", "Item", "CodeBlock", "HardBreak"}
+    assert {kind for kind in plain(markdown)[1] if not kind.startswith("Table")} <= allowed
+
+
+def test_a_command_can_be_copied_from_a_terminal():
+    assert inline(r"Run rm *.log in C:\Logs, as <user>, with max_age") == (
+        r"Run rm `*.log` in C:\Logs, as `<user>,` with max_age"
+    )

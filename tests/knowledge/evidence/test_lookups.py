@@ -1,0 +1,312 @@
+import random
+
+import pytest
+
+LAWS = {
+    "劳动合同法(2012-12-28).md": (
+        "# 中华人民共和国劳动合同法\n\n## 第四章 解除\n\n"
+        "第三十七条 劳动者提前三十日通知，可以解除合同。\n\n"
+        "第三十八条 有下列情形之一的，劳动者可以解除合同：\n\n（一）未提供劳动保护的；\n\n"
+        "（二）未及时支付报酬的。\n\n第三十九条 依照第三十八条的规定解除的，另行处理。\n\n"
+        "## 第五章 附则\n\n第一百零二条 本法自公布之日起施行。"
+    ),
+    "劳动合同法实施条例.md": "# 劳动合同法实施条例\n\n第三十八条 本条例由国务院解释。",
+    "劳动法.md": "# 劳动法\n\n第三十八条 每周至少休息一日。\n\n第四十条 节日应当放假。",
+}
+CONTRACT = (
+    "# Supply agreement\n\n## 4. Payment\n\n4.1 Invoices are sent monthly, in arrears.\n\n"
+    "4.2 Payment is due within 30 days, by transfer.\n\nLate payment bears interest.\n\n"
+    "4.3 Prices are fixed, for a year.\n\n## Article IX\n\nEither side may end it in writing.\n\n"
+    "## Section 12 Law\n\nEnglish law governs it."
+)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "劳动合同法第38条",
+        "《劳动合同法》第三十八条说了什么？",
+        "勞動合同法第３８條",
+        "劳动合同法38条",
+        "中华人民共和国劳动合同法 第四章第38条原文",
+        "article 38 of 劳动合同法",
+    ],
+)
+def test_an_article_comes_whole_and_alone(folder, question):
+    found = folder(LAWS).find(question)
+    assert found.enough
+    assert [quote.text for quote in found.citations] == [
+        "第三十八条 有下列情形之一的，劳动者可以解除合同：\n\n（一）未提供劳动保护的；\n\n"
+        "（二）未及时支付报酬的。"
+    ]
+
+
+def test_the_name_picks_the_law_and_a_follow_up_keeps_it(folder):
+    laws = folder(LAWS)
+    assert "每周至少" in laws.shown("劳动法第三十八条")
+    assert "国务院" in laws.shown("劳动合同法实施条例第38条")
+    assert "施行" in laws.shown("第102条")
+    assert "提前三十日" in laws.shown("那第37条呢？", "劳动合同法第38条")
+    assert "每周至少" in laws.shown("第38条呢？", "劳动法第40条")
+
+
+@pytest.mark.parametrize("question", ["劳动合同法第40条", "劳动法第37条", "民法典第39条", "第38条"])
+def test_no_other_article_stands_in(folder, question):
+    assert folder(LAWS).shown(question) is None
+
+
+def test_an_article_of_several_laws_offers_each(folder):
+    assert {hit.passage.source for hit in folder(LAWS).find("第38条").closest} == set(LAWS)
+
+
+@pytest.mark.parametrize(
+    ("question", "said", "unsaid"),
+    [
+        ("clause 4.2", ["within 30 days", "interest"], ["monthly", "fixed"]),
+        ("What does § 4.2 of the supply agreement say?", ["within 30 days"], ["fixed"]),
+        ("what does 4.3 say", ["fixed"], ["30 days"]),
+        ("section 4", ["monthly", "fixed"], ["writing"]),
+        ("Art. 9", ["in writing"], ["English"]),
+        ("section twelve", ["English law"], ["writing"]),
+    ],
+)
+def test_a_clause_of_a_contract_in_any_spelling(folder, question, said, unsaid):
+    shown = folder({"supply.md": CONTRACT}).shown(question)
+    assert [words for words in said + unsaid if words in shown] == said
+
+
+def test_a_number_that_counts_is_no_clause(folder):
+    docs = folder(LAWS | {"短信.md": "# 短信\n\n每人每天最多可以发38条短信。"})
+    assert docs.sources("每天可以发38条短信吗？") == {"短信.md"}
+
+
+VENDORS = {
+    f"contracts/vendor-{name}.md": f"# Agreement\n\nThe notice period is {days} days."
+    for name, days in [("a", 30), ("b", 60)]
+}
+CITIES = {
+    f"{city}/福利.md": f"# 福利\n\n餐补为每天{amount}元。"
+    for city, amount in [("上海", 40), ("深圳", 35)]
+}
+
+
+@pytest.mark.parametrize(
+    ("question", "source"),
+    [
+        ("What is the notice period in vendor-b.md?", "contracts/vendor-b.md"),
+        ("contracts/Vendor-A.md notice period", "contracts/vendor-a.md"),
+        ("What is the notice period for vendor B?", "contracts/vendor-b.md"),
+        ("深圳的餐补是多少？", "深圳/福利.md"),
+        ("请问上海/福利.md里餐补多少", "上海/福利.md"),
+        ("深圳文件夹里的餐补是多少", "深圳/福利.md"),
+    ],
+)
+def test_a_named_file_or_folder_answers_alone(folder, question, source):
+    docs = folder(VENDORS | CITIES)
+    assert docs.sources(question) == {source}
+    assert not docs.find(question).conflicts
+
+
+def test_a_file_that_is_not_there_has_no_stand_in(folder):
+    docs = folder(VENDORS | CITIES | {"setup.md": "List the owners in OWNERS.txt, one to a line."})
+    assert docs.shown("What is the notice period in vendor-c.md?") is None
+    assert docs.shown("北京的餐补是多少？") is None
+    assert docs.sources("What do I list in OWNERS.txt?") == {"setup.md"}
+
+
+def test_a_closed_file_cannot_be_named(folder):
+    closed = {"pay.md": "---\nreaders: [hr]\n---\n# Pay\n\n第一条 Directors earn 900 a day."}
+    docs = folder(VENDORS | closed)
+    for question in ["What does pay.md say?", "pay", "第一条", "summarise pay"]:
+        assert "900" not in repr(docs.find(question))
+
+
+def test_places_that_differ_are_no_conflict_and_both_are_shown(folder):
+    found = folder(CITIES).find("餐补是多少？")
+    assert {excerpt.source for excerpt in found.excerpts} == set(CITIES)
+    assert not found.conflicts
+
+
+RUNBOOK = (
+    "# KubePodCrashLooping\n\n## Meaning\n\nThe app dies and is restarted.\n\n## Diagnosis\n\n"
+    "1. Read the events.\n2. Read the logs.\n3. Check the probes.\n\n## Mitigation\n\nRoll back."
+)
+RUNBOOKS = {
+    "KubePodCrashLooping.md": RUNBOOK,
+    "KubePodNotReady.md": "# KubePodNotReady\n\nThe pod has not started. It may be crash looping.",
+    "settings.md": "# Settings\n\nSet max_retry_count to 5.\n\nSet idleTimeout to 60 seconds.",
+}
+
+
+@pytest.mark.parametrize(
+    "question", ["kube pod crash looping", "KubePodCrashLooping", "kube_pod_crash_looping"]
+)
+def test_a_page_is_found_by_the_words_of_its_name_and_comes_in_order(folder, question):
+    docs = folder(RUNBOOKS)
+    shown = docs.shown(question)
+    assert docs.sources(question) == {"KubePodCrashLooping.md"}
+    places = [shown.index(words) for words in ["dies", "events", "logs", "probes", "Roll back"]]
+    assert places == sorted(places)
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [("max retry count", "to 5"), ("maxRetryCount", "to 5"), ("idle timeout", "60 seconds")],
+)
+def test_an_identifier_is_found_by_its_words(folder, question, said):
+    assert said in folder(RUNBOOKS).find(question).citations[0].text
+
+
+TRAVEL = {
+    "travel.md": "# Travel policy\n\n## Booking\n\nBook ahead. Use the portal.\n\n"
+    "## Hotels\n\nThe limit is 120 a night. Keep the bill.\n\n## Meals\n\nYou get 40 a day. "
+    "No wine.",
+    "差旅制度.md": "# 差旅制度\n\n## 交通\n\n乘坐二等座。须提前申请。\n\n"
+    "## 住宿\n\n每晚400元。凭票报销。",
+    "leave.md": "# Leave\n\nAsk before you travel on leave.",
+}
+
+
+@pytest.mark.parametrize(
+    ("question", "firsts"),
+    [
+        (
+            "What does the travel policy say?",
+            ["Book ahead.", "The limit is 120 a night.", "You get 40 a day."],
+        ),
+        ("summarize travel.md", ["Book ahead.", "The limit is 120 a night.", "You get 40 a day."]),
+        ("差旅制度都讲了什么？", ["乘坐二等座。", "每晚400元。"]),
+        ("总结一下差旅制度", ["乘坐二等座。", "每晚400元。"]),
+    ],
+)
+def test_an_outline_has_the_first_sentence_of_each_section(folder, question, firsts):
+    found = folder(TRAVEL).find(question)
+    assert found.enough
+    assert [quote.text for quote in found.citations] == firsts
+
+
+def test_a_subject_within_a_page_is_no_outline(folder):
+    shown = folder(TRAVEL).shown("What does the travel policy say about hotels?")
+    assert "Keep the bill" in shown and "Book ahead" not in shown
+    assert folder(TRAVEL).shown("What does the parking policy say?") is None
+
+
+def test_an_outline_names_the_sections_that_it_has_no_room_for(folder):
+    parts = "".join(f"## Part {n}\n\nRule {n} holds. More.\n\n" for n in range(20))
+    shown = folder({"guide.md": f"# Staff guide\n\n{parts}"}).shown("summarise the staff guide")
+    assert "Rule 0 holds." in shown and "Part 19" in shown and "More" not in shown
+
+
+HOLIDAYS = {
+    "放假办法(2013-12-11).md": "# 放假办法\n\n春节，放假3天。\n\n植树节不放假。",
+    "放假办法(2024-11-10).md": "# 放假办法\n\n春节，放假4天。",
+}
+
+
+def test_the_newest_edition_answers_and_names_the_older(folder):
+    docs = folder(HOLIDAYS)
+    shown = docs.shown("春节放几天")
+    assert "4天" in shown and "3天" not in shown
+    assert "旧版：放假办法(2013-12-11).md" in shown
+    assert not docs.find("春节放几天").conflicts
+
+
+@pytest.mark.parametrize(
+    ("question", "said"), [("2013年春节放几天", "3天"), ("植树节放假吗", "不放假")]
+)
+def test_an_older_edition_answers_only_with_a_warning(folder, question, said):
+    shown = folder(HOLIDAYS).shown(question)
+    assert said in shown
+    assert "2024-11-10" in shown.split("\n")[0]
+
+
+def test_versions_are_editions_but_a_diary_has_none(folder):
+    rate = "The mileage rate is {}p a mile.".format
+    assert folder({"car v2.md": rate(45), "car v10.md": rate(50)}).sources("mileage rate") == {
+        "car v10.md"
+    }
+    diary = folder({"2024-01-05.md": rate(45), "2024-02-09.md": rate(50)})
+    assert diary.find("What is the mileage rate?").conflicts
+
+
+def test_a_bare_number_follows_up_on_a_code(folder):
+    docs = folder(
+        {"a.md": "RTX-210 has a warranty of 2 years.\n\nRTX-201 has a warranty of 6 months."}
+    )
+    found = docs.find("And the 201?", "How long is the warranty of the RTX-210?")
+    assert found.enough and found.citations[0].text == "RTX-201 has a warranty of 6 months."
+    assert docs.shown("And the 305?", "How long is the warranty of the RTX-210?") is None
+
+
+chance = random.Random(1)
+ORDERS = [
+    (f"A{1000 + n}", chance.choice(["Acme Ltd", "Birch", "Cobalt"]), status, amount)
+    for n, amount in enumerate(chance.sample(range(20, 9000), 200))
+    for status in ["late" if n % 50 == 7 else chance.choice(["shipped", "not shipped"])]
+]
+SHEET = {
+    "orders.csv": "Order,Customer,Status,Amount\n"
+    + "".join(f'{id},{who},{status},"${amount:,}"\n' for id, who, status, amount in ORDERS)
+}
+
+
+def orders_in(found):
+    return [id for id, *_ in ORDERS if any(id in quote.text for quote in found.citations)]
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [
+        ("Which orders are late?", lambda who, status, amount: status == "late"),
+        ("late orders", lambda who, status, amount: status == "late"),
+        ("How many orders are shipped?", lambda who, status, amount: status == "shipped"),
+        ("how many orders are not shipped", lambda who, status, amount: status == "not shipped"),
+        ("How many orders are there?", lambda *_: True),
+        ("List all orders from Acme", lambda who, status, amount: who == "Acme Ltd"),
+        ("Which Birch orders are shipped?", lambda *row: row[:2] == ("Birch", "shipped")),
+        ("orders of Birch or Cobalt", lambda who, status, amount: who != "Acme Ltd"),
+        ("Which orders are over $8,500?", lambda who, status, amount: amount > 8500),
+    ],
+)
+def test_rows_that_match_are_counted_over_the_whole_table(folder, question, wanted):
+    docs, matching = folder(SHEET), [id for id, *row in ORDERS if wanted(*row)]
+    found, shown = docs.find(question), docs.shown(question)
+    cited = orders_in(found)
+    assert f"{len(matching)} of 200" in shown
+    assert cited == matching[: len(cited)] != []
+    assert (f"first {len(cited)}:" in shown) == (cited != matching)
+
+
+def test_the_largest_is_worked_out_by_code(folder):
+    docs, by_amount = folder(SHEET), sorted(ORDERS, key=lambda order: order[3])
+    assert orders_in(docs.find("Which order is the largest?")) == [by_amount[-1][0]]
+    assert orders_in(docs.find("Which order has the lowest amount?")) == [by_amount[0][0]]
+    late = [id for id, _, status, _ in by_amount if status == "late"]
+    assert orders_in(docs.find("Which is the largest?", "Which orders are late?")) == late[-1:]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Which orders are not late?",
+        "Which orders are cancelled?",
+        "What is the total amount of the late orders?",
+        "Which order is the oldest?",
+        "Which customer has the most orders?",
+        "How many customers are there?",
+        "Which orders were shipped last week?",
+    ],
+)
+def test_what_code_cannot_work_out_over_a_table_is_refused(folder, question):
+    assert folder(SHEET).shown(question) is None
+
+
+def test_a_chinese_table_with_a_column_of_yes_and_no(folder):
+    rows = "".join(
+        f"员工{n},{'销售部' if n % 3 else '财务部'},{'是' if n < 2 else '否'},{n}00元\n"
+        for n in range(30)
+    )
+    docs = folder({"名单.csv": "姓名,部门,外派,补贴\n" + rows})
+    assert "共 30 行，其中 10 行" in docs.shown("财务部有多少人？")
+    assert "其中 2 行" in docs.shown("哪些人外派？")
+    assert "员工27" in docs.shown("财务部谁的补贴最高？")
