@@ -105,6 +105,9 @@ def test_the_figures_count_every_run_and_name_no_closed_document(site):
     assert stats["most_cited"] == [{"source": "refund.md", "answers": 6}]
     assert (stats["never_cited"], stats["never_cited_count"]) == (["unread.md"], 1)
     assert "hr/" not in reply.text and "alice" not in reply.text
+    for name in ("refund.md", "unread.md"):
+        site.write(name, "---\nreaders: [hr]\n---\nClosed.")
+    assert ".md" not in olga.get("/v1/stats").text
 
 
 def test_counts_add_up_on_each_engine(store):

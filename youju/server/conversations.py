@@ -83,19 +83,20 @@ class Conversations:
             return self._summaries("ORDER BY updated DESC, id LIMIT ? OFFSET ?", limit, offset)
         like = " AND ".join(["searchable LIKE ? ESCAPE '!'"] * len(words))
         patterns = ["%" + re.sub("[!%_]", r"!\g<0>", word) + "%" for word in words]
-        hits: dict[str, list[int]] = {}
-        for id, number in self._store.rows(
-            f"SELECT conversation_id, number FROM turns WHERE user_name = ? AND {like}",
-            (self._user, *patterns),
-        ):
-            hits.setdefault(id, []).append(number)
-        found: list[Summary] = []
-        for summary in self._summaries("ORDER BY updated DESC, id"):
-            if match := self._match(summary["id"], hits.get(summary["id"], []), words):
-                found.append({**summary, "match": _title(match)})
-                if len(found) == offset + limit:
-                    break
-        return found[offset:]
+        hits = self._store.rows(
+            "SELECT id, title, turns, updated, number FROM conversations JOIN "
+            f"(SELECT conversation_id, number FROM turns WHERE user_name = ? AND {like}) AS hits "
+            "ON conversation_id = id WHERE user_name = ? AND updated > ? "
+            "ORDER BY updated DESC, id, number",
+            (self._user, *patterns, self._user, _cutoff(self._days)),
+        )
+        found: dict[str, Summary] = {}
+        for id, *about, number in hits:
+            if len(found) == offset + limit:
+                break
+            if id not in found and (match := self._match(id, number, words)):
+                found[id] = {**_summary(id, *about), "match": _title(match)}
+        return list(found.values())[offset:]
 
     def summary(self, id: str) -> Summary | None:
         return next(iter(self._summaries("AND id = ?", id)), None)
@@ -131,24 +132,20 @@ class Conversations:
             db.execute("DELETE FROM turns WHERE user_name = ? AND conversation_id = ?", key)
             return db.execute("DELETE FROM conversations WHERE user_name = ? AND id = ?", key) > 0
 
-    def _match(self, id: str, numbers: list[int], words: list[str]) -> str | None:
+    def _match(self, id: str, number: int, words: list[str]) -> str | None:
         """A withheld answer must not be found by its words, which would give them away."""
-        for number in sorted(numbers):
-            for turn in self.turns(id, 1, number + 1):
-                if turn.result or all(word in _normal(turn.question) for word in words):
-                    return turn.question
+        for turn in self.turns(id, 1, number + 1):
+            if turn.result or all(word in _normal(turn.question) for word in words):
+                return turn.question
         return None
 
     def _summaries(self, clause: str, *params: str | int) -> list[Summary]:
         rows = self._store.rows(
             "SELECT id, title, turns, updated FROM conversations "
             f"WHERE user_name = ? AND updated > ? {clause}",
-            (self._user, time.time() - self._days * DAY, *params),
+            (self._user, _cutoff(self._days), *params),
         )
-        return [
-            {"id": id, "title": title, "turns": turns, "updated": datetime.fromtimestamp(at, UTC)}
-            for id, title, turns, at in rows
-        ]
+        return [_summary(*row) for row in rows]
 
     def _key(self, id: str, request: Request) -> str:
         return digest(self._user, id, request.request_id, request.question)
@@ -161,19 +158,28 @@ class Conversations:
 def expire(store: Store, days: float) -> None:
     """Delete everyone's conversations that have had no turn for so many days."""
     sql = "SELECT 1 FROM conversations WHERE updated <= ? LIMIT 1"
-    if store.rows(sql, (time.time() - days * DAY,)):
+    if store.rows(sql, (_cutoff(days),)):
         with store.transaction() as db:
             _expire(db, days)
 
 
 def _expire(db: Connection, days: float) -> None:
-    cutoff = (time.time() - days * DAY,)
+    cutoff = (_cutoff(days),)
     db.execute(
         "DELETE FROM turns WHERE (user_name, conversation_id) IN "
         "(SELECT user_name, id FROM conversations WHERE updated <= ?)",
         cutoff,
     )
     db.execute("DELETE FROM conversations WHERE updated <= ?", cutoff)
+
+
+def _cutoff(days: float) -> float:
+    return time.time() - days * DAY
+
+
+def _summary(id: str, title: str, turns: int, updated: float) -> Summary:
+    at = datetime.fromtimestamp(updated, UTC)
+    return {"id": id, "title": title, "turns": turns, "updated": at}
 
 
 def _title(question: str) -> str:

@@ -45,7 +45,8 @@ def get_stats(
     daily = usage.daily(service.store, first, date.today())
     answered, refused = sum(d["answered"] for d in daily), sum(d["refused"] for d in daily)
     counts = usage.citations(service.store)
-    readable = [document.source for document in service.view(caller).documents()]
+    view = service.view(caller)
+    readable = view.sources()
     cited = sorted(filter(counts.__contains__, readable), key=lambda source: -counts[source])
     never = [source for source in readable if source not in counts]
     return {
@@ -55,7 +56,11 @@ def get_stats(
         "refused": refused,
         "share_answered": answered / (answered + refused) if answered + refused else None,
         "marks": labels.count_since(service.store, datetime.combine(first, time()).timestamp()),
-        "most_cited": [{"source": each, "answers": counts[each]} for each in cited[:MOST_CITED]],
-        "never_cited": never[offset : offset + limit],
+        "most_cited": [
+            {"source": each, "answers": counts[each]}
+            for each in cited[:MOST_CITED]
+            if view.may_read(each)
+        ],
+        "never_cited": list(filter(view.may_read, never[offset : offset + limit])),
         "never_cited_count": len(never),
     }
