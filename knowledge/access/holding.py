@@ -190,15 +190,17 @@ class Holder:
 
     @cached_property
     def _texts(self) -> ClosedTexts:
-        files = [
+        known, closed = self._recorded or self._indexed, list(self._closed.values())
+        open_files = [
             file
-            for source, file in self._recorded.items()
-            if not file.closed and not self._ruling.closes(source)
+            for source, file in known.items()
+            if not (file.closed or self._ruling.closes(source))
         ]
-        # A folder that is new to the record may be an old one under another name.
-        return ClosedTexts(
-            self._closed.values(), files if self._recorded else self._found.store.open_files()
-        )
+        if not self._recorded:
+            # It may be an old folder under another name, or have an index from before the record.
+            open_files += self._found.store.open_files()
+            closed += (ClosedText(f.stated, 0, f.digest, b"") for f in known.values() if f.closed)
+        return ClosedTexts(closed, open_files)
 
 
 def _is_edit(known: KnownFile, passages: Sequence[str], found: set[int]) -> bool:

@@ -287,11 +287,12 @@ def test_closed_text_is_known_in_another_knowledge_folder(closed):
     assert closed.sources() == ["people/refund.md", "refund.md"]
 
 
-def test_an_index_still_holds_its_paths_when_the_store_is_lost(closed):
+def test_an_index_still_holds_its_paths_and_their_bytes_when_the_store_is_lost(closed):
     for file in closed.data.glob("store.db*"):
         file.unlink()
     closed.rules("")
-    assert held(closed) == {"hr/salary.md": "hr"}
+    closed.write({"copy.md": SALARY})
+    assert held(closed) == {"copy.md": "hr", "hr/salary.md": "hr"}
 
 
 @pytest.mark.parametrize(
