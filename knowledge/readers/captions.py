@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from knowledge.readers.blocks import Block, Heading, Table, Text, one_line
+from knowledge.sentences import is_finished
 
 LONGEST = 250  # characters; a longer note must open with the unit
 REACH = 4  # paragraphs above a table
@@ -60,6 +61,8 @@ def captioned(blocks: Iterable[Block]) -> Iterator[Block]:
             units = [
                 _short(text) for text in texts[start:] if is_unit(text) and text not in caption
             ]
+            if start is not None and not units:  # whatever stands between them is about the table
+                units = [it for it in texts[start + 1 :] if len(it) < 100 and not is_finished(it)]
             block = block._replace(caption=caption, unit=block.unit or "".join(units[-1:]))
         if isinstance(block, Heading | Text):
             above = [*above[1 - REACH :], block] if isinstance(block, Text) else []

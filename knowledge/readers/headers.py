@@ -252,9 +252,18 @@ def _is_form(rows: list[Row]) -> bool:
     if all(it.endswith((":", "：")) != at % 2 for at, it in enumerate(cells[0])):
         return True
     labels = [[it for row in cells for it in row[at : at + 1]] for at in range(0, len(cells[0]), 2)]
-    return not any(map(_is_field, cells[0][1::2])) and all(
-        2 * sum(map(_is_field, column)) > len(column) > 1 for column in labels
-    )
+    if any(map(_is_field, cells[0][1::2])):
+        return False
+    # A column of records holds one kind of value. A form's holds a name here and a figure there.
+    kinds = [
+        {bool(_VALUE.search(it)) for row in cells[1:] for it in row[at : at + 1]}
+        for at in range(len(cells[0]))
+    ]
+    if len(labels) > 1 and _is_field(cells[0][0]) and {True, False} in kinds[1::2]:
+        worded = all(it == {False} for it in kinds[::2])
+        if worded and all(len(set(it)) == len(it) for it in labels):
+            return True
+    return all(2 * sum(map(_is_field, column)) > len(column) > 1 for column in labels)
 
 
 def _continues(upper: Row, lower: Row) -> bool:

@@ -53,7 +53,10 @@ def read_documents(
             room = BATCH
         small[-1].append(file)
         room -= max(size, 1000)
-    if len(small) < WORTH_SHARING:
+    risky.sort(
+        key=lambda it: it[0][0].suffix.lower() != ".pdf"
+    )  # the slowest should not start last
+    if not risky and len(small) < WORTH_SHARING:
         while small:
             yield from _read_batch(options, then, small.pop(0))
     if risky or small:

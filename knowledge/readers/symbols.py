@@ -91,8 +91,14 @@ class Span(NamedTuple):
 
 def written(spans: Iterable[Span]) -> str:
     parts, before, joint = [], "", False
-    for (high, apart), run in groupby((it for it in spans if it.text), key=lambda it: it[1:]):
+    runs = [
+        (look, list(run))
+        for look, run in groupby((it for it in spans if it.text), key=lambda it: it[1:])
+    ]
+    for at, ((high, apart), run) in enumerate(runs, 1):
         text = "".join(it.text for it in run)
+        if high and at < len(runs) and re.fullmatch(r"/|⁄.*", runs[at][1][0].text):
+            high, apart = False, True  # the top of a fraction
         text = raised(before, text) if high else text
         parts.append(after_raised(before, text) if joint or apart else text)
         before, joint = (before + parts[-1])[-4:], high or apart

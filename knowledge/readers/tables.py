@@ -45,7 +45,8 @@ def flatten(table: Table) -> Iterator[Prose]:
     for number, part in enumerate(parts):
         if number and opened:
             yield Heading(TITLE if part.above else UNIT, "", (part.above or part.body)[0].place)
-        for block in _part(part, table.unit):
+        unit = _unit(part) or table.unit
+        for block in (it for half in _halves(part) for it in _part(half, unit)):
             opened = opened or isinstance(block, Heading)
             scanned = isinstance(block, Text) and block.place in recognised
             yield block._replace(recognised=True) if isinstance(block, Text) and scanned else block
@@ -82,6 +83,36 @@ def _side_by_side(rows: list[Row]) -> list[list[Row]]:
     return list(sides)
 
 
+def _halves(part: headers.Part) -> list[headers.Part]:
+    """Where the names repeat after a second column of labels, as a balance sheet's two sides do."""
+    names = part.names
+    for width in (it for it in range(2, len(names) // 2 + 1) if len(names) % it == 0):
+        starts = range(0, len(names), width)
+        if all(names[at + 1 : at + width] == names[1:width] for at in starts) and all(
+            names[1:width]
+        ):
+            labels = "".join(it for row in part.body[:20] for it in row.cells[width : width + 1])
+            if names[width] == names[0] or sum(map(str.isalpha, labels)) > len(labels) / 2:
+                return [
+                    headers.Part(
+                        part.above * (not at),
+                        names[at : at + width],
+                        [
+                            it._replace(cells=own)
+                            for it in part.body
+                            if any(own := it.cells[at : at + width])
+                        ],
+                    )
+                    for at in starts
+                ]
+    return [part]
+
+
+def _unit(part: headers.Part) -> str:
+    remarks = [row for row in part.above + part.body[-4:] if len(set(row.cells) - {""}) <= 3]
+    return next((one_line(it)[:180] for row in remarks for it in row.cells if is_unit(it)), "")
+
+
 def as_line(cells: list[str]) -> str:
     """Cells without names. In a form, a label that ends in a colon is its neighbour's name."""
     line = cells[0] if cells else ""
@@ -98,9 +129,7 @@ def _part(part: headers.Part, unit: str) -> Iterator[Prose]:
             yield from titled(TITLE, text, row.place)
         else:
             yield Text(text, row.place)
-    remarks = [row for row in part.above + part.body[-4:] if len(set(row.cells) - {""}) <= 3]
-    units = (one_line(cell)[:180] for row in remarks for cell in row.cells if is_unit(cell))
-    if part.body and (unit := next(units, unit)):
+    if part.body and unit:
         yield Heading(UNIT, unit, part.body[0].place)
     # A name over an empty column is in no row. With a figure in it, it may have been a value.
     idle = [

@@ -130,6 +130,8 @@ def joined(line: list[Piece]) -> Piece:
 
 
 def cell_text(pieces: Sequence[Piece]) -> str:
+    if len(pieces) == 1:
+        return pieces[0].text.replace("\ufffe", "-")
     if any(piece.turned for piece in pieces):
         return unwrap("\n".join(it.text for it in sorted(pieces, key=lambda it: it.order)))
     texts = [joined(line).text for line in lines(pieces)]

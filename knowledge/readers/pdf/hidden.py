@@ -4,6 +4,7 @@ The order and colours of the drawing say which letters to suspect. The rendered 
 which of them show, so that clipping and blending need not be worked out here.
 """
 
+import ctypes
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -55,6 +56,7 @@ def unseen(page: PdfPage, text: PdfTextPage, drawing: Drawing, notes: list[Mark]
         return {}
     found: dict[int, str] = {}
     picture = None
+    others = [it.address for it in drawing.texts if it.address not in suspects]
     for at in range(text.count_chars()):
         owner = address(pdfium.FPDFText_GetTextObject(text.raw, at))
         if owner in gone:
@@ -66,7 +68,7 @@ def unseen(page: PdfPage, text: PdfTextPage, drawing: Drawing, notes: list[Mark]
                 covers
                 and box.area
                 and not _blank(text, at)
-                and (picture := picture or _Picture(page, bounds))
+                and (picture := picture or _Picture(page, bounds, others))
             ):
                 shade = picture.plain_shade(box, covers[-1].box)
                 if shade is not None and shade <= max(DARK, *(it.shade + ALIKE for it in covers)):
@@ -85,7 +87,11 @@ def _suspects(drawing: Drawing, notes: list[Mark], bounds: Box) -> dict[int, lis
     paper = Mark(bounds, -1, shade=1)
     shapes = _Strips(drawing.fills + pictures + notes, bounds)
     suspects = {}
+    last_cover = max((it.order for it in drawing.fills + pictures + notes), default=0)
+    dark_ground = any(it.shade < DARK + ALIKE for it in drawing.fills)
     for text in drawing.texts:
+        if text.opacity and text.shade < DARK and text.order > last_cover and not dark_ground:
+            continue  # as nearly all text is
         near = list(dict.fromkeys(shapes.touching(text.box))) if shapes.marks else []
         if not text.opacity:  # the text layer of a scan, which only a later shape can hide
             near = [it for it in near if it not in pictures]
@@ -132,11 +138,17 @@ def _watermarks(drawing: Drawing, bounds: Box) -> set[int]:
 class _Picture:
     """The page as it is rendered, in grey."""
 
-    def __init__(self, page: PdfPage, bounds: Box) -> None:
+    def __init__(self, page: PdfPage, bounds: Box, without: list[int]) -> None:
+        """`without` is other text, which may have been typed over what was whited out."""
         self.bounds = bounds
         self.scale = min(2, 3000 / max(page.get_size()))
         turn = -page.get_rotation() % 360
+        texts = [ctypes.cast(it, pdfium.FPDF_PAGEOBJECT) for it in without]
+        for text in texts:
+            pdfium.FPDFPageObj_SetIsActive(text, False)
         self.bitmap = page.render(self.scale, turn, may_draw_forms=False, grayscale=True)
+        for text in texts:
+            pdfium.FPDFPageObj_SetIsActive(text, True)
         self.pixels = bytes(self.bitmap.buffer)
 
     def plain_shade(self, letter: Box, cover: Box) -> float | None:

@@ -12,6 +12,7 @@ import pypdfium2.raw as pdfium
 from pypdfium2 import PdfMatrix, PdfTextPage
 
 from knowledge.readers.blocks import UNREAD, is_wide
+from knowledge.readers.pdf.drawing import address
 from knowledge.readers.pdf.geometry import Piece, Rule, Space, lines
 from knowledge.readers.symbols import after_raised, raised
 
@@ -47,9 +48,16 @@ def gather(
     stroke: Rule | None = None
     box, handle, view = pdfium.FS_RECTF(), text.raw, view_at(angle)
 
+    fonts: dict[int, tuple[float, bool, str]] = {}  # by text object
+    band, crossed = (0.0, 0.0), False  # the last letter's top and bottom; whether a line runs there
+
+    def font_of(at: int) -> tuple[float, bool, str]:
+        owner = address(pdfium.FPDFText_GetTextObject(handle, at))
+        return fonts.get(owner) or fonts.setdefault(owner, _font(text, at))
+
     def finish() -> None:
         if words:
-            (size, bold, font), (last_size, last_bold, _) = _font(text, first), _font(text, last)
+            (size, bold, font), (last_size, last_bold, _) = font_of(first), font_of(last)
             size, bold = max(size, last_size) or bottom - top or 1, bold and last_bold
             edges = (left, right, top, bottom)
             pieces.append(Piece(*edges, words, size, bold, first, tuple(spaces), font))
@@ -72,7 +80,12 @@ def gather(
         gap, height = x0 - right, bottom - top
         middle = (y0 + y1) / 2
         beside = words and top < middle < bottom and -height < gap < GAP * height
-        if level and letter != UNREAD and (stroke := _stroke(level, stroke, x0, x1, y0, y1)):
+        if band != (y0, y1):
+            band = y0, y1
+            crossed = bisect_left(level, (y0 + 0.35 * (y1 - y0),)) < bisect_left(
+                level, (y1 - 0.3 * (y1 - y0),)
+            )
+        if crossed and letter != UNREAD and (stroke := _stroke(level, stroke, x0, x1, y0, y1)):
             right = x1 if beside else right  # struck out, as a tracked deletion is printed
             continue
         if beside and (gap < 1 or not _walled(walls, right, x0, middle)):
@@ -92,7 +105,9 @@ def gather(
                 if not high:
                     ahead = "".join(letters[at : at + 2])
                     alone = letter if letter.isdigit() and not ahead.isdigit() else ahead
-                    letter = raised(words, alone).removesuffix(alone[1:])
+                    fraction = re.match(r"\d+⁄", "".join(letters[at : at + 4]))
+                    shown = after_raised(words, alone) if fraction else raised(words, alone)
+                    letter = shown.removesuffix(alone[1:])
                 high = True
             elif high or (y1 > bottom + 0.2 * height and rise(at) < -0.15 * height):
                 if y1 - y0 > 1.2 * height:  # after a note's number

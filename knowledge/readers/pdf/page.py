@@ -86,7 +86,10 @@ def _letters(page: PdfPage, text: PdfTextPage, drawing: Drawing, notes: Annotati
         mapped = letter > "\xff" or font == "symbol" or letter in ("·", "\x02")
         if font and (not mapped or "\uf020" <= letter <= "\uf0ff"):
             letters[at] = shown if (shown := drawn(letter, font)) != UNREAD else "\ue000"
-    for sign in legibility.unmapped("".join(it or " " for it in letters)):
+    joined = "".join(letters)
+    for sign in legibility.unmapped(
+        joined if len(joined) == count else "".join(it or " " for it in letters)
+    ):
         _, bottom, _, top = text.get_charbox(sign)
         if top - bottom < 0.1:  # it draws nothing
             letters[sign] = " "
@@ -119,6 +122,13 @@ def _garbage_fonts(text: PdfTextPage, pieces: list[Piece]) -> set[str]:
 
 def _legible(piece: Piece, garbage: bool) -> Iterator[Piece]:
     """Also parts it at a row of dots, which only leads the eye to the next column."""
+    if (
+        piece.text.isascii()
+        and piece.text.isprintable()
+        and not (garbage or _LEADER.search(piece.text))
+    ):
+        yield piece
+        return
     if garbage:
         yield piece._replace(text=UNREAD, spaces=())
         return

@@ -8,7 +8,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Table
+from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Spacer, Table
 
 registerFont(UnicodeCIDFont("STSong-Light"))
 STYLES = getSampleStyleSheet()
@@ -294,6 +294,21 @@ def test_covered_text_is_not_quoted(canvas, read, draw, before, seen):
     found = read("a.pdf")
     assert found.sentences == [f"We pay {seen}in June."]
     assert bool(found.omitted) == (seen == "[…] ")
+
+
+def test_a_figure_that_was_whited_out_and_typed_over(canvas, read):
+    write(canvas, ["48,500"], x=112)
+    box(1)(canvas)
+    canvas.setFillGray(0)
+    write(canvas, ["2,115"], x=112)
+    canvas.save()
+    assert read("a.pdf").sentences == ["2,115"]
+
+
+def test_a_note_between_a_caption_and_its_table_heads_each_row(path, read):
+    notes = [Paragraph(it, STYLES["Normal"]) for it in ("Table 7. Water.", "Megalitres a year")]
+    SimpleDocTemplate(path).build([notes[0], Spacer(1, 20), notes[1], Table(HARVEST, style=GRID)])
+    assert read("a.pdf")["Kind 9"].passage.heading == "a > Table 7. Water. > Megalitres a year"
 
 
 def test_white_text_is_read_only_on_a_dark_ground(canvas, read):

@@ -340,3 +340,17 @@ def test_a_row_with_a_cell_too_many_gets_no_names(read):
     found = read("a.csv", "Item,Price,Stock\nLamp,60,14\nDesk, walnut,420,3\nRack,35,22")
     assert found.sentences[1:] == ["Desk | walnut | 420 | 3", "Item: Rack | Price: 35 | Stock: 22"]
     assert "line(s) 3 " in found.omitted[0]
+
+
+def test_the_two_sides_of_a_balance_sheet_are_two_tables(read):
+    found = read("a.csv", "单位：元\n资产,期末,年初,负债,期末,年初\n存货,5,4,借款,3,2\n现金,7,6,,,")
+    assert found.sentences[-2:] == [
+        "资产: 现金 | 期末: 7 | 年初: 6",
+        "负债: 借款 | 期末: 3 | 年初: 2",
+    ]
+    assert "单位：元" in found["借款"].passage.heading
+
+
+def test_a_form_is_known_by_its_mixed_values(read):
+    text = "单位名称,恒通厂,法人,祁望\n注册资本,860万元,成立于,2011年\n开户行,农商银行,经理,段禾"
+    assert read("a.csv", text)["860"].text == "注册资本 | 860万元 | 成立于 | 2011年"
