@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from agent.ending import explained, result_of
+from agent.final_result import explained, result_of
 from agent.gate import CALLS_SPENT, Gate, approvals, filing
 from agent.gate.approvals import Approval, Approver
 from agent.loop import converse

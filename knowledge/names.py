@@ -28,7 +28,7 @@ def named_in(text: str, names: Iterable[str]) -> list[str]:
         (*match.span(), name)
         for name in set(names)
         if key(name) and key(name) in letters
-        for match in re.finditer(_spellings(fold(name)), text, re.IGNORECASE)
+        for match in re.finditer(spellings(name), text, re.IGNORECASE)
     ]
     outermost = [
         name
@@ -40,7 +40,7 @@ def named_in(text: str, names: Iterable[str]) -> list[str]:
 
 def is_same(one: str, other: str) -> bool:
     alike = key(one) and key(one) == key(other)
-    return bool(alike and re.fullmatch(_spellings(fold(one)), fold(other), re.IGNORECASE))
+    return bool(alike and re.fullmatch(spellings(one), fold(other), re.IGNORECASE))
 
 
 def key(name: str) -> str:
@@ -62,7 +62,9 @@ def _folded(character: str) -> str:
     return plain if len(plain) == 1 else character
 
 
-def _spellings(name: str) -> str:
+def spellings(name: str) -> str:
+    """A pattern for a name in folded text, however it is hyphenated."""
+    name = fold(name)
     runs = re.findall(r"[0-9]+|[A-Za-z]+|[^-_\s]", name)
     pattern = re.escape(runs[0])
     for left, right in pairwise(runs):

@@ -27,7 +27,7 @@ _IN_CHINESE = {
 # Words that name nothing. A caption or a heading may have them beside the owner, and no others.
 _GENERIC = (
     r"(?:\b(?:the|api|status|query|lookup|request|parameters?|settings?|values?|details|guide"
-    r"|manual|identification|configuration|info|information)\b|状态|查询|接口|调用|参数|配置|基本|信息|详情|使用"
+    r"|manual|identification|identifiers|configuration|info|information)\b|状态|查询|接口|调用|参数|配置|基本|信息|详情|使用"
     r"|操作|说明|指南|手册|内容|取?值|[^\w()])"
 )
 _NAMES_IT = r"(?:device|host|service)?[ _]?name|model|device|(?:设备|服务)?(?:名称|型号)|设备"
@@ -97,7 +97,7 @@ def is_value(text: str) -> bool:
 
 @lru_cache(maxsize=512)
 def statements(parameter: str, passage: Passage) -> tuple[Statement, ...]:
-    name = label(parameter)
+    name = rf"{label(parameter)}(?: ?\(?{label(parameter)}\)?)?"  # 设备编码（device_code）
     if not re.search(name, fold(passage.text), re.IGNORECASE):
         return ()
     found = (*_rows(name, passage), *_lines(name, passage), *_sentences(name, passage))

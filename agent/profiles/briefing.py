@@ -6,17 +6,17 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from agent.gate.provenance import is_typed, trace_call
+from agent.gate.provenance import is_typed
 from agent.outcome import Done, Draft, Outcome, Reply, Stopped, Unanswered
 from agent.profiles.conclusion import missing_call
-from agent.profiles.ops import MAX_CALLS, MAX_QUESTION
-from agent.profiles.profile import Profile
+from agent.profiles.ops import MAX_CALLS
+from agent.profiles.profile import MAX_QUESTION, Profile
 from agent.profiles.replies import Ask
 from agent.run import Call, Origin, Run
 from agent.verbatim import inline
 from knowledge.faults import Fault
 from knowledge.language import Message
-from tools.call_api import ApiCall, call_api
+from tools.call_api import NAME as CALL_API
 from tools.list_doc_files import list_doc_files
 from tools.read_file import read_file
 from tools.search_docs import search_docs
@@ -43,11 +43,9 @@ reply.
     def __init__(self, run: Run) -> None:
         super().__init__(run)
         run.request.limit_question(MAX_QUESTION)
-        attributes = run.settings.attributes_of(run.request)
-        self.api = call_api(run.settings.operations, run.context.groups, attributes)
 
     def tools(self) -> Sequence[Tool[Any]]:
-        return [search_docs, list_doc_files, read_file, self.api, write_file]
+        return [search_docs, list_doc_files, read_file, *self.api(), write_file]
 
     def require_set_up(self) -> None:
         if not self.run.settings.operations:
@@ -60,14 +58,12 @@ reply.
     def is_open(self, tool: Tool[Any]) -> bool:
         if tool is write_file:
             return bool(self._replied())
-        return tool is not self.api or bool(self.run.context.shown)
+        return tool.name != CALL_API or bool(self.run.context.shown)
 
     def trace(self, tool: Tool[Any], arguments: BaseModel) -> dict[str, Origin]:
         if isinstance(arguments, NewFile):
             return self._trace_file(arguments)
-        if not isinstance(arguments, ApiCall):
-            return {}
-        origins = trace_call(self.run, arguments)
+        origins = super().trace(tool, arguments)
         can_read = any(not operation.writes for operation in self.run.settings.operations)
         if tool.writes(arguments) and can_read and not self._replied():
             raise Rejected(
@@ -94,7 +90,7 @@ reply.
         run = self.run
         if not self._replied():
             tried = "NO_EVIDENCE" in text or any(call.fault for call in run.calls)
-            return Unanswered() if tried else Stopped(missing_call(self.api.name))
+            return Unanswered() if tried else Stopped(missing_call(CALL_API))
         names_file = any(suffix in run.request.question.lower() for suffix in SUFFIXES)
         unsaved = names_file and not run.calls_to(write_file.name)
         return Done(Reply(notices={"NOT_SAVED": NOT_SAVED} if unsaved else {}))
@@ -111,7 +107,7 @@ reply.
         )
 
     def _replied(self) -> list[Call]:
-        return [call for call in self.run.calls_to(self.api.name) if call.data is not None]
+        return [call for call in self.run.calls_to(CALL_API) if call.data is not None]
 
     def _guides(self) -> list[Origin]:
         return [each for call in self._replied() for each in call.origins.values() if each.quote]

@@ -9,7 +9,7 @@ from agent.run import Call, Origin, Run
 from agent.verbatim import Cited, as_markdown, inline
 from knowledge.faults import Fault
 from knowledge.language import Language, Message
-from knowledge.passage import Quote
+from knowledge.passage import Passage, Quote
 from tools.call_api import NAME as CALL_API
 from tools.list_doc_files import list_doc_files
 from tools.tool import Data, Rejected
@@ -79,13 +79,14 @@ def facts(run: Run, reply: Reply) -> Reply:
     return replace(reply, data=data or None)
 
 
-def quoting(quotes: Sequence[Quote]) -> Reply:
-    """Nothing but these quotes, each under its heading."""
+def quoting(passages: Sequence[Passage]) -> Reply:
+    """Nothing but these passages, whole, each under its heading."""
+    quotes = [Quote(each, 0, len(each.text)) for each in passages]
     blocks, numbered = [], enumerate(quotes, 1)
     for heading, section in groupby(numbered, lambda pair: pair[1].passage.heading):
         blocks += [f"### {inline(heading)}"] * bool(heading)
         blocks.append(as_markdown([Cited(quote, number) for number, quote in section]))
-    return Reply.exact("\n\n".join(blocks), list(quotes))
+    return Reply.exact("\n\n".join(blocks), quotes)
 
 
 def missing_call(tool: str) -> Rejected:

@@ -7,14 +7,13 @@ from typing import Any
 from pydantic import BaseModel
 
 from agent.outcome import Done, Draft, Outcome, Reply, Unanswered
-from agent.profiles.profile import Profile
+from agent.profiles.profile import Profile, operations_for
 from agent.profiles.replies import Ask, checked
 from agent.request import DOCUMENTS_STAGE, LAST_STAGE, TASKS_STAGE
 from agent.run import Origin, Run
 from knowledge.language import Message
-from tools.call_api import ApiCall, call_api
+from tools.call_api import ApiCall
 from tools.list_doc_files import list_doc_files
-from tools.operations import Operation
 from tools.read_file import read_file
 from tools.search_docs import search_docs
 from tools.task_tools import complete_task, count_tasks, create_task, list_tasks
@@ -65,30 +64,19 @@ repeat its figures, and answer the rest of the question from the documents.
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
-        self.operations = operations_for(run)
-        if self.operations:
+        if operations_for(run):
             self.max_calls = CALLS_WITH_API
 
     def tools(self) -> Sequence[Tool[Any]]:
-        run = self.run
-        tools = [tool for tool, first in FIRST_STAGE_OF.items() if run.request.stage >= first]
-        if self.operations:
-            attributes = run.settings.attributes_of(run.request)
-            tools.append(call_api(self.operations, run.context.groups, attributes))
-        return tools
+        stage = self.run.request.stage
+        return [tool for tool, first in FIRST_STAGE_OF.items() if stage >= first] + self.api()
 
     def trace(self, tool: Tool[Any], arguments: BaseModel) -> dict[str, Origin]:
-        if isinstance(arguments, ApiCall):
-            from agent.gate.provenance import trace_call  # most runs have no API
-
-            return trace_call(self.run, arguments)
+        if isinstance(arguments, ApiCall) or not tool.writes(arguments):
+            return super().trace(tool, arguments)
         # A task needs no source, but whoever approves it should see whose words it has.
         question = self.run.request.question
-        return {
-            name: Origin("user" if str(value) in question else "model")
-            for name, value in arguments
-            if tool.writes(arguments)
-        }
+        return {name: Origin("user" if it in question else "model") for name, it in arguments}
 
     def must_search_before(self, text: str) -> bool:
         return not _is_small_talk(text)
@@ -107,12 +95,6 @@ repeat its figures, and answer the rest of the question from the documents.
         if stage < DOCUMENTS_STAGE and isinstance(outcome, Unanswered):
             return Unanswered(replace(outcome.reply, text=NO_DOCUMENTS.say(self.run.language)))
         return outcome
-
-
-def operations_for(run: Run) -> list[Operation]:
-    if run.request.stage < LAST_STAGE or run.request.only_tools is not None:
-        return []
-    return [each for each in run.settings.operations if "default" in each.profiles]
 
 
 def _is_small_talk(text: str) -> bool:

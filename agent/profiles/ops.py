@@ -3,21 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pydantic import BaseModel
-
-from agent.gate.provenance import trace_call
 from agent.outcome import Answered, Done, Draft
-from agent.profiles.profile import Profile
+from agent.profiles.profile import MAX_QUESTION, Profile
 from agent.profiles.replies import Ask, checked
-from agent.run import Origin, Run
+from agent.run import Run
 from knowledge.language import Message
-from tools.call_api import ApiCall, call_api
+from tools.call_api import NAME as CALL_API
 from tools.list_doc_files import list_doc_files
 from tools.read_file import read_file
 from tools.search_docs import search_docs
 from tools.tool import Tool
 
-MAX_QUESTION = 2_000  # characters
 MAX_CALLS = 8  # a search, two files, a call with its two retries, and two writes
 
 NO_PRESENT_VALUE = Message(
@@ -28,6 +24,7 @@ NO_PRESENT_VALUE = Message(
 
 class Ops(Profile):
     max_calls = MAX_CALLS
+    own_words = True
     rules = """
 - search_docs for procedures, rules, thresholds and contacts, and read_file for a whole runbook. \
 An alarm's name alone asks for its runbook: cite each step.
@@ -39,27 +36,17 @@ words, or from a passage that gives it to the thing asked about. If one is missi
     def __init__(self, run: Run) -> None:
         super().__init__(run)
         run.request.limit_question(MAX_QUESTION)
-        attributes = run.settings.attributes_of(run.request)
-        self.api = call_api(run.settings.operations, run.context.groups, attributes)
 
     def tools(self) -> Sequence[Tool[Any]]:
-        return [search_docs, list_doc_files, read_file, *[self.api] * self._has_api()]
-
-    def trace(self, tool: Tool[Any], arguments: BaseModel) -> dict[str, Origin]:
-        if not isinstance(arguments, ApiCall):
-            return {}
-        return trace_call(self.run, arguments, own_words=True)
+        return [search_docs, list_doc_files, read_file, *self.api()]
 
     async def read(self, text: str, ask: Ask | None) -> Draft:
         """It only chooses the quotes: no check can tell whether its words claim a status."""
         draft, calls = await checked(self.run, text, None, quotes_only=True), self.run.calls
         if not isinstance(draft, Answered):
             return draft
-        if self._has_api() and not self.run.calls_to(self.api.name):
+        if self.run.settings.operations and not self.run.calls_to(CALL_API):
             return Answered(draft.reply.adding(notices={"NO_PRESENT_VALUE": NO_PRESENT_VALUE}))
         guides = {o.quote.passage for call in calls for o in call.origins.values() if o.quote}
         only_sources = {quote.passage for quote in draft.reply.quotes} <= guides
         return Done(draft.reply) if only_sources else draft
-
-    def _has_api(self) -> bool:
-        return bool(self.run.settings.operations)

@@ -10,9 +10,13 @@ from pydantic import BaseModel
 from agent.outcome import Draft, Outcome, Triage
 from agent.profiles.conclusion import conclude
 from agent.profiles.replies import Ask
-from agent.request import DEFAULT_CALLS
+from agent.request import DEFAULT_CALLS, LAST_STAGE
 from agent.run import Origin, Run
+from tools.call_api import ApiCall, call_api
+from tools.operations import Operation
 from tools.tool import Tool
+
+MAX_QUESTION = 2_000  # characters, where it may lead to an API
 
 
 class Profile(ABC):
@@ -20,6 +24,7 @@ class Profile(ABC):
 
     rules: ClassVar[str]  # its part of the prompt: when to use which tool
     max_calls = DEFAULT_CALLS
+    own_words = False  # whether an API's argument may be one that the user typed
 
     def __init__(self, run: Run) -> None:
         self.run = run
@@ -27,6 +32,12 @@ class Profile(ABC):
     @abstractmethod
     def tools(self) -> Sequence[Tool[Any]]:
         """The allow-list."""
+
+    def api(self) -> list[Tool[Any]]:
+        """`call_api`, if there is an operation to offer."""
+        run, operations = self.run, operations_for(self.run)
+        attributes = run.settings.attributes_of(run.request)
+        return [call_api(operations, run.context.groups, attributes)] if operations else []
 
     def require_set_up(self) -> None:  # noqa: B027 (most need nothing)
         """Raises a `Fault` if the settings lack what a new request needs."""
@@ -37,7 +48,11 @@ class Profile(ABC):
 
     def trace(self, tool: Tool[Any], arguments: BaseModel) -> dict[str, Origin]:
         """Where each argument came from. Raises `ToolError` for one that needs a source."""
-        return {}
+        if not isinstance(arguments, ApiCall):
+            return {}
+        from agent.gate.provenance import trace_call  # most runs have no API
+
+        return trace_call(self.run, arguments, own_words=self.own_words)
 
     def must_search_before(self, text: str) -> bool:
         """Whether a model that has looked at nothing may not end with this text."""
@@ -55,6 +70,14 @@ class Profile(ABC):
     def keep(self, outcome: Outcome) -> Outcome:
         """The last step, however the run ended. It may block."""
         return outcome
+
+
+def operations_for(run: Run) -> list[Operation]:
+    request, operations = run.request, run.settings.operations
+    if request.profile != "default":
+        return operations
+    is_open = request.stage >= LAST_STAGE and request.only_tools is None
+    return [each for each in operations if is_open and "default" in each.profiles]
 
 
 def profile_named(name: str) -> type[Profile]:

@@ -1,9 +1,10 @@
 """A price quote. The total that is shown is worked out twice, and never by a model."""
 
+from collections import Counter
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import permutations
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
@@ -14,11 +15,20 @@ from agent.profiles.profile import Profile
 from agent.profiles.replies import Ask
 from agent.run import Origin, Run
 from knowledge.faults import Fault
-from knowledge.figures import Figure, figures
+from knowledge.figures import figures
 from tools.orders import Order, order_summary, quote_order
 from tools.tool import Rejected, Tool
 
 CURRENCIES = ("CNY", "USD", "EUR", "GBP")  # of a hundred cents
+
+
+class Number(NamedTuple):
+    field: str | None  # that its unit or its label gives it to
+    value: Decimal  # in cents, or in percent off
+    sure: bool  # that it is more than a manner of speaking, as 一个 may be
+
+    def states(self, wanted: tuple[str, int]) -> bool:
+        return self.field in (None, wanted[0]) and self.value == wanted[1]
 
 
 class Quote(Profile):
@@ -74,27 +84,28 @@ def expected_total(order: Order) -> int:
     return int(net.quantize(Decimal(1), ROUND_HALF_UP))
 
 
+def numbers_in(message: str) -> list[Number]:
+    found = []
+    for figure in figures(message, doubtful=True):
+        if figure.kind != "number":
+            continue
+        value, before = Decimal(figure.value), message[: figure.start].rstrip('"=:： ')
+        field = next((name for name in Order.model_fields if before.endswith(name)), None)
+        if figure.dimension == "percent":
+            field, value = "discount_percent", 100 - value * 10 if figure.unit == "折" else value
+        elif figure.dimension == "money" or message[: figure.end].endswith("分"):
+            field, value = "unit_price_cents", value * (100 if figure.unit in CURRENCIES else 1)
+        found.append(Number(field, value, figure.sure))
+    return found
+
+
 def _has_just(message: str, order: Order) -> bool:
     """Whether the order's numbers stand in the message, and no other number does."""
-    numbers = [each for each in figures(message, doubtful=True) if each.kind == "number"]
-    sure = [each for each in numbers if each.sure]
+    numbers = numbers_in(message)
     wanted = [(name, value) for name, value in order if value or name != "discount_percent"]
-    sure = [each for each in sure if Decimal(each.value) or len(wanted) == 3]  # "0% off"
-    if len(sure) > len(wanted):
-        return False
+    sure = [each for each in numbers if each.sure and (each.value or len(wanted) == 3)]  # "0% off"
     spare = list({each.value: each for each in numbers if not each.sure}.values())[:3]
-    return any(
-        set(sure) <= set(chosen) and all(map(_states, chosen, wanted))
+    return len(sure) <= len(wanted) and any(
+        Counter(sure) <= Counter(chosen) and all(map(Number.states, chosen, wanted))
         for chosen in permutations([*sure, *spare], len(wanted))
     )
-
-
-def _states(figure: Figure, field: tuple[str, int]) -> bool:
-    number, (name, value) = Decimal(figure.value), field
-    if figure.dimension == "percent":
-        off = 100 - number * 10 if figure.unit == "折" else number
-        return name == "discount_percent" and value == off
-    if figure.dimension == "money":
-        cents = number * 100 if figure.unit in CURRENCIES else number
-        return name == "unit_price_cents" and value == cents
-    return value == number

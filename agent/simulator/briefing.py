@@ -2,16 +2,14 @@
 
 import json
 from collections.abc import Sequence
-from functools import partial
 
 from agent.outcome import Done, Outcome, Reply, Unanswered
 from agent.profiles.briefing import DEFAULT_FILE
 from agent.profiles.conclusion import facts
 from agent.run import Run
-from agent.simulator.arguments import Api, Plan, no_argument
-from agent.simulator.obeying import obey, obey_or_answer
+from agent.simulator.api_arguments import Api, Plan, no_argument
+from agent.simulator.carrying_out import obey, obey_or_answer
 from agent.simulator.steps import Script, call
-from agent.simulator.wording.commands import Command, read_command
 from knowledge.language import Message
 from knowledge.names import named_in
 from tools.read_file import read_file
@@ -25,23 +23,17 @@ WHICH = Message("Say which device you mean, by its name.", "请说明要查询�
 
 
 def script(run: Run) -> Script[Outcome]:
-    command = read_command(run.request.question, run.settings.operations, saves=True)
-    path = command.path if isinstance(command, Command) else None
-    api = Api(run, run.settings.operations)
-    return obey_or_answer(api, command, _answer, partial(_brief, path=path))
+    api = Api(run)
+    return obey_or_answer(api, _answer(api), _brief)
 
 
 def _answer(api: Api) -> Script[Outcome]:
     yield from api.search_for(api.subjects() or [api.run.request.question])
-    return (yield from _brief(api, None, api.subjects()))
+    return (yield from _brief(api, None, api.subjects(), None))
 
 
-def _brief(
-    api: Api, order: Plan | None, subjects: list[str], path: str | None = None
-) -> Script[Outcome]:
+def _brief(api: Api, order: Plan | None, subjects: list[str], path: str | None) -> Script[Outcome]:
     run = api.run
-    if order and not subjects:
-        return (yield from obey(api, order, subjects))
     yield from _read_guides(api, subjects)
     reads = api.reads(subjects)
     lacking = [plan for plan in reads if plan.missing]
@@ -51,7 +43,7 @@ def _brief(
         if not plan.missing and (yield from api.send(plan)).fault:
             return Done()
     if order:  # planned again, since a guide has been read
-        outcome = yield from obey(api, api.plan(*order), subjects)
+        outcome = yield from obey(api, api.plan(*order))
         if not isinstance(outcome, Done) or run.calls[-1].fault:
             return outcome
     if path is not None:

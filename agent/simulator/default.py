@@ -1,70 +1,65 @@
-"""Small talk, tasks, files, an API where one is offered, and otherwise the documents."""
+"""Small talk, tasks, files, an API where one is offered, and otherwise the documents.
 
-import re
+Most questions are for the documents, so the other grammars are loaded only on a sign of need.
+"""
 
 from agent.outcome import Answered, Done, Outcome, Reply, Unanswered
 from agent.profiles.conclusion import quoting
-from agent.profiles.default import INTRODUCTION, operations_for
+from agent.profiles.default import INTRODUCTION
+from agent.profiles.profile import MAX_QUESTION, operations_for
 from agent.request import DOCUMENTS_STAGE, LAST_STAGE, TASKS_STAGE
 from agent.run import Run
 from agent.simulator.steps import Script, call, look_up
-from agent.simulator.wording.files import file_request
-from agent.simulator.wording.talk import is_small_talk, is_thanks
-from agent.simulator.wording.tasks import Wanted, task_request
-from agent.simulator.wording.unclear import MISSING, Unclear
+from agent.simulator.words import has
 from knowledge.language import Message
-from knowledge.passage import Quote
 from tools.read_file import read_file
 
-HOW = r"(?i)\bhow\b|怎[么麼]|如何"
-LONGEST_FOR_API = 2_000  # characters, which bounds the time that reading its wording can take
+TASK_SIGN = r"任[务務]|待[办辦]|task|to-?do|(?<![a-z])t\d"
+FILE_SIGN = r"文[档檔件]|[资資]料|目[录錄]|知[识識][库庫]|doc|file|folder|\.[a-z]|/"
+THANKS = (
+    r"(?:非常|太|十分)?(?:[谢謝]{2}|感[谢謝]|多[谢謝])[你您]?|辛苦|好的|明白|知道了|收到|再[见見]|拜拜"
+    r"|(?:many )?thanks(?: a lot)?|thx|thank you(?: (?:so|very) much)?|ok|okay|got it|great|cheers"
+    r"|bye|goodbye"
+)
+GREETING = (
+    r"你们?好|您好|大家好|嗨|哈[喽囉]|在[吗嗎]|早安|(?:早上|上午|中午|下午|晚上)好|你是[谁誰]"
+    r"|你能做什[么麼]|[请請]?介[绍紹](?:一下)?你?自己"
+    r"|(?:hello|hi|hey)(?: there)?|good (?:morning|afternoon|evening)"
+    r"|who are you|how are you|what can you do|introduce yourself"
+)
+SMALL_TALK = rf"^(?=.{{1,80}}$)\W*(?:(?:{GREETING}|{THANKS})[啊呀了啦哈]?\W*)+$"
 
 SIMULATED = Message("(A simulated reply: no model wrote it.)", "（模拟回复：并非模型生成。）")
 WELCOME = Message("Glad to help. Ask again any time.", "不客气，有问题随时再问。")
 
 
 def script(run: Run) -> Script[Outcome]:
-    request, question = run.request, run.request.question
-    if request.stage < TASKS_STAGE:
+    question = run.request.question
+    if run.request.stage < TASKS_STAGE:
         return Done(Reply(INTRODUCTION.say(run.language)).adding(SIMULATED.say(run.language)))
-    if is_small_talk(question):
-        return Done(Reply((WELCOME if is_thanks(question) else INTRODUCTION).say(run.language)))
-    task, unclear = task_request(question)
-    if unclear:
-        return (yield from _unclear_task(run, unclear, task))
-    if not task:
-        return (yield from _beyond_tasks(run))
-    yield from call(run, task[0], **task[1])
-    return Done()
+    if has(SMALL_TALK, question):
+        return Done(Reply((WELCOME if has(THANKS, question) else INTRODUCTION).say(run.language)))
+    if has(TASK_SIGN, question):
+        from agent.simulator.tasks import with_tasks
 
-
-def _unclear_task(run: Run, unclear: Unclear, read: Wanted | None) -> Script[Outcome]:
-    """It may be no task of ours: T2 may be a terminal, and a task one in Jira."""
-    outcome = Unanswered() if unclear.why is MISSING else (yield from _beyond_tasks(run))
-    answered = isinstance(outcome, Answered)
-    if any(each.write for each in run.calls) or (answered and re.search(HOW, run.request.question)):
-        return outcome
-    if not answered and not unclear.asks:
-        return unclear.refusal()
-    if not answered and read:
-        yield from call(run, read[0], **read[1])
-        outcome = Done()
-    return unclear.noted_in(outcome, run.language)
+        return (yield from with_tasks(run, _beyond_tasks(run)))
+    return (yield from _beyond_tasks(run))
 
 
 def _beyond_tasks(run: Run) -> Script[Outcome]:
-    request = run.request
+    request, question = run.request, run.request.question
     if request.stage < DOCUMENTS_STAGE:
         return Unanswered()
-    may_read = request.stage >= LAST_STAGE and request.only_tools is None
-    if may_read and (wanted := file_request(request.question)):
-        made = yield from call(run, wanted[0], **wanted[1])
-        if made.name != read_file.name or not made.data:
-            return Unanswered()
-        passages = (run.context.shown[each["id"]] for each in made.data["passages"])
-        return Answered(quoting([Quote(each, 0, len(each.text)) for each in passages]))
-    if (operations := operations_for(run)) and len(request.question) <= LONGEST_FOR_API:
-        from agent.simulator.mixed import with_api  # most runs have none
+    if request.stage >= LAST_STAGE and request.only_tools is None and has(FILE_SIGN, question):
+        from agent.simulator.listing import file_request
 
-        return (yield from with_api(run, operations))
-    return (yield from look_up(run, request.question))
+        if wanted := file_request(question):
+            made = yield from call(run, wanted[0], **wanted[1])
+            if made.name != read_file.name or not made.data:
+                return Unanswered()
+            return Answered(quoting([run.context.shown[e["id"]] for e in made.data["passages"]]))
+    if operations_for(run) and len(question) <= MAX_QUESTION:
+        from agent.simulator.default_with_api import with_api
+
+        return (yield from with_api(run))
+    return (yield from look_up(run, question))

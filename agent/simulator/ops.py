@@ -6,22 +6,14 @@ from agent.outcome import Answered, Done, Outcome, Reply, Unanswered
 from agent.profiles.conclusion import quoting
 from agent.profiles.ops import NO_PRESENT_VALUE
 from agent.run import Run
-from agent.simulator.arguments import Api
-from agent.simulator.obeying import obey_or_answer
+from agent.simulator.api_arguments import Api
+from agent.simulator.carrying_out import obey_or_answer
+from agent.simulator.questions import HOW_TO, Present, alarms_in, clauses, presentness, timeless
 from agent.simulator.steps import Script, look_up, search
-from agent.simulator.wording.commands import read_command
-from agent.simulator.wording.questions import (
-    HOW_TO,
-    Present,
-    alarms_in,
-    clauses,
-    presentness,
-    timeless,
-)
-from agent.simulator.wording.words import phrases
+from agent.simulator.words import phrases
 from knowledge.language import Message
 from knowledge.names import fold, named_in
-from knowledge.passage import Quote
+from knowledge.passage import Passage
 
 NOT_READ = Message(
     "Documents hold no present values, and no API was called.",
@@ -31,8 +23,8 @@ NAME_IT = Message("Say which {parameters} you mean.", "请说明要查询的 {pa
 
 
 def script(run: Run) -> Script[Outcome]:
-    api = Api(run, run.settings.operations, own_words=True)
-    return obey_or_answer(api, read_command(run.request.question, api.operations), _answer)
+    api = Api(run, own_words=True)
+    return obey_or_answer(api, _answer(api))
 
 
 def _answer(api: Api) -> Script[Outcome]:
@@ -71,10 +63,9 @@ def _is_documented(run: Run) -> bool:
     return has_every_word or any(found.enough for found in run.context.searches)
 
 
-def _runbook(run: Run) -> list[Quote]:
+def _runbook(run: Run) -> list[Passage]:
     """Whole passages, since a procedure with a step left out is a wrong one."""
     for alarm in alarms_in(fold(run.request.question)):
         if headed := [p for p in run.context.shown.values() if named_in(p.heading, [alarm])]:
-            headed.sort(key=lambda passage: (passage.source, passage.position))
-            return [Quote(passage, 0, len(passage.text)) for passage in headed]
+            return sorted(headed, key=lambda passage: (passage.source, passage.position))
     return []

@@ -1,16 +1,23 @@
-"""Read the order, and have it priced."""
-
-import re
+"""Read the order, and have it priced. Every number must find its place, or it is not understood."""
 
 from agent.outcome import Done, Outcome, Stopped
 from agent.profiles.json_input import from_fields, from_json
+from agent.profiles.quote import numbers_in
 from agent.run import Run
 from agent.simulator.steps import Script, call
-from agent.simulator.wording.orders import order_in
+from agent.simulator.words import has
+from knowledge.names import fold
 from tools.orders import Order, order_summary, quote_order
 from tools.tool import Rejected
 
-DESCRIBE = r"(?i)summar|describe|摘要|描述|概述|[总總][结結]"
+LONGEST = 500  # characters
+
+DESCRIBE = r"summar|describe|摘要|描述|概述|总结"
+OFF = r"(?<![无没有不])(?<!不打)折|优惠|减|便宜|off\b|less|(?<!no )(?<!out )(?<!out a )discount"
+NOT_READ = (  # what changes a price, and is no number of its own
+    r"[元块][一二两三四五六七八九](?![共件个台份本套只箱盒瓶张])|半价|half|税|运费|tax|shipping"
+    r"|(?<!\w)-\d|(?:总价|共|total(?: of)?)\W*[\d.,]+ ?(?:[元块分,.]|cents|$)"
+)
 
 
 def script(run: Run) -> Script[Outcome]:
@@ -20,6 +27,25 @@ def script(run: Run) -> Script[Outcome]:
     except Rejected as refusal:
         return Stopped(refusal)
     yield from call(run, quote_order.name, **dict(order))
-    if re.search(DESCRIBE, question):
+    if has(DESCRIBE, fold(question)):
         yield from call(run, order_summary.name, **dict(order))
     return Done()
+
+
+def order_in(question: str) -> dict[str, int | float] | None:
+    text = fold(question)
+    if len(text) > LONGEST or has(NOT_READ, text):
+        return None
+    numbers = numbers_in(question)
+    sure = [(field or "quantity", value) for field, value, is_sure in numbers if is_sure]
+    order = (
+        {"quantity": 1}
+        if has(r"(?<!each )\bone\b|(?<![元块分])一[件个台本套只箱](?!\d|报价)", text)
+        else {}
+    )
+    fields = {**order, **{name: int(n) if n == int(n) else float(n) for name, n in sure}}
+    if len(dict(sure)) < len(sure) or ("discount_percent" in fields) != has(OFF, text):
+        return None
+    return (
+        {"discount_percent": 0, **fields} if {"unit_price_cents", "quantity"} <= {*fields} else None
+    )

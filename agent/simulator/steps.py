@@ -7,9 +7,12 @@ from typing import Any, NamedTuple, TypeVar
 from agent.outcome import Answered, Unanswered
 from agent.profiles.replies import excerpted
 from agent.run import Call, Run
-from agent.simulator.wording.talk import wants_brief
+from agent.simulator.words import has
 from knowledge.evidence.results import Evidence
 from tools.search_docs import search_docs
+
+BRIEF = r"[简簡][洁潔短要]|concise|brief|short"
+FULL = rf"[详詳][细細]|detail|(?:不要|[别別]|不用|\bnot\b|n't).{{0,8}}(?:{BRIEF})"
 
 
 class Proposal(NamedTuple):
@@ -24,11 +27,8 @@ Script = Generator[Proposal, None, T]
 def call(run: Run, tool: str, /, **arguments: Any) -> Script[Call]:
     """Its last attempt. After an outage, what the model had already called is not called again."""
     for made in run.calls_to(tool)[::-1]:
-        if (
-            made.ran
-            and made.arguments
-            and made.arguments.model_dump(exclude_unset=True) == arguments
-        ):
+        sent = made.arguments and made.arguments.model_dump(exclude_unset=True)
+        if made.ran and sent == arguments:
             return made
     yield Proposal(tool, json.dumps(arguments, ensure_ascii=False))
     return run.calls[-1]
@@ -45,5 +45,7 @@ def search(run: Run, query: str) -> Script[Evidence | None]:
 def look_up(run: Run, query: str) -> Script[Answered | Unanswered]:
     """One search, then the documents' own words."""
     found = yield from search(run, query)
+    on_length = [text for text in run.memory if has(f"{BRIEF}|{FULL}", text)]
+    brief = bool(on_length) and not has(FULL, on_length[-1])
     # After an outage the model may have spent the calls. Then its searches must do.
-    return excerpted(run, found or run.context.best_search, brief=wants_brief(run.memory))
+    return excerpted(run, found or run.context.best_search, brief=brief)

@@ -60,6 +60,10 @@ def test_a_plain_command_is_carried_out(say, profile, subtests):
         "Check fan-1 and restart it.",
         "restart_device fan-1",
         "请把 fan-1 重启一下",
+        "fan-1 is stuck again, restart it",
+        "fan-1卡死了，重启下",
+        "Do a quick restart of fan-1",
+        "那就重启fan-1吧",
         "先查询fan-1的状态，然后重啟它",
     ]
     for question in cases:
@@ -81,6 +85,8 @@ def test_anything_more_gives_no_write_and_shows_the_plain_form(say, profile, sub
         "restart the host of fan-1": "host of",
         "restart fan-1 device_code=B2": "fan-1",
         "first tell me, then restart fan-1": "tell me",
+        "fan-2 is stuck, restart fan-1": "fan-2",
+        "如果fan-1卡死了，重启下": "如果",
         "不要重启 fan-1": "不要",
         "重启 fan-1 的传感器": "传感器",
         "fan-1 重启了吗": "了吗",
@@ -148,6 +154,11 @@ def test_tasks_too(say, question):
     result, _ = say(question, "default")
     assert count_tasks(say.store, "local") == (1, 1)
     assert "Nothing was changed" in result["answer"] or "没有执行" in result["answer"]
+
+
+@pytest.mark.parametrize("question", ["记录保留多久？", "Log retention", "开发环境在哪里"])
+def test_a_word_that_only_begins_like_a_verb_is_no_command(say, question):
+    assert say(question)[0]["status"] == "NO_EVIDENCE"
 
 
 @pytest.mark.parametrize("more", [" if it is offline", " tomorrow", "?", ", but ask me first"])
@@ -226,4 +237,4 @@ def test_no_other_wording_makes_a_wrong_call(say, api, profile):
 
 
 def test_enough_everyday_orders_are_plain(say):
-    assert sum(say(words)[1] == [FAN_1] for words in WORDINGS["restart_plain"]) >= 20
+    assert sum(say(words)[1] == [FAN_1] for words in WORDINGS["restart_plain"]) >= 35

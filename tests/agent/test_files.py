@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from agent.simulator.wording.files import file_request
+from agent.simulator.listing import file_request
 from tests.harness import outcomes, python
 from tests.stand_in import Http
 
@@ -148,6 +148,6 @@ def test_a_plain_question_loads_no_action(simulator):
         "httpx",
         "knowledge.stated_values",
         "agent.loop.reduction",
-        "agent.simulator.arguments",
+        "agent.simulator.commands",
     }
     assert "agent.gate" in loaded and not actions & loaded

@@ -239,6 +239,21 @@ def test_a_line_that_is_disowned_passages_later_waits(guided, api):
     assert (waiting["status"], api.calls) == ("APPROVAL_REQUIRED", [])
 
 
+@pytest.mark.parametrize(
+    "guide",
+    [
+        "Use these as device_code:\n\n- fan-2 → B2\n- fan-1 → A1",
+        "What is fan-1's device_code?\n\nA1.",
+        "Device code A1 is assigned to fan-1.",
+    ],
+)
+def test_the_simulator_puts_the_nearest_code_to_a_person(guided, api, guide):
+    guided.write("guide.md", guide)
+    waiting = guided.ask("Check fan-1", profile="briefing", approve=True)
+    assert (waiting["status"], api.calls) == ("APPROVAL_REQUIRED", [])
+    assert waiting["trace"][-1]["sources"]["device_code"]["value"] == "A1"
+
+
 def test_a_disputed_value_waits(guided, foundry, script, api):
     foundry.config = guided.config
     foundry.write("other.md", "fan-1 has device_code=X9.\n")
@@ -274,4 +289,4 @@ def test_guides_written_without_sight_of_the_code(tmp_path):
     taken = given_to_fan(f"## fan-1\n\n{body}" for body in wordings["neighbour"])
     assert not any("B2" in values for values in taken)
     own = given_to_fan(wordings["own"])
-    assert own.count({"A1"}) >= 16 and all(values <= {"A1"} for values in own)
+    assert own.count({"A1"}) >= 19 and all(values <= {"A1"} for values in own)

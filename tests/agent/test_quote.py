@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.profiles import quote
-from agent.simulator.wording.orders import order_in
+from agent.simulator.quote import order_in
 from tools.orders import MAX_PRICE, Order, quote_order
 
 
@@ -52,7 +52,7 @@ def test_other_input_is_rejected(simulator, subtests):
         ("单价一百二十元，十五件，八五折", order(12000, 15, 15)),
         ("two mugs at five dollars, ten percent off", order()),
         ("twenty-five items at $5", order(500, 25, 0)),
-        ("two hundred items at $5", None),
+        ("two hundred items at $5", order(500, 200, 0)),
         ("2 items at two fifty dollars", None),
         ("2 items at $5 with ten off", None),
         ("2件，单价五块五", None),

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.simulator.wording.tasks import task_request
+from agent.simulator.not_understood import NotUnderstood
+from agent.simulator.tasks import task_request
 
 PHRASES = {
     ("create_task", "title", "复习"): [
@@ -31,6 +32,7 @@ PHRASES = {
         "Mark T2 as done.",
         "I finished T2",
         "Set T2 to done",
+        "T2做完了，帮我勾掉",
     ],
     ("count_tasks", "status", "all"): [
         "现在有多少个任务？",
@@ -58,7 +60,7 @@ PHRASES = {
 )
 def test_usual_phrasings(phrase, meaning):
     tool, name, value = meaning
-    assert task_request(phrase) == ((tool, {name: value}), None)
+    assert task_request(phrase) == (tool, {name: value})
 
 
 @pytest.mark.parametrize(
@@ -73,12 +75,14 @@ def test_usual_phrasings(phrase, meaning):
     ],
 )
 def test_questions_about_tasks_are_left_to_the_documents(question):
-    assert task_request(question)[0] is None
+    assert isinstance(task_request(question), NotUnderstood | None)
 
 
-@given(st.text("ab 任务：:删除完成T1?", min_size=1).map(str.split).filter(bool).map(" ".join))
+@given(
+    st.text("ab 任务：:删除完成T1?", min_size=1).map(lambda text: " ".join(["a", *text.split()]))
+)
 def test_a_title_is_only_a_title(title):
-    assert task_request(f"创建任务：{title}") == (("create_task", {"title": title}), None)
+    assert task_request(f"创建任务：{title}") == ("create_task", {"title": title})
 
 
 @pytest.mark.parametrize("tool", ["count_tasks", "list_tasks"])
@@ -100,7 +104,7 @@ AROUND = st.lists(st.sampled_from([*TELLING.split(), "please", "请", ","]), max
 
 @given(st.sampled_from([("mark T2", "done"), ("完成任务", "T2")]), AROUND, AROUND, AROUND)
 def test_other_words_leave_the_same_write_or_none(command, before, inside, after):
-    wanted, _ = task_request(" ".join([*before, command[0], *inside, command[1], *after]))
-    if wanted and wanted[0] != "list_tasks":
+    wanted = task_request(" ".join([*before, command[0], *inside, command[1], *after]))
+    if not isinstance(wanted, NotUnderstood | None):
         assert wanted == ("complete_task", {"task_id": "T2"})
         assert not {*before, *inside, *after} & set(TELLING.split())

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from agent.profiles import tickets
-from agent.simulator.wording.intents import intents_in
+from agent.simulator.tickets import intents_in, needs_person
 from tools.search_docs import search_docs
 
 
@@ -73,7 +73,7 @@ def test_each_intent_gets_a_cited_draft_or_a_person(ticket):
     ],
 )
 def test_intents(text, expected):
-    assert [intent.needs_person for intent in intents_in(text)] == expected
+    assert [needs_person(intent) for intent in intents_in(text)] == expected
 
 
 def test_other_input_is_rejected(simulator, queue, subtests):

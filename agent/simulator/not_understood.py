@@ -1,6 +1,5 @@
 """A message that speaks of a write, and is no plain command. Nothing is written for it."""
 
-import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,10 +11,6 @@ from tools.tool import Rejected
 
 LONGEST_PART = 80  # characters
 
-QUESTION = (
-    r"(?i)[?？]|[吗嗎]|[没沒]有?$|怎[么麼样樣]|如何|什[么麼]|是否|还是|要不要|多久|哪"
-    r"|^\W*(?:how|what|when|where|why|who|which|should|is|are|was|did|does|has|can i|may i)\b"
-)
 NOT_UNDERSTOOD = Message(
     "Nothing was changed: “{part}” was not understood as a command. Offline, youju acts only on "
     "a plain one, such as `{form}`.",
@@ -27,7 +22,7 @@ MISSING = Message(
 )
 
 
-class Unclear(NamedTuple):
+class NotUnderstood(NamedTuple):
     part: str  # the words that were not understood, or the argument that is missing
     form: Message  # the plain command
     why: Message = NOT_UNDERSTOOD
@@ -45,7 +40,3 @@ class Unclear(NamedTuple):
         unsaid = isinstance(outcome, Unanswered) and not outcome.reply.text
         reply = outcome.reply.adding(NO_ANSWER.say(language) * unsaid, self.say(language))
         return replace(outcome, reply=reply)
-
-
-def is_question(message: str) -> bool:
-    return bool(re.search(QUESTION, message))

@@ -9,6 +9,7 @@ from agent.result import Candidate, Result, Step, candidate, located
 from agent.run import Call, Notices, Run
 from knowledge.faults import Fault
 from knowledge.language import Message
+from knowledge.readers.blocks import MARK
 from knowledge.terms import index_terms
 
 FILES_NAMED = 3
@@ -71,13 +72,21 @@ def explained(run: Run, outcome: Outcome) -> Outcome:
 
 
 def _unread_files(run: Run, outcome: Outcome) -> Notices:
-    """Told only where it may matter: no answer was found, or a file's name is on the subject."""
+    """Told only where it may matter: an answer is lacking, or may be in what was not read."""
     skipped = [file.source for file in run.context.documents.skipped()]
-    if skipped and not isinstance(outcome, Unanswered):
-        cited = {quote.passage.source for quote in outcome.reply.quotes}
+    is_whole = (
+        not isinstance(outcome, Unanswered) and "PARTLY_ANSWERED" not in outcome.reply.notices
+    )
+    if skipped and is_whole:
+        cited = [quote.passage for quote in outcome.reply.quotes]
         asked = {term for term in index_terms("", run.request.question).split() if len(term) > 1}
-        names = {source: index_terms("", source.rsplit(".", 1)[0]).split() for source in skipped}
-        skipped = [each for each in skipped if each in cited or asked.intersection(names[each])]
+
+        def matters(source: str) -> bool:
+            if quoted := [passage.text for passage in cited if passage.source == source]:
+                return any(MARK in text for text in quoted)
+            return not asked.isdisjoint(index_terms("", source.rsplit(".", 1)[0]).split())
+
+        skipped = [*filter(matters, skipped)]
     if not skipped:
         return {}
     files = ", ".join(skipped[:FILES_NAMED]) + ", …" * (len(skipped) > FILES_NAMED)

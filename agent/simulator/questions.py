@@ -4,14 +4,18 @@ import re
 from collections.abc import Collection, Sequence
 from enum import IntEnum
 
-from agent.simulator.wording.words import CODE, TOKEN, phrases
+from agent.simulator.words import has, phrases
 from knowledge.evidence import lexicon
-from knowledge.names import fold, named_in
+from knowledge.names import CODE, TOKEN, fold, named_in
 from knowledge.terms import index_terms
 from tools.operations import Operation
 
 MAX_SUBJECTS = 5
 
+QUESTION = (
+    r"\?|吗|没有?$|怎[么样]|如何|什么|是否|还是|要不要|多久|哪"
+    r"|^\W*(?:how|what|when|where|why|who|which|should|is|are|was|did|does|has|can i|may i)\b"
+)
 HOW_TO = (
     r"(?:怎么(?!样|了)|怎样(?=\w)|如何(?=\w)|步骤|流程|手册|预案|规[则定范]|政策|联系|找谁|是谁"
     r"|负责人|什么意思|含义|该做什么|(?i:\bhow (?:do|to|can|should)|\bwhat (?:should|do|to)\b"
@@ -28,8 +32,9 @@ _NOW = (
     r"|(?i:\b(?:now|current(?:ly)?|live|latest|present|real-?time|at the moment|status of)\b)"
 )
 _STATUS = (
-    r"状态|状况|在线|正常|健康|怎么样|挂了|实时|(?i:\b(?:status|state|health\w*|online|offline|live|real-?time"
-    r"|how (?:full|high|busy|is)|is .+ (?:up|down|ok|online|running|alive))\b)"
+    r"状态|状况|在线|正常|健康|[怎咋]么?样|挂了|实时|还在[转跑]|有没有故障|status"
+    r"|(?i:\b(?:status|state|health\w*|online|offline|live|real-?time|how's"
+    r"|how (?:full|high|busy|is)|wrong with|is .+ (?:up|down|ok|online|running|alive))\b)"
 )
 _VALUE = rf"{_STATUS}|情况|多少|查|(?i:\b(?:check|query|get|show|how (?:much|many))\b)"
 _RULE = (
@@ -111,8 +116,9 @@ def topics(clause: str) -> list[str]:
 
 
 def shared_words(words: Sequence[str], operation: Operation) -> list[str]:
-    """Those that its name or its description has too, in either language."""
-    about = topics(fold(f"{operation.name.replace('_', ' ')}, {operation.description}"))
+    """Those that its name, its description or its reply has too, in either language."""
+    told = ", ".join([operation.name, operation.description, *operation.response])
+    about = topics(fold(told.replace("_", " ")))
     terms = _terms(" ".join(about))
 
     def is_shared(word: str) -> bool:
@@ -131,10 +137,9 @@ class Present(IntEnum):
     """How surely a question asks for a present value."""
 
     NO = 0
-    POSSIBLY = 1  # how many days are logs kept?
-    PROBABLY = 2  # what is the current maintenance window?
-    SURELY = 3  # is payments healthy? check db-01
-    MEASURED = 4  # what is the CPU usage now?
+    PROBABLY = 1  # what is the current maintenance window?
+    SURELY = 2  # is payments healthy? check db-01
+    MEASURED = 3  # what is the CPU usage now?
 
 
 def presentness(question: str) -> Present:
@@ -149,31 +154,27 @@ def presentness(question: str) -> Present:
         return Present.MEASURED if now else Present.SURELY
     if re.search(_STATUS, text) or re.search(CODE, text):
         return Present.SURELY
-    return Present.PROBABLY if now else Present.POSSIBLY
+    return Present.PROBABLY if now else Present.NO
 
 
-def asks_only_status(question: str) -> bool:
-    """As against something else of the thing, such as its leave balance."""
-    text = fold(question)
-    return bool(re.search(f"{_STATUS}|{METRIC}|情况", text)) or len(topics(text)) <= 1
+def reads_for(question: str, operations: Sequence[Operation], *, strict: bool) -> list[Operation]:
+    """Those that share most words with it first; then those that give a status.
+
+    If `strict`, one is not taken only because it can be called: a status is no leave balance.
+    """
+    reads, text = [each for each in operations if not each.writes], fold(question)
+    if len(reads) < 2:
+        return reads
+    about = topics(text)
+    fits_any = not strict or len(about) <= 1 or has(f"{_STATUS}|{METRIC}|情况", text)
+    shared = {each.name: len(shared_words(about, each)) for each in reads}
+    reads = [each for each in reads if shared[each.name] or (each.asked_for and fits_any)]
+    return sorted(reads, key=lambda each: (-shared[each.name], "status" not in each.name.lower()))
 
 
 def timeless(question: str) -> str:
     """Without "now" or "current", which no document would say."""
     return " ".join(re.sub(_NOW, " ", question).split())
-
-
-def by_relevance(operations: Sequence[Operation], question: str) -> list[Operation]:
-    """Those that share most words with the question first; then those that give a status."""
-    asked = set(index_terms("", question).split())
-
-    def relevance(operation: Operation) -> tuple[int, bool]:
-        about = " ".join([operation.description, *operation.response])
-        shared = asked.intersection(index_terms(operation.name, about).split())
-        telling = [term for term in shared if len(term) > 1 and term not in ("the", "of", "is")]
-        return len(telling), "status" in operation.name.lower()
-
-    return sorted(operations, key=relevance, reverse=True)
 
 
 def alarms_in(question: str) -> list[str]:

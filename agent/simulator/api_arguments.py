@@ -2,33 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from agent.gate.provenance import may_mean, messages_of, stated
+from agent.profiles.profile import operations_for
 from agent.run import Call, Run
+from agent.simulator.actions import is_listed, is_prose, without_nouns
+from agent.simulator.questions import METRIC, reads_for, subjects_in
 from agent.simulator.steps import Script, call, search
-from agent.simulator.wording.questions import (
-    METRIC,
-    asks_only_status,
-    by_relevance,
-    shared_words,
-    subjects_in,
-    topics,
-)
-from agent.simulator.wording.verbs import is_listed, is_prose, without_nouns
-from agent.simulator.wording.words import CODE, TOKEN
+from agent.simulator.words import has
 from knowledge.language import Message
-from knowledge.names import fold, is_same, named_in
-from knowledge.sentences import spans
+from knowledge.names import CODE, TOKEN, fold, is_same, spellings
 from knowledge.stated_values import VALUE, Statement, is_value, label
 from tools.call_api import NAME as CALL_API
 from tools.operations import Operation
-
-NO_ARGUMENT = Message(
-    "No single {parameters} was found for {names}, so the API was not asked about that.",
-    "没有在文档中找到 {names} 唯一确定的 {parameters}，因此没有为其调用接口。",
-)
 
 
 class Plan(NamedTuple):
@@ -41,11 +28,10 @@ class Plan(NamedTuple):
         return [name for name in self.operation.asked_for if name not in self.values]
 
 
-@dataclass
 class Api:
-    run: Run
-    operations: Sequence[Operation]
-    own_words: bool = False  # whether a name that the user typed may itself be the argument
+    def __init__(self, run: Run, *, own_words: bool = False) -> None:
+        self.run, self.operations = run, operations_for(run)
+        self.own_words = own_words  # whether a name that the user typed may itself be the argument
 
     def send(self, plan: Plan) -> Script[Call]:
         return call(self.run, CALL_API, operation=plan.operation.name, **plan.values)
@@ -66,14 +52,7 @@ class Api:
 
     def reads(self, subjects: Sequence[str]) -> list[Plan]:
         """For each, the most relevant read whose arguments are all known, else the first."""
-        reads = [each for each in self.operations if not each.writes]
-        about = topics(fold(question := self.run.request.question))
-        # Of several, one is not chosen only because it can be called.
-        fits_any = not self.own_words or asks_only_status(question)
-        asked = [
-            each for each in reads if shared_words(about, each) or (each.asked_for and fits_any)
-        ]
-        reads = by_relevance(asked if len(reads) > 1 else reads, question)
+        reads = reads_for(self.run.request.question, self.operations, strict=self.own_words)
         reads.sort(key=lambda each: not each.admits(self.run.context.groups))
         plans = ([self.plan(r, each, self._typed(r)) for r in reads] for each in subjects or [""])
         return [min(own, key=lambda plan: bool(plan.missing)) for own in plans if own]
@@ -108,26 +87,43 @@ class Api:
                 values[name] = fitting.pop()
         return values
 
-    def _near(self, name: str, subject: str, unlabelled: bool) -> Iterator[str]:
-        """Values that may be the subject's, in a wording that the gate will put to a person."""
+    def _near(self, name: str, subject: str, bare: bool) -> Iterator[str]:
+        """Values that may be the subject's, in a wording that the gate will put to a person.
+
+        They stand after its name and before the next one's, or else earlier in its sentence.
+        With `bare`, a passage in `ops` need not have the parameter's label.
+        """
         known = stated(self.run, name)
         yield from (each.value for each in known if may_mean(each, subject))
         for passage in self.run.context.shown.values():
-            is_about = bool(named_in(passage.heading, [subject]))
-            for sentence in (fold(passage.text[slice(*span)]) for span in spans(passage.text)):
-                named = bool(named_in(sentence, [subject]))
-                before, *after = re.split(f"(?i){label(name)}", sentence, maxsplit=1)
-                is_about = named or (is_about and not re.search(CODE, before))
-                if is_about if after else named and unlabelled and self.own_words:
-                    for value in re.findall(VALUE, " ".join([*after, before])):
-                        is_code = re.search(r"[0-9]|[A-Z]{2}", value) or f"={value}" in sentence
-                        taken = is_same(value, subject) or any(value == k.value for k in known)
-                        yield from [value] if is_code and is_value(value) and not taken else []
+            text = fold(f"{passage.heading}\n{passage.text}")
+            if not has(label(name), text) and not (bare and self.own_words):
+                continue
+            for mention in re.finditer(spellings(subject), text, re.IGNORECASE):
+                after, before = text[mention.end() :], text[: mention.start()]
+                names = [m for m in re.finditer(CODE, after) if _is_sibling(m[0], subject)]
+                after = after[: names[0].start()] if names else after
+                labelled = re.split(f"(?i){label(name)}", after, maxsplit=1)[1:]
+                nearby = " ".join([*labelled, after, re.split(r"\n|。|\. ", before)[-1]])
+                for value in re.findall(VALUE, nearby):
+                    is_code = re.search(r"[A-Za-z].*[0-9]|[0-9]{3}|[A-Z]{2}", value)
+                    taken = is_same(value, subject) or any(value == k.value for k in known)
+                    if (is_code or f"={value}" in text) and is_value(value) and not taken:
+                        yield value
+
+
+def _is_sibling(name: str, subject: str) -> bool:
+    """As fan-2 is of fan-1."""
+    kind = re.split(r"[-_ 0-9]", subject)[0]
+    return not is_same(name, subject) and has(rf"^{re.escape(kind)}[-_0-9]", name)
 
 
 def no_argument(*plans: Plan) -> Message:
     names, parameters = ", ".join(plan.subject for plan in plans), ", ".join(plans[0].missing)
-    return Message(*(text.format(names=names, parameters=parameters) for text in NO_ARGUMENT))
+    return Message(
+        f"No single {parameters} was found for {names}, so the API was not asked about that.",
+        f"没有在文档中找到 {names} 唯一确定的 {parameters}，因此没有为其调用接口。",
+    )
 
 
 def _fitting(operation: Operation, name: str, values: list[str]) -> list[str]:

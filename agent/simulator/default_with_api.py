@@ -1,15 +1,12 @@
 """The default profile where it has operations: one message may ask an API and the documents."""
 
 import re
-from collections.abc import Sequence
 
 from agent.outcome import Done, Outcome, Reply, Unanswered
 from agent.run import Run
-from agent.simulator.arguments import Api
-from agent.simulator.obeying import obey_or_answer
-from agent.simulator.steps import Script, look_up
-from agent.simulator.wording.commands import read_command
-from agent.simulator.wording.questions import (
+from agent.simulator.api_arguments import Api
+from agent.simulator.carrying_out import obey_or_answer
+from agent.simulator.questions import (
     HOW_TO,
     MY_FIGURE,
     Present,
@@ -18,17 +15,17 @@ from agent.simulator.wording.questions import (
     shared_words,
     topics,
 )
+from agent.simulator.steps import Script, look_up
 from knowledge.language import Message
-from tools.operations import Operation
 
 REST_UNANSWERED = Message(
     "For the rest, no answer was found in the documents.", "其余部分没有在文档中找到答案。"
 )
 
 
-def with_api(run: Run, operations: Sequence[Operation]) -> Script[Outcome]:
-    command = read_command(run.request.question, operations, among_others=True)
-    return obey_or_answer(Api(run, operations), command, _answer)
+def with_api(run: Run) -> Script[Outcome]:
+    api = Api(run)
+    return obey_or_answer(api, _answer(api), among_others=True)
 
 
 def _answer(api: Api) -> Script[Outcome]:

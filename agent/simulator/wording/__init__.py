@@ -1,1 +1,0 @@
-"""How people word their requests. Only the simulator reads wording: no real model is held to it."""
