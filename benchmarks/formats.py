@@ -1,16 +1,19 @@
 """Measure the readers on real files: what is found, how fast, and how they scale.
 
-    python -m benchmarks.formats FORMATS [--markitdown PYTHON]
+    python -m benchmarks.formats FORMATS [--markitdown PYTHON] [--ocr]
 
 FORMATS holds files/ and expected.json. PYTHON is an interpreter that has markitdown installed.
+The race is run without scans, which markitdown does not read; --ocr times those apart.
 """
 
 import argparse
 import json
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
+import time
 import unicodedata
 from collections.abc import Callable
 from datetime import date
@@ -82,6 +85,7 @@ def probes(formats: Path, scratch: Path) -> None:
 
 
 def race(files: Path, scratch: Path, markitdown: Path) -> None:
+    files = shutil.copytree(files, scratch / "typed", ignore=shutil.ignore_patterns("scan.*"))
     ours, theirs = in_turns(
         lambda turn: timed(
             [YOUJU, "index", "--knowledge", files, "--data-dir", scratch / f"{turn}"]
@@ -93,6 +97,24 @@ def race(files: Path, scratch: Path, markitdown: Path) -> None:
         f"youju index {ours.seconds:.2f} s; markitdown {theirs.seconds:.2f} s; "
         f"{theirs.seconds / ours.seconds:.1f} times as fast"
     )
+
+
+def recognition(files: Path) -> None:
+    """CPU time for a page at 200 dpi, on one thread, once the models are loaded."""
+    import numpy
+    from rapidocr import RapidOCR
+
+    from knowledge.readers.ocr import engine
+
+    settings = {"Global.log_level": "error", "EngineConfig.onnxruntime.intra_op_num_threads": 1}
+    ways = {"youju": engine.scan_pixels, "bare rapidocr": RapidOCR(params=settings)}
+    for number, name in enumerate(["scan.pdf", "scan.pdf", "上海攻略.pdf", "two-column-paper.pdf"]):
+        page = pypdfium2.PdfDocument(files / name)[0].render(200 / 72).to_pil().convert("RGB")
+        for way, recognise in ways.items():
+            started = time.process_time()
+            recognise(numpy.asarray(page))
+            if number:  # the first only loads the models
+                print(f"{name}: {way} {time.process_time() - started:.1f} s")
 
 
 def repeated(pattern: str, times: int, start: str = "") -> Callable[[Path, int], object]:
@@ -134,6 +156,7 @@ def scaling(files: Path, scratch: Path) -> None:
         "100000-rows.csv": repeated("SKU-{0},商品{0},{0}\n", 10_000, "Code,名称,Stock\n"),
         "100000-records.jsonl": repeated('{{"code": "SKU-{0}", "stock": {0}}}\n', 10_000),
         "50000-paragraphs.html": repeated(f"<p>{SENTENCE}</p>\n", 5000),
+        "50000-unclosed-tags.html": repeated(f"<div>{SENTENCE}\n", 5000),
         "20000-paragraphs.docx": word,
         "320-pages.pdf": pdf,
     }
@@ -155,11 +178,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("formats", type=Path)
     parser.add_argument("--markitdown", type=Path)
+    parser.add_argument("--ocr", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         probes(options.formats, Path(scratch))
         if options.markitdown:
             race(options.formats / "files", Path(scratch), options.markitdown)
+        if options.ocr:
+            recognition(options.formats / "files")
         scaling(options.formats / "files", Path(scratch))
 
 

@@ -68,20 +68,24 @@ def _sections(blocks: Iterable[Prose]) -> Iterator[tuple[list[Heading], list[Tex
             yield stack[:], section
             section = []
         elif bare and block.level <= bare.level:
-            yield stack[:-1], [Text(bare.text, bare.place)]
+            yield stack[:-1], [_as_text(bare)]
         while stack and stack[-1].level >= block.level:
             stack.pop()
         bare = None
         if title := one_line(block.text):  # an empty one only closes those before it
-            stack.append(Heading(block.level, clip(title), block.place))
+            stack.append(block._replace(text=clip(title)))
             if len(title) > LONGEST_HEADING:
-                section.append(Text(title, block.place))
+                section.append(_as_text(block._replace(text=title)))
             else:
                 bare = stack[-1]
     if bare:
-        section.append(Text(stack.pop().text, bare.place))
+        section.append(_as_text(stack.pop()))
     if section:
         yield stack[:], section
+
+
+def _as_text(heading: Heading) -> Text:
+    return Text(heading.text, heading.place, recognised=heading.recognised)
 
 
 def _fenced(code: Code) -> Iterator[Text]:

@@ -15,6 +15,7 @@ class Heading(NamedTuple):
     level: int  # the lower, the further out
     text: str
     place: Place
+    recognised: bool = False  # by OCR
 
 
 class Text(NamedTuple):

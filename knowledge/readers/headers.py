@@ -203,10 +203,11 @@ def _levels(rows: list[Row]) -> int:
     for upper, lower in pairwise(rows[:depth]):
         pairs = list(zip(upper.cells, lower.cells, strict=False))
         spanning = any(a and a == b and c != d for (a, c), (b, d) in pairwise(pairs))
+        spanning = spanning or any(
+            a and c and d and not b for (a, c), (b, d) in pairwise(pairs[1:])
+        )
         first, second = pairs[0]
-        if not (spanning or first == second or not first or not second) or not over(lower):
-            return 0
-        if not spanning and first != second and second:
+        if not (over(lower) and (spanning or second in ("", first))):
             return 0
     return depth
 

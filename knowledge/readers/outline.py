@@ -38,6 +38,7 @@ def with_headings(blocks: Iterable[Prose]) -> Iterator[Prose]:
     for block in chain(blocks, [None]):
         if held:
             for judged in _judge(held, before, block, heads):
+                judged = judged._replace(recognised=held.recognised)
                 if isinstance(judged, Heading):
                     heads.add(judged.level)
                 yield judged
@@ -59,7 +60,7 @@ def is_numbered(text: str) -> bool:
     return bool(_NUMBERING.match(text))
 
 
-def titled(level: int, text: str, place: Place) -> Iterator[Prose]:
+def titled(level: int, text: str, place: Place) -> Iterator[Heading | Text]:
     """A heading. It cannot be quoted, so with a figure, a gloss or a colon it is text too."""
     yield Heading(level, text, place)
     number = _NUMBERING.match(text) or re.match(r"\d{1,2} +(?=[A-Z])", text)
@@ -83,7 +84,7 @@ def _asks(text: str) -> bool:
 
 def _judge(
     block: Text, before: Prose | None, after: Prose | None, heads: set[int]
-) -> Iterator[Prose]:
+) -> Iterator[Heading | Text]:
     text, place, kind = block.text, block.place, _kind(block)
     level = _LEVELS[kind]
     number = _NUMBERING.match(text)

@@ -12,7 +12,6 @@ from knowledge.readers.blocks import (
     TITLE,
     UNIT,
     Heading,
-    Prose,
     Row,
     Table,
     Text,
@@ -32,7 +31,7 @@ _QUESTION = re.compile(
 _ANSWER = re.compile(r"(?i)(?:a|answers?|reply|答|.{0,4}(?:答案|[回解]答|回[复覆]|答[复覆]))[:：]?")
 
 
-def flatten(table: Table) -> Iterator[Prose]:
+def flatten(table: Table) -> Iterator[Heading | Text]:
     for row in table.rows:  # in place, since a large sheet should not be held twice
         row.cells[:] = map(str.strip, row.cells)
     rows = [row for row in table.rows if any(row.cells)]
@@ -48,8 +47,7 @@ def flatten(table: Table) -> Iterator[Prose]:
         unit = _unit(part) or table.unit
         for block in (it for half in _halves(part) for it in _part(half, unit)):
             opened = opened or isinstance(block, Heading)
-            scanned = isinstance(block, Text) and block.place in recognised
-            yield block._replace(recognised=True) if isinstance(block, Text) and scanned else block
+            yield block._replace(recognised=True) if block.place in recognised else block
     if opened:
         yield Heading(CAPTION, "", rows[-1].place)
 
@@ -122,7 +120,7 @@ def as_line(cells: list[str]) -> str:
     return line
 
 
-def _part(part: headers.Part, unit: str) -> Iterator[Prose]:
+def _part(part: headers.Part, unit: str) -> Iterator[Heading | Text]:
     for number, row in enumerate(part.above):
         text = " ".join(dict.fromkeys(filter(None, map(one_line, row.cells))))
         if number == 0 and part.body and is_title(text):
@@ -214,7 +212,7 @@ def _question_and_answer(part: headers.Part) -> tuple[int, int] | None:
     return (columns[0], columns[1]) if len(columns) == 2 and asking > len(sample) / 2 else None
 
 
-def _answer(row: Row, named: list[str], question: int, answer: int) -> Iterator[Prose]:
+def _answer(row: Row, named: list[str], question: int, answer: int) -> Iterator[Heading | Text]:
     others = [cell for at, cell in enumerate(named) if cell and at not in (question, answer)]
     yield Heading(ROW, row.cells[question], row.place)
     yield from _paragraphs(row.cells[answer], row)
@@ -222,7 +220,7 @@ def _answer(row: Row, named: list[str], question: int, answer: int) -> Iterator[
         yield Text(CELL_SEPARATOR.join(others), row.place, literal=True)
 
 
-def _long_row(row: Row, named: list[str]) -> Iterator[Prose]:
+def _long_row(row: Row, named: list[str]) -> Iterator[Heading | Text]:
     """Too long for one passage, so its first cells head all its parts."""
     keys = [cell for cell in named if 0 < len(cell) <= LONGEST_KEY]
     yield Heading(ROW, CELL_SEPARATOR.join(keys[:3]), row.place)

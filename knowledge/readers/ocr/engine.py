@@ -43,7 +43,7 @@ def scan_page(request: Request) -> Scan:
     pixels = hashlib.sha256(picture.tobytes()).hexdigest()
     with closing(Cache(request.cache)) as kept:
         known = kept.same_picture(pixels)
-    return known or _scan(np.asarray(picture))._replace(pixels=pixels)
+    return known or scan_pixels(np.asarray(picture))._replace(pixels=pixels)
 
 
 def _picture(path: Path, number: int) -> Image.Image:
@@ -95,7 +95,7 @@ def _models() -> Any:
     return rapidocr.RapidOCR(params=paths | settings)
 
 
-def _scan(page: Pixels) -> Scan:
+def scan_pixels(page: Pixels) -> Scan:
     page, outlines = _upright(page)
     level, upright = _rules(page)
     cells = (cell for outline in outlines for cell in _cells(_box(outline, page), upright))

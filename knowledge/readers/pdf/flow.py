@@ -77,10 +77,9 @@ def blocks(regions: list[Region], body_size: float) -> Iterator[Block]:
         if large and (is_title(text) or _is_long_title(part, text)):
             # The larger the further out, and of two the same size the numbered one.
             level = BY_HAND - 2 * round(12 * first.size / body_size) - is_numbered(text)
-            for block in titled(level, text, place):
-                yield (
-                    block._replace(recognised=part.recognised) if isinstance(block, Text) else block
-                )
+            yield from (
+                it._replace(recognised=part.recognised) for it in titled(level, text, place)
+            )
             continue
         if part.sequel and part.sequel.page > part.page + 1:  # over a page that was not read
             text += " " + UNREAD

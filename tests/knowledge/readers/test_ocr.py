@@ -22,7 +22,7 @@ def scan_page(request):
     with open(request.cache.with_name("log"), "a") as log:
         print(request.page, file=log)
     time.sleep(600 * (request.page == 2))
-    return Scan("", 842, [(72, 200, 300, 310, f"Page {request.page} says this.")])
+    return Scan("", 842, [(72, 200, 300, 310, f"第{request.page}章 says this")])
 sys.modules["knowledge.readers.ocr.engine"] = types.SimpleNamespace(scan_page=scan_page)
 worker.serve()
 """

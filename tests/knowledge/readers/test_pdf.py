@@ -1,5 +1,7 @@
 import textwrap
+from pathlib import Path
 
+import pypdfium2
 import pytest
 from PIL import Image
 from reportlab.lib.styles import getSampleStyleSheet
@@ -506,3 +508,24 @@ def test_an_annual_reports_wrapped_figures_and_second_header(path, read):
         "总资产 | 2023年末: 99.00 | 2022年末: 88.00",
     ]
     assert "单位：元" in found["总资产"].passage.heading
+
+
+@pytest.mark.parametrize("turn", [0, 90, 180, 270])
+def test_a_black_box_is_found_on_a_turned_and_cropped_page(canvas, path, read, turn):
+    line_with_box(canvas, box(), before=False)
+    with pypdfium2.PdfDocument(Path(path).read_bytes()) as document:
+        document[0].set_rotation(turn)
+        document[0].set_cropbox(50, 400, 400, 800)
+        document.save(path)
+    assert read("a.pdf").sentences == ["We pay […] in June."]
+
+
+def test_another_programs_ocr_counts_as_recognised(canvas, read):
+    canvas.drawImage(ImageReader(Image.new("L", (8, 8), 255)), 0, 0, 595, 842)
+    text = canvas.beginText(72, 700)
+    text.setTextRenderMode(3)
+    text.textLine("Due in 14 months.")
+    canvas.drawText(text)
+    canvas.save()
+    found = read("a.pdf")
+    assert (found["14"].passage.recognised, found.omitted) == (True, [])

@@ -354,3 +354,8 @@ def test_the_two_sides_of_a_balance_sheet_are_two_tables(read):
 def test_a_form_is_known_by_its_mixed_values(read):
     text = "单位名称,恒通厂,法人,祁望\n注册资本,860万元,成立于,2011年\n开户行,农商银行,经理,段禾"
     assert read("a.csv", text)["860"].text == "注册资本 | 860万元 | 成立于 | 2011年"
+
+
+def test_an_unmerged_name_over_two_columns(read):
+    found = read("a.csv", "Details,Values,\nItem,Price,Stock\nLamp,60,14")
+    assert found.sentences == ["Details Item: Lamp | Values Price: 60 | Values Stock: 14"]
