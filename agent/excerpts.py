@@ -1,5 +1,6 @@
 """The offline answer: a search's evidence as Markdown, with a mark for each citation."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -82,13 +83,20 @@ def offline_answer(evidence: Evidence, language: Language, *, brief: bool = Fals
 def _sections(
     excerpts: list[Excerpt], numbers: dict[Quote, int], marked: list[Quote], language: Language
 ) -> Iterator[str]:
-    several = len({excerpt.source for excerpt in excerpts}) > 1
+    titles = Counter(
+        {e.source: e.heading.partition(HEADING_SEPARATOR)[0] for e in excerpts}.values()
+    )
     for source, heading, pieces, goes_on in excerpts:
         if pieces:
-            title = f"{heading} ({source})" if several and heading else heading or source
+            shared = heading and titles[heading.partition(HEADING_SEPARATOR)[0]] > 1
+            title = f"{heading} ({source})" if shared else heading or source
             yield f"### {inline(title)}"
-            cited = [Cited(q, numbers[q], q in marked, after_cut) for q, after_cut in pieces]
-            yield as_markdown(cited, goes_on=goes_on)
+            # Only the answer has its mark beside it, so that the rest reads as it was written.
+            cited = [
+                Cited(q, numbers[q] if q in marked else None, q in marked, cut) for q, cut in pieces
+            ]
+            rest = sorted(numbers[quote] for quote, _ in pieces if quote not in marked)
+            yield as_markdown(cited, goes_on=goes_on, marks=rest)
     if named := [f"- {inline(e.heading)}" for e in excerpts if not e.pieces and e.heading]:
         yield FURTHER.say(language)
         yield "\n".join([*named[:MAX_NAMED], *["- …"] * (len(named) > MAX_NAMED)])

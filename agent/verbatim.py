@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from knowledge import sentences
 from knowledge.passage import Quote
-from knowledge.readers.blocks import unwrap
+from knowledge.readers.blocks import is_wide, unwrap
 
 CUT = "…"
 _ACTIVE = (
@@ -25,7 +25,7 @@ _MARKDOWN_ITEM = rf"(?:[-*+–{sentences.BULLETS}]|(\d{{1,3}}[.)])) ?"
 
 class Cited(NamedTuple):
     quote: Quote
-    number: int
+    number: int | None  # of the mark that follows it
     marked: bool = False
     after_cut: bool = False
 
@@ -50,13 +50,16 @@ def inline(text: str) -> str:
     return (_code_span(lead[0]) if lead else "") + rest
 
 
-def as_markdown(pieces: Sequence[Cited], *, goes_on: bool = False) -> str:
-    """Pieces of one section, in order."""
+def as_markdown(
+    pieces: Sequence[Cited], *, goes_on: bool = False, marks: Sequence[int] = ()
+) -> str:
+    """Pieces of one section, in order, and then any further `marks`."""
     lines: list[_Line] = []
     last: Quote | None = None
     for piece in pieces:
         _add(lines, piece, last)
         last = piece.quote
+    _mark(lines[-1], marks)
     if goes_on and lines[-1].kind == "text":
         lines[-1].text += f" {CUT}"
     elif goes_on:
@@ -88,7 +91,8 @@ def _add(lines: list[_Line], piece: Cited, last: Quote | None) -> None:
             continue
         line = _line(text, start, end, opens=start == opening, marked=piece.marked)
         if done is not None and start > opening and lines[-1].kind in ("text", "item"):
-            lines[-1].text += f" {line.text}"
+            joined = is_wide(lines[-1].text[-1]) and is_wide(line.text[0])
+            lines[-1].text += line.text if joined else f" {line.text}"
         else:
             listing = line.kind == "item" and bool(lines) and lines[-1].kind == "item"
             line.apart = not listing if done is None else text.count("\n", done, start) > 1
@@ -98,10 +102,15 @@ def _add(lines: list[_Line], piece: Cited, last: Quote | None) -> None:
                 lines.append(_Line("text", CUT))
             lines.append(line)
         done, cut = end, False
-    if lines[-1].kind in ("row", "code"):
-        lines[-1].mark = f"[{piece.number}]"
+    _mark(lines[-1], [piece.number] if piece.number else [])
+
+
+def _mark(line: _Line, numbers: Sequence[int]) -> None:
+    marks = "".join(f" [{number}]" for number in numbers)
+    if line.kind in ("row", "code"):
+        line.mark = f"{line.mark}{marks}".strip()
     else:
-        lines[-1].text += f" [{piece.number}]"
+        line.text += marks
 
 
 def _line(text: str, start: int, end: int, *, opens: bool, marked: bool) -> _Line:
@@ -155,7 +164,7 @@ def _table(lines: Sequence[_Line]) -> str:
         for line in lines
     ]
     named = [{name: value for name, colon, value in row if colon} for row in rows]
-    if len(rows) == 1 or any(len(n) < len(row) for n, row in zip(named, rows, strict=True)):
+    if any(len(n) < len(row) for n, row in zip(named, rows, strict=True)):
         bullet = "- " * (len(rows) > 1)
         return "\n".join(bullet + _row_text(inline(line.text), line) for line in lines)
     columns = list(dict.fromkeys(name for row in named for name in row))

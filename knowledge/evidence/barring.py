@@ -3,15 +3,17 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from operator import eq, mul
 
 from knowledge import terms
 from knowledge.document_names import edition_of, squashed
 from knowledge.evidence import codes, lexicon
+from knowledge.evidence.concepts import Concept, concepts_of
 from knowledge.evidence.editions import is_edition, same_work, wanted_edition
 from knowledge.evidence.matching import Reading, dot, either, titles_of
 from knowledge.evidence.query import Query
+from knowledge.evidence.wording import LIGHT
 
 AS_GOOD = 0.15  # of the question, that the wanted edition may lack beside another
 
@@ -22,6 +24,7 @@ def bar(query: Query, readings: Sequence[Reading]) -> None:
     if query.codes:
         _follow_codes(query, readings)
     barred = [*_other_editions(query, readings), *_other_places(query, readings)]
+    barred += [reading for reading in readings if _asks_of_another(query, reading)]
     if name := query.scope.unknown_file:
         barred += [r for r in readings if name not in squashed(r.passage.text + r.passage.heading)]
     for reading in barred:
@@ -59,6 +62,30 @@ def _other_editions(query: Query, readings: Sequence[Reading]) -> list[Reading]:
         if len(able) > 1 and wanted_edition(able, query.text) != source:
             replaced.add(source)
     return [reading for reading in readings if reading.passage.source in replaced]
+
+
+def _asks_of_another(query: Query, reading: Reading) -> bool:
+    """Whether its heading is a question on the VPN password, where the email password is asked."""
+    if not reading.heading.normal.endswith("?") or dot(query.asked, reading.heading.named) < 0.4:
+        return False
+    asked = [
+        (c, n) for c, n, s in zip(query.concepts, reading.anywhere, query.asked, strict=True) if s
+    ]
+    qualified = {
+        thing.key
+        for (word, named), (thing, _) in pairwise(asked)
+        if named < 0.7 and _qualifies(word, thing)
+    }
+    forms = {form for concept, _ in asked for form, sure in concept.forms.items() if sure >= 0.7}
+    return any(
+        thing.key in qualified and word.key not in forms and _qualifies(word, thing)
+        for word, thing in pairwise(concepts_of(reading.heading.normal)[0] if qualified else ())
+    )
+
+
+def _qualifies(word: Concept, thing: Concept) -> bool:
+    beside = 0 <= thing.start - word.start - len(word.word) <= 1
+    return beside and word.word not in LIGHT and word.verb < 0.8 and len(word.word) > 1
 
 
 def _other_places(query: Query, readings: Sequence[Reading]) -> list[Reading]:

@@ -17,6 +17,7 @@ from knowledge.evidence.settings import SearchSettings
 from knowledge.index.reader import Reader
 
 WORTH_CHECKING = 0.2  # the least confidence at which conflicts and far exceptions are looked for
+NEARLY = 0.3  # the confidence at which the best section is close, whatever its words
 MAX_CLOSEST = 3
 # A close section names this much of the question, this surely; twice as much if in other words.
 CLOSE, SURE = 0.3, 0.7
@@ -43,7 +44,7 @@ def settle(
 ) -> Finding:
     """`least` is the confidence that an answer needs."""
     hits = [Hit(c.reading.passage, round(c.chance, 4)) for c in candidates]
-    closest = _closest(query, candidates)
+    closest = _closest(query, candidates, confidence)
     if exact := lookups.look_up(reader, query, candidates):
         first = dict.fromkeys((quote.passage for quote in exact.quotes), 1.0)
         hits = [*map(Hit._make, first.items()), *(hit for hit in hits if hit.passage not in first)]
@@ -72,13 +73,14 @@ def settle(
     )
 
 
-def _closest(query: Query, candidates: Sequence[Candidate]) -> list[Hit]:
+def _closest(query: Query, candidates: Sequence[Candidate], confidence: float) -> list[Hit]:
     sections: dict[SectionKey, Hit] = {}
     for candidate in candidates[: 2 * MAX_CLOSEST]:
         reading = candidate.reading
         named = dot(query.topic, [sureness >= SURE for sureness in reading.anywhere])
         literal = any(n == 1 and s for n, s in zip(reading.anywhere, query.topic, strict=True))
-        if named >= (CLOSE if literal else 2 * CLOSE) and not all(reading.barred):
+        nearly = confidence >= NEARLY and candidate is candidates[0]
+        if (nearly or named >= (CLOSE if literal else 2 * CLOSE)) and not all(reading.barred):
             hit = Hit(reading.passage, round(candidate.chance, 4))
             sections.setdefault(section_key(reading.passage), hit)
     return list(sections.values())[:MAX_CLOSEST]

@@ -208,3 +208,35 @@ def test_two_things_that_are_each_mentioned_do_not_answer_for_each_other(folder)
     docs = folder({"a.md": "# 加班\n\n加班须经主管批准。", "b.md": "# 婚假\n\n婚假为10天。"})
     assert docs.answer("加班需要谁批准？") == "加班须经主管批准。"
     assert docs.answer("婚假需要谁批准？") is None
+
+
+def test_the_answer_to_a_like_question_on_another_thing_is_none(folder):
+    docs = folder(REFUNDS | {"a.md": "# How do I reset my VPN password?\n\nCall the help desk."})
+    assert docs.answer("how can i reset the vpn password") == "Call the help desk."
+    assert docs.answer("How do I reset my email password?") is None
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("Staff who are terminated keep their pension.", "Do I keep my pension if I get fired?"),
+        ("# 业主大会\n\n业主大会每年召开一次。", "业主会多久开一次？"),
+        ("# Repositories\n\nA repository holds 5 GB.", "How many GB does a repo hold?"),
+    ],
+)
+def test_everyday_words_find_formal_ones(folder, text, question):
+    others = {"b.md": "Staff who retire keep their badge.", "c.md": "理事会每月召开一次。"}
+    assert folder(others | {"a.md": text}).answer(question) == text.split("\n")[-1]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Can I pay with PayPal?",
+        "Do you ship to Canada?",
+        "工资几号发",
+        "Can I bring my dog to work?",
+    ],
+)
+def test_the_other_language_is_no_stand_in(shop, question):
+    assert shop.answer(question) is None

@@ -19,7 +19,7 @@ def test_a_short_section_comes_whole_under_its_heading_with_the_answer_marked(sh
     assert shop.shown("How long is the reset link valid?") == (
         "### Accounts and security > Resetting your password\n\n"
         "If you forget your password, choose Forgot Password on the sign-in page to reset it by "
-        "email. [2] **The reset link is valid for 30 minutes.** [1]"
+        "email. **The reset link is valid for 30 minutes.** [1] [2]"
     )
 
 
