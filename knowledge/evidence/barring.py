@@ -1,23 +1,20 @@
 """Rules out what is said of the wrong thing, however well its words fit the question."""
 
-import re
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import pairwise, takewhile
-from operator import eq, mul
+from itertools import pairwise
+from operator import mul
 
 from knowledge import terms
-from knowledge.document_names import edition_of, squashed
-from knowledge.evidence import codes, lexicon
+from knowledge.document_names import squashed
+from knowledge.evidence import codes
 from knowledge.evidence.concepts import Concept, concepts_of
 from knowledge.evidence.editions import is_edition, same_work, wanted_edition
 from knowledge.evidence.matching import Reading, dot, either, titles_of
+from knowledge.evidence.places import contrast, holds, path_of, tokens_of
 from knowledge.evidence.query import Query
 from knowledge.evidence.wording import LIGHT
 
 AS_GOOD = 0.15  # of the question, that the wanted edition may lack beside another
-
-Tokens = tuple[str, ...]  # words, and Chinese characters
 
 
 def bar(query: Query, readings: Sequence[Reading]) -> None:
@@ -90,49 +87,13 @@ def _qualifies(word: Concept, thing: Concept) -> bool:
 
 def _other_places(query: Query, readings: Sequence[Reading]) -> list[Reading]:
     """Asked about 深圳/福利.md, 上海/福利.md does not answer, unless it speaks of 深圳 too."""
-    paths = {reading.passage.source: _path(reading.passage.source) for reading in readings}
-    said = _tokens(terms.normalise(query.text))
+    paths = {reading.passage.source: path_of(reading.passage.source) for reading in readings}
+    said = tokens_of(terms.normalise(query.text))
     barred = []
     for one in (source for source, path in paths.items() if any(map(set(said).intersection, path))):
         for other, path in paths.items():
-            own, others = _contrast(paths[one], path)
-            if own and _holds(said, own) and not _holds(said, others):
+            own, others = contrast(paths[one], path)
+            if own and holds(said, own) and not holds(said, others):
                 texts = ((r, r.passage.text) for r in readings if r.passage.source == other)
-                barred += [r for r, t in texts if not _holds(_tokens(terms.normalise(t)), own)]
+                barred += [r for r, t in texts if not holds(tokens_of(terms.normalise(t)), own)]
     return barred
-
-
-@lru_cache(maxsize=256)
-def _path(source: str) -> tuple[Tokens, ...]:
-    return tuple(map(_tokens, edition_of(source).work.split("/")))
-
-
-def _tokens(normal: str) -> Tokens:
-    return tuple(re.findall(f"{terms.HAN}|[a-z0-9]+", normal))
-
-
-def _holds(text: Tokens, part: Tokens) -> bool:
-    return f" {' '.join(part)} " in f" {' '.join(text)} "
-
-
-@lru_cache(maxsize=4096)
-def _contrast(one: tuple[Tokens, ...], other: tuple[Tokens, ...]) -> tuple[Tokens, Tokens]:
-    """What tells two paths apart, if they are alike but for that, or it is a proper name."""
-    at = _shared(one, other)
-    if at == min(len(one), len(other)):
-        return (), ()
-    name, rival = one[at], other[at]
-    start = _shared(name, rival)
-    end = _shared(name[start:][::-1], rival[start:][::-1])
-    own, others = name[start : len(name) - end], rival[start : len(rival) - end]
-    if not own or not others:
-        return (), ()
-    parallel = at + 1 < len(one) or 2 * (start + end) >= max(len(name), len(rival))
-    if parallel and one[at + 1 :] == other[at + 1 :]:
-        return (own, others) if len("".join(own)) > 1 else (name, rival)  # "b" alone is no name
-    entries = lexicon.look_up(map("".join, (own, others)))
-    return (own, others) if [e.is_name for e in entries.values()] == [True, True] else ((), ())
-
-
-def _shared(one: Sequence[object], other: Sequence[object]) -> int:
-    return sum(takewhile(bool, map(eq, one, other)))

@@ -45,11 +45,15 @@ def _as_good(query: Query, best: Sentence, candidates: Sequence[Candidate]) -> I
 
 
 def _differ(one: Sentence, other: Sentence) -> bool:
+    """Whether each gives a figure that the other's passage has nowhere."""
     first, second = _values(one.part.normal), _values(other.part.normal)
-    return any(first[d] - second[d] and second[d] - first[d] for d in first.keys() & second.keys())
+    around, beside = (
+        _values(" ".join(p.normal for p in s.reading.sentences)) for s in (one, other)
+    )
+    return any(first[d] - beside[d] and second[d] - around[d] for d in first.keys() & second.keys())
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _values(normal: str) -> dict[str, set[object]]:
     """A sentence's figures, by dimension. A bare year says which edition it is."""
     from knowledge.figures import amount_of, figures  # slow to load, and seldom needed here

@@ -6,7 +6,7 @@ from operator import mul
 
 from knowledge.document_names import clause_opened
 from knowledge.evidence.candidates import Candidate, Sentence
-from knowledge.evidence.features import Features, named_in
+from knowledge.evidence.features import FEW, Features, named_in, tininess
 from knowledge.evidence.matching import Row, dot
 from knowledge.evidence.query import Query
 from knowledge.evidence.rarity import rarity
@@ -14,8 +14,6 @@ from knowledge.evidence.rows import key_is_missing
 from knowledge.evidence.sections import section_key
 from knowledge.evidence.wording import FIGURE_KINDS
 
-TINY = 30  # passages in a folder that counts as half tiny
-FEW = 8  # passages; among no more than these, neither their number nor the last one's score tells
 WHOLE = 0.75  # of the question
 SURE = 0.7  # a form less sure helps to find a passage, but is little proof that it answers
 
@@ -112,8 +110,7 @@ def _of_question(query: Query) -> Features:
 
 
 def _in_a_tiny_folder(query: Query, sentence: Sentence) -> Features:
-    """There the best passage has few rivals, so it must be judged by what it holds."""
-    tiny, focus, reading = TINY / (TINY + max(query.size, FEW)), query.focus, sentence.reading
+    tiny, focus, reading = tininess(query), query.focus, sentence.reading
     known = [concept.known for concept in query.concepts]
     return {
         "tiny_folder": tiny,

@@ -52,7 +52,7 @@ def _limiting(query: Query, rule: Sentence, reading: Reading) -> Sequence[int]:
     if _continues(rule, passage):
         return range(1 if passage.heading == own.heading else len(spans))
     # What the question and the rule have in common is the subject that an exception must name.
-    subject = shares([s * (n >= 0.5) for s, n in zip(query.asked, rule.part.named, strict=True)])
+    subject = shares([s * (n >= 0.9) for s, n in zip(query.asked, rule.part.named, strict=True)])
     naming = [dot(subject, sentence.named) for sentence in reading.sentences]
     # A section of exceptions speaks for all that stands under its parent heading.
     parent = passage.heading.rpartition(HEADING_SEPARATOR)[0]

@@ -18,9 +18,16 @@ from knowledge.sentences import is_row, marker_end
 
 Features = dict[str, float]
 
+TINY, FEW = 30, 8  # passages in a folder that is half tiny, and in one that is as tiny as any
+
 _CONDITIONAL = r"\b(?:if|unless|must)\b|如果|的,|须"
 _STEPS = r"(?m)^(?:1[.)、]|```)"
 _ARTICLE = r"第.{1,9}条|(?:article|section) [0-9]"
+
+
+def tininess(query: Query) -> float:
+    """From 0 to 1. A tiny folder's counts say little, and its best passage has few rivals."""
+    return TINY / (TINY + max(query.size, FEW))
 
 
 def of_query(query: Query) -> Features:
@@ -33,7 +40,7 @@ def of_query(query: Query) -> Features:
 
 
 def of_passages(query: Query, readings: Sequence[Reading]) -> list[Features]:
-    topic, kind = query.topic, query.kind
+    topic, kind, tiny = query.topic, query.kind, tininess(query)
     top = max(reading.score for reading in readings) or 1
     # A concept that few of these passages name is what tells them apart.
     spread = map(sum, zip(*(reading.anywhere for reading in readings), strict=True))
@@ -75,6 +82,7 @@ def of_passages(query: Query, readings: Sequence[Reading]) -> list[Features]:
                 "own_words": dot(topic, [sureness**3 for sureness in reading.anywhere]),
                 "repeated": dot(topic, [n / (n + 1) for n in mentions]),
                 "phrases": reading.phrased,
+                "tiny_literal": tiny * max(dot(topic, [n == 1 for n in p.named]) for p in parts),
                 "best_telling": dot(telling, best),
                 "best_with_last": dot(topic, either(best, parts[at - 1].named) if at else best),
                 "best_gives_amount": amounts[at],

@@ -43,8 +43,7 @@ def likely(query: Query, candidates: Sequence[Candidate]) -> list[Sentence]:
     sections, kept = {section_key(best.reading.passage)}, [best]
     for share, other in others:
         section = section_key(other.reading.passage)
-        opens = share >= FURTHER_SECTION and len(sections) < MAX_SECTIONS
-        if (section in sections or opens) and _adds(query, other, best):
+        if (section in sections or share >= FURTHER_SECTION) and _adds(query, other, best):
             sections.add(section)
             kept.append(other)
     return kept
@@ -90,6 +89,9 @@ def quote(needed: Iterable[Sentence], welcome: Iterable[Sentence]) -> list[Quote
     for must, (reading, at) in [*((True, s) for s in needed), *((False, s) for s in welcome)]:
         passage, spans = reading.passage, reading.spans
         kept = chosen.get(passage.id, (reading, set()))[1]
+        sections = {section_key(r.passage) for r, _ in chosen.values()} | {section_key(passage)}
+        if not must and not kept and len(sections) > MAX_SECTIONS:
+            continue
         if not must and at not in kept and spans[at][1] - spans[at][0] > room:
             continue
         new = [

@@ -6,15 +6,19 @@ from knowledge.evidence.candidates import Sentence
 from knowledge.evidence.codes import codes_in
 from knowledge.evidence.concepts import Concept, concepts_of
 from knowledge.evidence.matching import titles_of
+from knowledge.evidence.places import contrast, path_of
 from knowledge.evidence.wording import FIGURE, LIGHT
 from knowledge.terms import normalise
 
 ALIKE = 0.6  # of the shorter sentence's words, that the other must share
+ADDED = 4  # words that even a short sentence's longer twin may add
 _EDITION = r"(?:v|ver|version|rev|fy|q|policy|copy)[0-9.]+|.*(?:19|20)[0-9]{2,6}"
 _GENRE = r" ?(?:政策|制度|手册|办法|规定|通知|说明|须知|poli|hand|guid|rule|noti|manu)"
 
 
 def same_subject(one: Sentence, other: Sentence) -> bool:
+    if any(contrast(*(path_of(s.reading.passage.source) for s in (one, other)))):
+        return False
     texts = one.part.normal, other.part.normal
     titles = _titles(one), _titles(other)
     if _products(texts[0], titles[0]) != _products(texts[1], titles[1]):
@@ -22,7 +26,8 @@ def same_subject(one: Sentence, other: Sentence) -> bool:
     first, second = map(_words, texts)
     own, others = _apart(first, second), _apart(second, first)
     shorter, unshared = min((len(first), len(own)), (len(second), len(others)))
-    if unshared > (1 - ALIKE) * shorter or _contrast(texts, own, others):
+    apart = max(len(own), len(others)) > max(ADDED, (1 - ALIKE) * max(len(first), len(second)))
+    if apart or unshared > (1 - ALIKE) * shorter or _contrast(texts, own, others):
         return False
     first, second = map(_words, titles)
     own_title, other_title = _apart(first, second), _apart(second, first)

@@ -82,3 +82,32 @@ def test_one_amount_in_two_spellings_is_no_conflict(folder, one, other):
     )
     assert found.enough
     assert not found.conflicts
+
+
+@pytest.mark.parametrize(
+    ("files", "question"),
+    [
+        (
+            {"us-stipend.md": "The stipend is $700.", "canada-stipend.md": "The stipend is $900."},
+            "How much is the stipend?",
+        ),
+        (
+            {
+                "a.md": "辞职须提前30日通知。试用期内提前3日通知。",
+                "b.md": "试用期内辞职须提前3日通知。",
+            },
+            "辞职须提前多久通知？",
+        ),
+        (
+            {
+                "a.md": "每次可上传5个文件。",
+                "b.md": "审批表单的附件字段可上传图片、音频、视频和文档，列表类型支持10个文件。",
+            },
+            "可以上传几个文件？",
+        ),
+    ],
+)
+def test_another_party_case_or_matter_is_no_conflict(folder, files, question):
+    found = folder(files).find(question)
+    assert found.quotes
+    assert not found.conflicts
