@@ -97,7 +97,8 @@ def _sections(
             ]
             rest = sorted(numbers[quote] for quote, _ in pieces if quote not in marked)
             yield as_markdown(cited, goes_on=goes_on, marks=rest)
-    if named := [f"- {inline(e.heading)}" for e in excerpts if not e.pieces and e.heading]:
+    below = (e.heading.split(HEADING_SEPARATOR, 1)[-1] for e in excerpts if not e.pieces)
+    if named := [f"- {inline(heading)}" for heading in below if heading]:
         yield FURTHER.say(language)
         yield "\n".join([*named[:MAX_NAMED], *["- …"] * (len(named) > MAX_NAMED)])
 

@@ -79,7 +79,6 @@ def of_passages(query: Query, readings: Sequence[Reading]) -> list[Features]:
                 "heading": dot(topic, reading.heading.named),
                 "heading_filled": _filled(query, reading.heading),
                 "uncommon_words": dot(uncommon, reading.anywhere),
-                "own_words": dot(topic, [sureness**3 for sureness in reading.anywhere]),
                 "repeated": dot(topic, [n / (n + 1) for n in mentions]),
                 "phrases": reading.phrased,
                 "tiny_literal": tiny * max(dot(topic, [n == 1 for n in p.named]) for p in parts),

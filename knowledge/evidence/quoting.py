@@ -18,6 +18,7 @@ ANSWER_BYTES = 800  # past this, only what the best sentence depends on is quote
 WORTH_QUOTING = 0.1  # of the best sentence's chance, that a further one needs
 BESIDE_PLAIN = 0.25  # the same, beside a plain answer
 FURTHER_SECTION, MAX_SECTIONS = 0.15, 3  # the same, to bring in another section
+LOOSE = 0.7  # a form less sure than this is only a related word
 PLAIN = 0.85  # of the question, that a plain answer covers
 _CLAUSE = r"(?s)\S.*?(?:；|;(?=\s)|\Z)"
 
@@ -34,6 +35,8 @@ def likely(query: Query, candidates: Sequence[Candidate]) -> list[Sentence]:
         return []
     options.sort(key=lambda option: -option[0])
     top, best = options[0]
+    if surer := next((s for _, s in options if _names_more_surely(query, s, best)), None):
+        options, best = [(top, surer), *(o for o in options if o[1] is not surer)], surer
     others = [(chance / top, s) for chance, s in options[1:] if chance >= WORTH_QUOTING * top]
     if _is_plain(query, best):
         least = dot(query.topic, best.named) - 0.1
@@ -47,6 +50,24 @@ def likely(query: Query, candidates: Sequence[Candidate]) -> list[Sentence]:
             sections.add(section)
             kept.append(other)
     return kept
+
+
+def _names_more_surely(query: Query, other: Sentence, best: Sentence) -> bool:
+    """Whether it is a neighbour with the very word, where the best has only a related one: in a
+    list of holidays, no other stands in for 春节."""
+    if section_key(other.reading.passage) != section_key(best.reading.passage):
+        return False
+    named = [
+        (own, rival)
+        for own, rival, s in zip(other.named, best.named, query.asked, strict=True)
+        if s
+    ]
+    gives = query.kind.is_given_by
+    return (
+        all(own >= rival for own, rival in named)
+        and any(own == 1 and 0 < rival < LOOSE for own, rival in named)
+        and gives(other.part.normal) >= gives(best.part.normal)
+    )
 
 
 def marked_clause(query: Query, best: Sentence) -> Quote | None:

@@ -13,11 +13,12 @@ from knowledge.evidence.sections import section_key, sentences_of
 from knowledge.evidence.wording import LIGHT
 from knowledge.index.reader import Reader
 from knowledge.index.tags import OPENING
-from knowledge.passage import Passage, Quote
+from knowledge.passage import HEADING_SEPARATOR, Passage, Quote
 from knowledge.terms import normalise
 
 WHOLE_BYTES, WHOLE_PASSAGES = 2400, 10
 MAX_READ = 400  # passages of a document, or documents of a folder
+MAX_PARTS = 16  # of an outline, if the document has larger ones
 LONGEST_NAME = 8  # concepts
 _OUTLINE = (
     r"\W*(?:what(?: does| do) (?P<says>.*?) ?(?:say|cover|contain|state|include)"
@@ -58,8 +59,20 @@ def shown(passages: Sequence[Passage], *, whole: bool = True) -> Finding:
     if len(sections) == 1 or (whole and size <= WHOLE_BYTES and len(passages) <= WHOLE_PASSAGES):
         quotes = [Quote(passage, 0, len(passage.text)) for passage in passages]
         return Finding([], 1.0, quotes, exact=True)
+    sections = _main_parts(sections)
     quotes = [_opening(passage) for passage in sections]
     return Finding([], 1.0, quotes, exact=True, headings=sections)
+
+
+def _main_parts(sections: list[Passage]) -> list[Passage]:
+    """Of very many sections, the first of each chapter."""
+    for depth in range(max(p.heading.count(HEADING_SEPARATOR) for p in sections), 0, -1):
+        paths = [(p.source, *p.heading.split(HEADING_SEPARATOR)[:depth]) for p in sections]
+        firsts = [p for at, p in enumerate(sections) if not at or paths[at] != paths[at - 1]]
+        if len(sections) <= MAX_PARTS or len(firsts) < 3:
+            break
+        sections = firsts
+    return sections
 
 
 def _may_be_a_name(query: Query, candidates: Sequence[Candidate]) -> bool:

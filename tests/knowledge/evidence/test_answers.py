@@ -240,3 +240,14 @@ def test_everyday_words_find_formal_ones(folder, text, question):
 )
 def test_the_other_language_is_no_stand_in(shop, question):
     assert shop.answer(question) is None
+
+
+def test_in_a_long_list_a_related_item_never_stands_in_for_the_one_asked(folder):
+    days = ["元旦", "春节", "清明节", "劳动节", "端午节", "中秋节", "国庆节"]
+    items = [
+        f"- {day}，放假{n}天（{'具体日期由人事部另行通知，' * 3}以通知为准）；"
+        for n, day in enumerate(days, 1)
+    ]
+    docs = folder({"a.md": "# 放假\n\n全体员工放假的节日：\n\n" + "\n".join(items)})
+    for day, item in zip(days, items, strict=True):
+        assert docs.find(f"{day}放几天").citations[0].text == item

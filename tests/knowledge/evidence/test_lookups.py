@@ -310,3 +310,13 @@ def test_a_chinese_table_with_a_column_of_yes_and_no(folder):
     assert "共 30 行，其中 10 行" in docs.shown("财务部有多少人？")
     assert "其中 2 行" in docs.shown("哪些人外派？")
     assert "员工27" in docs.shown("财务部谁的补贴最高？")
+
+
+def test_the_outline_of_a_long_law_goes_by_its_chapters(folder):
+    chapters = (
+        f"## 第{c}章 事项\n\n"
+        + "".join(f"第{c * 10 + n}条 规则如此。另有细则。\n\n" for n in range(8))
+        for c in range(1, 6)
+    )
+    found = folder({"消防法.md": "# 消防法\n\n" + "".join(chapters)}).find("消防法说了什么")
+    assert [quote.text[:4] for quote in found.citations] == [f"第{c}0条" for c in range(1, 6)]
