@@ -8,7 +8,10 @@ from knowledge.index.reader import Reader
 from knowledge.index.tags import LONGEST, place_tag
 
 _EXTENSION = r"(?i)(?<=[^\s.])\.(?:md|markdown|txt|pdf|docx?|xlsx?|pptx?|csv|tsv|html?)(?![a-z0-9])"
-_FOLDER = r"(?i)(?<=\w)(?:[/\\](?![!-~])| (?:folder|directory)\b| ?(?:文件夹|目录|資料夾|目錄))"
+_FOLDER = (
+    r"(?i)(?<=\w)(?:[/\\](?![^\s?,，？里中下])| (?:folder|directory)\b"
+    r"| ?(?:文件夹|目录|資料夾|目錄))"
+)
 _INSIDE = r"(?i)\b(?:in|from|under|per|according to)(?: the)?\W*$|(?:在|根据|按照)\W*$"
 _HINTS = (".", "/", "\\", "folder", "directory", "夹", "录", "夾", "錄")
 

@@ -24,6 +24,8 @@ from knowledge.terms import HAN, normalise
 CONSIDERED = 40  # passages with that number
 NAMED = 0.75  # of a document's name, that a question must hold to mean it
 _DOTTED = r"(?<![\w.$£€¥-])[0-9]{1,2}(?:\.[0-9]{1,2}){1,3}(?![0-9a-z%]|\.[0-9])"
+_AFTER_WORD = r"$|\W\W|[^\w ]| (?:of|in|says?)\b"  # so that "a rule I should know" has no number
+_LAW = "(?:法|法典|条例|规定|办法|细则|解释|制度)[》 ]*$"
 _PART = (
     rf"第?[(]?(?:[0-9]+|[{sentences.NUMERALS}]+)[)]?[款项]|\([0-9a-z]+\)|原文|全文|条文|\btext\b"
 )
@@ -53,7 +55,7 @@ def clause_by_number(reader: Reader, query: Query) -> Finding | None:
     if not document and words:
         passages = [passage for passage in passages if _speaks_of(query, passage, words)]
     if not passages:  # "Section 508" may be only a name in some text
-        missing = (bare and document) or re.search("(?:法|法典|条例|规定|办法)$", mention.before)
+        missing = (bare and document) or re.search(_LAW, mention.before)
         return Finding([]) if missing else None
     firsts = {p.source: p for p in sorted(passages, key=lambda p: -p.position)}
     if first := the_one(list(firsts.values()), query):
@@ -66,6 +68,11 @@ def _mention(normal: str) -> _Mention | None:
         match
         for match in re.finditer(document_names.CLAUSE, normal)
         if document_names.clause_number(match)
+        and (
+            not match[0][-1].isalpha()
+            or match["han"]
+            or re.match(_AFTER_WORD, normal[match.end() :])
+        )
     ]
     if not numbered:
         dotted = re.search(_DOTTED, normal, re.ASCII)
@@ -96,6 +103,13 @@ def _document(reader: Reader, query: Query, words: str, before: str) -> Naming |
     longest = max((naming.length for naming in found), default=0)
     fitting = [n for n in found if n.length == longest] if longest > 2 else []
     fitting = fitting or best([n for n in found if n.filled >= NAMED])
+    if fitting and re.search(_LAW, before):  # 劳动合同法实施细则 is not 劳动合同法
+        ending = before.rstrip("》 ")[-2:]
+        fitting = [
+            n
+            for n in fitting
+            if not n.length or any(ending in name for name in names_of(n.opening))
+        ]
     if not fitting and (short := re.search(f"({HAN}{{2,8}}?)[的里中 ]*$", before)):
         pattern = ".*".join(re.sub("^(?:请问|根据|那么?)", "", short[1]))
         fitting = [n for n in found if re.search(pattern, names_of(n.opening)[0])]
@@ -109,8 +123,7 @@ def _document(reader: Reader, query: Query, words: str, before: str) -> Naming |
 def _speaks_of(query: Query, passage: Passage, words: Sequence[str]) -> bool:
     """Whether it holds the question's other words, so that they name no other document."""
     concepts = [concept for concept in query.concepts if concept.word in words]
-    named = Matcher(concepts, {}).read(passage).anywhere
-    return all(sureness >= 0.5 or c.verb > 0.5 for c, sureness in zip(concepts, named, strict=True))
+    return all(sureness >= 0.5 for sureness in Matcher(concepts, {}).read(passage).anywhere)
 
 
 def _clause(reader: Reader, first: Passage, number: str) -> Finding:

@@ -50,7 +50,10 @@ def test_the_name_picks_the_law_and_a_follow_up_keeps_it(folder):
     assert "每周至少" in laws.shown("第38条呢？", "劳动法第40条")
 
 
-@pytest.mark.parametrize("question", ["劳动合同法第40条", "劳动法第37条", "民法典第39条", "第38条"])
+@pytest.mark.parametrize(
+    "question",
+    ["劳动合同法第40条", "劳动法第37条", "民法典第39条", "劳动合同法实施细则第37条", "第38条"],
+)
 def test_no_other_article_stands_in(folder, question):
     assert folder(LAWS).shown(question) is None
 
@@ -73,6 +76,13 @@ def test_an_article_of_several_laws_offers_each(folder):
 def test_a_clause_of_a_contract_in_any_spelling(folder, question, said, unsaid):
     shown = folder({"supply.md": CONTRACT}).shown(question)
     assert [words for words in said + unsaid if words in shown] == said
+
+
+def test_a_pronoun_is_no_numeral_and_another_document_no_stand_in(folder):
+    docs = folder({"supply.md": "# Supply\n\n## 1. Goods\n\nThey come on pallets."})
+    assert "pallets" in docs.shown("rule I")
+    assert docs.shown("is there a rule I should know") is None
+    assert docs.shown("section 1 of the parking policy") is None
 
 
 def test_a_number_that_counts_is_no_clause(folder):
