@@ -19,7 +19,7 @@ ADD_GAP = "INSERT INTO gaps (id, user_name, created, question) VALUES (?, 'ann',
 
 def test_constructing_does_no_work_and_imports_no_driver(tmp_path):
     code = (
-        "import sys, pathlib, tools.tasks, agent.memory\n"
+        "import sys, pathlib, tools.tasks, agent.records.memory\n"
         "from tools.store import Store, StoreSettings\n"
         "for url in (None, 'postgresql://127.0.0.1/x'):\n"
         "    Store(pathlib.Path('data'), StoreSettings(url=url)).close()\n"
