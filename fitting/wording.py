@@ -33,7 +33,7 @@ MISMATCHED = 0.3  # and MTRAG's supported sentences, each with the sources of an
 # A free paraphrase looks like an invention to code. Refusing one only shows the source's words.
 PARAPHRASE_SHARE = 0.3
 # Each language's threshold is set so that this share of a set's supported answers is kept.
-KEPT = {"zh": ("citecheck", 0.931), "en": ("mtrag", 0.86)}
+KEPT = {"zh": ("citecheck", 0.933), "en": ("mtrag", 0.875)}
 SHARED_PENALTY, OWN_PENALTY = 1e-4, 3e-4  # on the weights for all languages, and on each one's own
 SHARPNESS = 3  # of the soft maximum by which an answer is as doubtful as its worst claim
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from knowledge.language import Language, Message
 
 if TYPE_CHECKING:
-    from agent.result import Located, Result
+    from agent.result import Citation, Located, Result
 
 QUIET_SECONDS = 0.5
 OPENING = 300  # bytes of a section that is no answer
@@ -88,12 +88,8 @@ def draw(result: "Result", language: Language) -> None:
     counts = result["checked"] or {}
     is_reworded = counts.get("code") or counts.get("second_opinion")
     if result["citations"]:
-        lines.append(styled(SOURCES.say(language), BOLD))
-        for number, citation in enumerate(result["citations"], 1):
-            lines.append(plain(f"  [{number}] {where(citation, language)}"))
-            if is_reworded:  # so that the model's words can be held against the document's
-                lines.append(styled(indent(citation["quote"], "      "), DIM))
-        lines.append("")
+        sources = _sources(result["citations"], language, with_quotes=bool(is_reworded))
+        lines += [styled(SOURCES.say(language), BOLD), *sources, ""]
     if result["closest"]:
         lines.append(styled(CLOSEST.say(language), BOLD))
         for section in result["closest"]:
@@ -106,6 +102,17 @@ def draw(result: "Result", language: Language) -> None:
     calls = CALLS.say(language, count=result["tool_calls"])
     lines.append(styled(f"{verdict(result, language)} · {calls}", DIM))
     print("\n".join(lines), flush=True)
+
+
+def _sources(citations: list["Citation"], language: Language, with_quotes: bool) -> Iterator[str]:
+    """The quotes are there so that a model's words can be held against the document's."""
+    places: dict[str, dict[int, str]] = {}
+    for number, citation in enumerate(citations, 1):
+        places.setdefault(where(citation, language), {})[number] = citation["quote"]
+    for place, quotes in places.items():
+        yield plain("  " + "".join(f"[{number}]" for number in quotes) + f" {place}")
+        if with_quotes:
+            yield from (styled(indent(quote, "      "), DIM) for quote in quotes.values())
 
 
 def opening(text: str) -> str:

@@ -218,3 +218,8 @@ def test_any_text_states_its_own_figures_which_never_overlap(text):
         assert end - 1 <= figure.start < figure.end <= len(text)  # ½ is one character
         end = figure.end
     assert all(figure in Stated(text) for figure in figures(text, doubtful=True))
+
+
+def test_a_rate_is_no_second_amount():
+    assert [f.value for f in figures("Staff get 15 days of annual leave a year.")] == ["15"]
+    assert [f.value for f in figures("Staff get 15 days of leave after a year.")] == ["15", "1"]
