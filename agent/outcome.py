@@ -1,7 +1,7 @@
 """The four ways in which a run can end, and what a person is shown."""
 
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self, assert_never
+from typing import Self, assert_never
 
 from agent.result import Status, status_of_fault
 from agent.run import Notices
@@ -38,9 +38,7 @@ class Answered:
 
 @dataclass(frozen=True)
 class Unanswered:
-    """Without text, it is told as no answer found in the documents."""
-
-    reply: Reply = field(default_factory=Reply)
+    reply: Reply = field(default_factory=Reply)  # without text, it is told as no answer found
 
 
 @dataclass(frozen=True)
@@ -56,25 +54,8 @@ class Stopped:
     reply: Reply = field(default_factory=Reply)
 
 
+# What a model ends with is only a draft of one, until a profile has held it against the calls.
 Outcome = Answered | Unanswered | Done | Stopped
-
-
-class Intent(NamedTuple):
-    """One thing that a ticket asks."""
-
-    text: str
-    quotes: list[Quote]  # that answer it
-    searched: bool
-    needs_person: bool
-
-
-class Triage(NamedTuple):
-    intents: list[Intent]
-    notices: Notices
-
-
-# What a model ends with. It is only a draft, until a profile has held it against the calls.
-Draft = Outcome | Triage
 
 
 def status_of(outcome: Outcome) -> Status:

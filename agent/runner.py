@@ -8,26 +8,25 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from agent.final_result import explained, result_of
-from agent.gate import CALLS_SPENT, Gate, approvals, filing
-from agent.gate.approvals import Approval, Approver
+from agent.gate import CALLS_SPENT, Gate, approvals, waiting_calls
+from agent.gate.approvals import Approver
 from agent.loop import converse
-from agent.models.model import Model, Outage
-from agent.models.services import model_named
-from agent.outcome import Done, Draft, Outcome, Stopped
+from agent.models.model import TOO_SLOW, Model, Outage
+from agent.outcome import Done, Outcome, Stopped
 from agent.profiles.conclusion import stopped
 from agent.profiles.profile import Profile, profile_named
 from agent.records.memory import recall
 from agent.records.run_log import log_run
 from agent.request import MEMORY_STAGE, Mode, Request, new_id
 from agent.result import Result
-from agent.run import TIME_SPENT, Call, Listener, Meter, Origin, Run
+from agent.run import TIME_SPENT, Call, Listener, Meter, Run
 from agent.settings import AgentSettings
-from agent.simulator.client import Simulator
 from agent.threads import in_thread
-from knowledge.faults import Fault
+from knowledge.faults import Fault, needs_extra
 from knowledge.language import Message, language_of
 from knowledge.library import Library
 from tools.context import Context
@@ -38,10 +37,15 @@ from tools.tool import Rejected, Tool
 # offline one.
 RESERVE_SHARE, RESERVE_SECONDS = 0.25, 2.0
 
-TOO_SLOW = Message("The model did not answer in time.", "模型未能及时回答。")
+MODELS = {  # each is imported when first used, since the real clients load slowly
+    "simulated": "agent.simulator.client:Simulator",
+    "foundry": "agent.models.foundry:Foundry",
+    "openai": "agent.models.openai:OpenAICompatible",
+}
+
 NOT_LOGGED = Message("This run could not be logged or recorded.", "本次运行未能记入日志或记录。")
 
-Work = Callable[[Profile, Gate], Awaitable[Draft]]
+Work = Callable[[Profile, Gate], Awaitable[Outcome]]
 
 logger = logging.getLogger(__name__)
 
@@ -61,7 +65,7 @@ class Runner:
     async def call(self, request: Request, tool: str, arguments: str) -> tuple[Call | None, Result]:
         """One tool call with no model, through the same gate."""
 
-        async def call_once(profile: Profile, gate: Gate) -> Draft:
+        async def call_once(profile: Profile, gate: Gate) -> Outcome:
             await gate.carry_out(gate.judge(tool, arguments))
             return Done()
 
@@ -78,12 +82,14 @@ class Runner:
         found = await in_thread(lambda: approvals.find(self.store, approval_id, *approver))
         found.require_approvable(*approver)
 
-        async def carry_out(profile: Profile, gate: Gate) -> Draft:
-            origins = await in_thread(lambda: self._origins_now(gate.run, found, approver))
+        async def carry_out(profile: Profile, gate: Gate) -> Outcome:
+            context = gate.run.context
+            theirs = partial(self.library.view, approver.groups, context.as_of)
+            origins = await in_thread(lambda: waiting_calls.origins_now(found, context, theirs()))
             await gate.carry_out(gate.resume(found, origins, approver))
             return Done()
 
-        result = await self._perform(self._begin(filing.request_behind(found)), carry_out)
+        result = await self._perform(self._begin(waiting_calls.request_behind(found)), carry_out)
         if (error := result["error"]) and error["code"] == "ALREADY_DECIDED":  # lost a race
             raise Rejected(error["code"], error["message"])
         return result
@@ -96,7 +102,8 @@ class Runner:
         given = {key: value for key, value in [("base_url", base_url), ("name", name)] if value}
         key = " ".join([mode, *given.values()])
         if key not in self.models:
-            kind = Simulator if mode == "simulated" else model_named(mode)
+            with needs_extra("cloud"):
+                kind = resolve_name(MODELS[mode])
             self.models[key] = kind(self.settings.models.model_copy(update=given))
         return self.models[key]
 
@@ -145,7 +152,7 @@ class Runner:
             raise
         return await in_thread(lambda: self._finish(profile, draft, started))
 
-    async def _answer(self, profile: Profile, gate: Gate) -> Draft:
+    async def _answer(self, profile: Profile, gate: Gate) -> Outcome:
         run, request = gate.run, gate.run.request
         profile.require_set_up()
         if request.stage >= MEMORY_STAGE:
@@ -162,7 +169,7 @@ class Runner:
 
     async def _hear(
         self, model: Model, profile: Profile, gate: Gate, seconds: float | None
-    ) -> Draft:
+    ) -> Outcome:
         try:
             async with asyncio.timeout(seconds):
                 said = await converse(model, profile, gate)
@@ -175,22 +182,11 @@ class Runner:
         ask = partial(_opinion, model, gate.run.meter)
         return await profile.read(said, ask if self.settings.check.second_opinion else None)
 
-    def _origins_now(self, run: Run, found: Approval, approver: Approver) -> dict[str, Origin]:
-        origins = filing.origins_now(
-            found,
-            lambda id: run.context.documents.passage(id),
-            lambda id: self.library.view(approver.groups, run.context.as_of).passage(id),
-        )
-        for origin in origins.values():
-            if origin.quote:
-                run.context.show(origin.quote.passage)
-        return origins
-
-    def _finish(self, profile: Profile, draft: Draft, started: float) -> Result:
+    def _finish(self, profile: Profile, draft: Outcome, started: float) -> Result:
         """The steps that may wait for a disk or a database."""
         run = profile.run
         try:
-            outcome = profile.keep(profile.conclude(draft))
+            outcome = profile.conclude(draft)
         except Exception as error:
             outcome = stopped(run, _as_fault(run, error))
         return self._log(run, explained(run, outcome), started)

@@ -16,7 +16,7 @@ from typing import Any, Protocol
 
 from pydantic import BaseModel, ValidationError
 
-from agent.gate import approvals, filing
+from agent.gate import approvals, waiting_calls
 from agent.gate.approvals import Approval, Approver
 from agent.run import TIME_SPENT, Call, Event, Origin, Run
 from agent.threads import in_thread
@@ -122,13 +122,13 @@ class Gate:
         approver, self._approver = self._approver, None
         if call.unclear and not call.approval:  # --approve is given before the sentence is seen
             approver = None
-        approval = await in_thread(lambda: filing.approval_for(self.run, call))
+        approval = await in_thread(lambda: waiting_calls.approval_for(self.run, call))
         call.approval = approval.id
         if approval.state == "done" and approval.outcome is not None:  # a repeated request
             return approval.outcome
         if not approver or not approval.may_approve(*approver):
             approval.require_pending()
-            raise filing.waiting(call, approval)
+            raise waiting_calls.waiting(call, approval)
 
         self._check_limits()  # all that can stop the call comes before the claim, which is for good
         store, write = self.run.context.store, call.write

@@ -11,7 +11,7 @@ import os
 import sys
 import time
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
@@ -60,12 +60,9 @@ class Approval:
     profile: str
     tool: str
     arguments: dict[str, Any]
-    sources: dict[str, Any]
-    """Where each argument came from."""
-    context: dict[str, Any]
-    """What the runner needs to carry it out later, such as the output folder."""
-    approvers: tuple[str, ...]
-    """The groups that decide. With none, the requesting user alone does."""
+    sources: dict[str, Any]  # where each argument came from
+    context: dict[str, Any]  # what is needed to carry it out later, such as the output folder
+    approvers: tuple[str, ...]  # the groups that decide; with none, whoever asked
     state: State
     created: datetime
     expires: datetime
@@ -95,9 +92,6 @@ class Approval:
             return user == self.user
         is_member = not set(self.approvers).isdisjoint(groups)
         return is_member and (user != self.user or self.self_approval)
-
-    def may_see(self, user: str, groups: Collection[str]) -> bool:
-        return user == self.user or self.may_approve(user, groups)
 
     def sources_for(self, user: str, view: View | None = None) -> dict[str, Source]:
         """Who may approve a call may not always read its documents. `view` shows that they may."""
@@ -243,7 +237,7 @@ def _expire(store: Store) -> None:
 
 def _find(source: Store | Connection, id: str, user: str, groups: Collection[str]) -> Approval:
     for approval in _select(source, "id = ?", id.strip().upper()):
-        if approval.may_see(user, groups):
+        if user == approval.user or approval.may_approve(user, groups):
             return approval
     raise Fault("NOT_FOUND", "You have no approval with this id.", "你没有这个编号的审批。")
 
@@ -263,36 +257,21 @@ def _decide(store: Store, id: str, user: str, groups: Collection[str], state: St
 
 
 def _select(source: Store | Connection, where: str, *params: str | float) -> list[Approval]:
-    rows = source.rows(
-        "SELECT id, user_name, request_id, profile, tool, arguments, sources, context, approvers, "
-        "state, created, expires, decided, decided_by, outcome "
-        f"FROM approvals WHERE {where}",
-        params,
-    )
-    return [_approval(*row) for row in rows]
+    names = [field.name for field in fields(Approval)]
+    columns = ", ".join("user_name" if name == "user" else name for name in names)
+    rows = source.rows(f"SELECT decided, {columns} FROM approvals WHERE {where}", params)
+    return [_approval(decided, dict(zip(names, row, strict=True))) for decided, *row in rows]
 
 
-def _approval(*row: Any) -> Approval:
-    id, user, request_id, profile, tool, arguments, sources, context, approvers = row[:9]
-    state, created, expires, decided, decided_by, outcome = row[9:]
-    if state == "running" and time.time() >= decided + RUNNING_SECONDS:
-        state = "unknown"
-    return Approval(
-        id=id,
-        user=user,
-        request_id=request_id,
-        profile=profile,
-        tool=tool,
-        arguments=json.loads(arguments),
-        sources=json.loads(sources),
-        context=json.loads(context),
-        approvers=tuple(json.loads(approvers)),
-        state=state,
-        created=datetime.fromtimestamp(created, UTC),
-        expires=datetime.fromtimestamp(expires, UTC),
-        decided_by=decided_by,
-        outcome=json.loads(outcome) if outcome else None,
-    )
+def _approval(decided: float, row: dict[str, Any]) -> Approval:
+    if row["state"] == "running" and time.time() >= decided + RUNNING_SECONDS:
+        row["state"] = "unknown"
+    for name in ("arguments", "sources", "context", "approvers", "outcome"):
+        row[name] = json.loads(row[name] or "null")
+    for name in ("created", "expires"):
+        row[name] = datetime.fromtimestamp(row[name], UTC)
+    row["approvers"] = tuple(row["approvers"])
+    return Approval(**row)
 
 
 def _json(value: object) -> str:

@@ -20,8 +20,8 @@ from agent_framework import (
 from agent.gate import CALLS_SPENT, NOT_ALLOWED, Gate
 from agent.loop.prompt import LAST_TURN, instructions
 from agent.models.model import Model
-from agent.models.schema import plain_schema
-from agent.outcome import Draft, Stopped
+from agent.models.tool_schema import plain_schema
+from agent.outcome import Outcome, Stopped
 from agent.profiles.profile import Profile
 from agent.records.telemetry import instrument_framework
 from agent.run import Call
@@ -40,7 +40,7 @@ class _NoReply(Exception):
     """The model went on asking for tools in its last turn."""
 
 
-async def converse(model: Model, profile: Profile, gate: Gate) -> str | Draft:
+async def converse(model: Model, profile: Profile, gate: Gate) -> str | Outcome:
     """A real model's last words, as yet unchecked, or the simulator's claim."""
     instrument_framework()
     run = gate.run
@@ -82,7 +82,7 @@ class _Rounds(ChatMiddleware):
         self.model, self.profile, self.gate = model, profile, gate
         self.waiting: dict[str, Call] = {}  # judged, and not yet carried out
         self.number = 0
-        self.reply: str | Draft = ""
+        self.reply: str | Outcome = ""
 
     async def process(self, context: ChatContext, call_next: Next) -> None:
         gate = self.gate
@@ -99,7 +99,7 @@ class _Rounds(ChatMiddleware):
 
         response = await self.model.exchange(context, call_next, gate.run.meter)
         said = response.raw_representation
-        self.reply = said if isinstance(said, Draft) else response.text
+        self.reply = said if isinstance(said, Outcome) else response.text
         if not last_turn and not _calls_in(response) and self._has_not_looked():
             # The search is made in its name, since no service can be relied on to force a call.
             query = json.dumps({"query": gate.run.request.question}, ensure_ascii=False)

@@ -4,14 +4,14 @@ import re
 from collections.abc import AsyncIterator
 from typing import ClassVar
 
-from agent_framework import ChatContext, ChatResponse
+from agent_framework import ChatContext
 from agent_framework_foundry import FoundryChatClient
 from azure.ai.projects.aio import AIProjectClient
 
 from agent.models.connection import http_client, secure_url, setting
 from agent.models.diagnosis import Symptom
-from agent.models.model import LOOP, Send
-from agent.models.remote import Remote, objects_to
+from agent.models.model import LOOP
+from agent.models.remote import Remote
 from agent.models.sign_in import SignIn
 from agent.run import Meter
 from agent.settings import ModelSettings
@@ -64,6 +64,7 @@ NOT_FOUND = Fault(
 
 class Foundry(Remote):
     service = "foundry"
+    quirk = "include|encrypted"
     symptoms: ClassVar[list[Symptom]] = [
         Symptom(WRONG_TENANT, [400], r"\btenant\b"),
         Symptom(NETWORK_RULE, [403], "virtual network|firewall|private endpoint|public access"),
@@ -90,24 +91,14 @@ class Foundry(Remote):
             max_retries=0,  # its own would sleep past our deadline
         )
         self.chat_client = client
-        self._may_reason = True
 
-    async def attempt(self, context: ChatContext, send: Send, meter: Meter) -> ChatResponse:
+    async def prepare(self, context: ChatContext, meter: Meter) -> None:
         await self.sign_in.refresh(meter.seconds_left)
         # With nothing stored by the service, a reasoning model needs its reasoning sent back.
-        # Other models refuse the option, and a deployment's name does not say which it is.
-        if self._may_reason:
-            plain = dict(context.options or {})
-            context.options = {**plain, "include": ["reasoning.encrypted_content"]}
-            try:
-                return await super().attempt(context, send, meter)
-            except Exception as error:
-                if not objects_to(error, "include|encrypted"):
-                    raise
-                self._may_reason = False
-            finally:
-                context.options = plain
-        return await super().attempt(context, send, meter)
+        # Other models refuse the option.
+        context.options = {k: v for k, v in (context.options or {}).items() if k != "include"}
+        if not self.has_quirk:
+            context.options["include"] = ["reasoning.encrypted_content"]
 
     async def checks(self, seconds: float) -> AsyncIterator[str]:
         yield f"Foundry settings: {self.name} at {self.endpoint}"

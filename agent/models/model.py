@@ -14,6 +14,7 @@ from agent_framework import (
 from agent.run import Meter, Run
 from agent.settings import ModelSettings
 from knowledge.faults import Fault
+from knowledge.language import Message
 
 Send = Callable[[], Awaitable[None]]
 
@@ -24,6 +25,8 @@ LOOP: FunctionInvocationConfiguration = {
     "max_iterations": 1_000_000,
     "max_consecutive_errors_per_request": 1_000_000,
 }
+
+TOO_SLOW = Message("The model did not answer in time.", "模型未能及时回答。")
 
 
 class Outage(Fault):

@@ -6,15 +6,14 @@ from copy import copy
 from typing import Any, ClassVar
 from urllib.parse import parse_qsl
 
-from agent_framework import ChatContext, ChatResponse, Content, Message
+from agent_framework import Content, Message
 from agent_framework_openai import OpenAIChatCompletionClient
 from openai import AsyncOpenAI
 
 from agent.models.connection import http_client, secure_url, setting
 from agent.models.diagnosis import Symptom
-from agent.models.model import LOOP, Send
-from agent.models.remote import Remote, objects_to
-from agent.run import Meter
+from agent.models.model import LOOP
+from agent.models.remote import Remote
 from agent.settings import ModelSettings
 from knowledge.faults import Fault
 
@@ -56,6 +55,7 @@ THINKS_ONLY_IN_A_STREAM = Fault(
 
 class OpenAICompatible(Remote):
     service = "openai"
+    quirk = "reasoning_content"
     symptoms: ClassVar[list[Symptom]] = [
         Symptom(BAD_KEY, [401, 403]),
         Symptom(NOT_FOUND, [404]),
@@ -87,19 +87,6 @@ class OpenAICompatible(Remote):
             response_parser=_keep_reasoning,
             message_preparer=self._send_reasoning_back,
         )
-        self._demands_reasoning = False
-
-    async def attempt(self, context: ChatContext, send: Send, meter: Meter) -> ChatResponse:
-        # DeepSeek wants reasoning with each turn of its own, even those of the history, which have
-        # none. Other services refuse the field, so it is made up only once it has been demanded.
-        if not self._demands_reasoning:
-            try:
-                return await super().attempt(context, send, meter)
-            except Exception as error:
-                if not objects_to(error, "reasoning_content"):
-                    raise
-                self._demands_reasoning = True
-        return await super().attempt(context, send, meter)
 
     async def checks(self, seconds: float) -> AsyncIterator[str]:
         yield f"Model settings: {self.name} at {self.base_url}"
@@ -112,7 +99,9 @@ class OpenAICompatible(Remote):
     ) -> list[dict[str, Any]]:
         if message.role != "assistant":
             return prepared
-        reasoning = {"reasoning_content": " "} if self._demands_reasoning else {}
+        # DeepSeek wants reasoning with each turn of its own, even those of the history, which have
+        # none. Other services refuse the field.
+        reasoning = {"reasoning_content": " "} if self.has_quirk else {}
         for content in message.contents:
             reasoning |= content.additional_properties.get("reasoning", {})
         return [each | reasoning for each in prepared]

@@ -9,7 +9,7 @@ from agent_framework import BaseChatClient, ChatContext, ChatResponse, Content, 
 from openai import APIStatusError, BadRequestError
 
 from agent.models.diagnosis import BAD_REPLY, FILTERED, Symptom, diagnose, mentions
-from agent.models.model import Model, Outage, Send
+from agent.models.model import TOO_SLOW, Model, Outage, Send
 from agent.models.truncation import PROMPT_CUT, was_cut
 from agent.run import Meter, Run
 
@@ -23,6 +23,10 @@ THOUGHTS = re.compile(r"(?s)^.*</think>\s*|^\s*<think>.*")
 class Remote(Model):
     service: ClassVar[str]  # its name in the settings
     symptoms: ClassVar[list[Symptom]]
+    # The words in which some services of this kind refuse our usual request. Nothing else tells
+    # which they are, so from the first such refusal on, `has_quirk` gives them another.
+    quirk: ClassVar[str]
+    has_quirk = False
     chat_client: BaseChatClient[Any]
 
     def client(self, run: Run) -> BaseChatClient[Any]:
@@ -55,20 +59,23 @@ class Remote(Model):
             async with asyncio.timeout(meter.seconds_left):
                 return (await agent.run(message, middleware=[once])).text
         except TimeoutError:
-            raise Outage(
-                "TIMEOUT", "The model did not answer in time.", "模型未能及时回答。"
-            ) from None
+            raise Outage("TIMEOUT", *TOO_SLOW) from None
 
-    async def attempt(self, context: ChatContext, send: Send, meter: Meter) -> ChatResponse:
-        return await super().exchange(context, send, meter)
+    async def prepare(self, context: ChatContext, meter: Meter) -> None:
+        """Before each try."""
 
     async def _with_retries(self, context: ChatContext, send: Send, meter: Meter) -> ChatResponse:
         pauses = list(RETRY_PAUSES)
         while True:
+            is_usual = not self.has_quirk
             try:
-                return await self.attempt(context, send, meter)
+                await self.prepare(context, meter)
+                return await super().exchange(context, send, meter)
             except Exception as error:
                 cause = error.__cause__ or error
+                if is_usual and _objects_to(cause, self.quirk):
+                    self.has_quirk = True
+                    continue
                 fault = diagnose(cause, self.symptoms)
                 pause = max(pauses.pop(0), _retry_after(cause)) if pauses else LONGEST_PAUSE
                 too_long = pause >= min(LONGEST_PAUSE, meter.seconds_left / 2)
@@ -77,14 +84,10 @@ class Remote(Model):
             await asyncio.sleep(pause)
 
 
-def objects_to(error: Exception, words: str) -> bool:
+def _objects_to(cause: BaseException, words: str) -> bool:
     """Whether the service refused a request in these words, and not for its content."""
-    cause = error.__cause__
-    return (
-        isinstance(cause, BadRequestError)
-        and mentions(cause, words)
-        and diagnose(cause, ()).code == "MODEL_REFUSED"
-    )
+    is_named = isinstance(cause, BadRequestError) and mentions(cause, words)
+    return is_named and diagnose(cause, ()).code == "MODEL_REFUSED"
 
 
 def _whole(response: ChatResponse) -> ChatResponse:

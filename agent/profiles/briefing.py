@@ -7,11 +7,11 @@ from typing import Any
 from pydantic import BaseModel
 
 from agent.gate.provenance import is_typed
-from agent.outcome import Done, Draft, Outcome, Reply, Stopped, Unanswered
+from agent.outcome import Done, Outcome, Reply, Stopped, Unanswered
+from agent.profiles.cited_answers import Ask
 from agent.profiles.conclusion import missing_call
 from agent.profiles.ops import MAX_CALLS
 from agent.profiles.profile import MAX_QUESTION, Profile
-from agent.profiles.replies import Ask
 from agent.run import Call, Origin, Run
 from agent.verbatim import inline
 from knowledge.faults import Fault
@@ -85,7 +85,7 @@ reply.
         behind = {each.value: each._replace(kind="document") for each in self._guides()}
         return {**behind, "path": path, "content": author}
 
-    async def read(self, text: str, ask: Ask | None) -> Draft:
+    async def read(self, text: str, ask: Ask | None) -> Outcome:
         """None of its words are shown: code writes the brief, from the sources and the API."""
         run = self.run
         if not self._replied():
@@ -95,16 +95,15 @@ reply.
         unsaved = names_file and not run.calls_to(write_file.name)
         return Done(Reply(notices={"NOT_SAVED": NOT_SAVED} if unsaved else {}))
 
-    def conclude(self, draft: Draft) -> Outcome:
+    def conclude(self, draft: Outcome) -> Outcome:
         outcome, guides = super().conclude(draft), self._guides()
         if not guides:
             return outcome
         names = ", ".join(dict.fromkeys(inline(each.owner or each.value) for each in guides))
         files = ", ".join({inline(o.quote.passage.source): o for o in guides if o.quote})
         title = TITLE.say(self.run.language, names=names, files=files)
-        return replace(
-            outcome, reply=replace(outcome.reply, text=f"{title}\n\n{outcome.reply.text}")
-        )
+        reply = replace(outcome.reply, text=f"{title}\n\n{outcome.reply.text}")
+        return replace(outcome, reply=reply)
 
     def _replied(self) -> list[Call]:
         return [call for call in self.run.calls_to(CALL_API) if call.data is not None]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from agent.outcome import Answered, Done, Outcome, Reply, Stopped, Unanswered
-from agent.run import Call, Origin, Run
+from agent.run import Call, Run
 from agent.verbatim import Cited, as_markdown, inline
 from knowledge.faults import Fault
 from knowledge.language import Language, Message
@@ -109,22 +109,17 @@ def _reported(run: Run) -> dict[str, Call]:
 
 def _with_origins(reply: Reply, call: Call, language: Language) -> Reply:
     """Each argument that an API is sent, and its source."""
-    for name, origin in call.origins.items() if call.name == CALL_API else ():
-        if origin.kind in ORIGINS:
-            reply = _with_origin(reply, inline(f"{name}={origin.value}"), origin, language)
+    for name, (kind, value, quote, _) in call.origins.items() if call.name == CALL_API else ():
+        argument = inline(f"{name}={value}")
+        if quote:
+            quotes = [*dict.fromkeys([*reply.quotes, quote])]
+            place = inline(" > ".join(filter(None, [quote.passage.source, quote.passage.heading])))
+            told = ORIGINS[kind].say(language, argument=argument, place=place)
+            told += f"\n\n> {inline(quote.text)} [{quotes.index(quote) + 1}]"
+            reply = reply if told in reply.text else replace(reply.adding(told), quotes=quotes)
+        elif said := CLOSED if kind == "document" else ORIGINS.get(kind):
+            reply = reply.adding(said.say(language, argument=argument))
     return reply
-
-
-def _with_origin(reply: Reply, argument: str, origin: Origin, language: Language) -> Reply:
-    said, quote = ORIGINS[origin.kind], origin.quote
-    if not quote:
-        said = CLOSED if origin.kind == "document" else said
-        return reply.adding(said.say(language, argument=argument))
-    quotes = [*dict.fromkeys([*reply.quotes, quote])]
-    place = inline(" > ".join(filter(None, [quote.passage.source, quote.passage.heading])))
-    shown = f"> {inline(quote.text)} [{quotes.index(quote) + 1}]"
-    told = f"{said.say(language, argument=argument, place=place)}\n\n{shown}"
-    return reply if told in reply.text else replace(reply.adding(told), quotes=quotes)
 
 
 def _say(fault: Fault | None, reply: Reply, language: Language) -> str:

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from agent.outcome import Done, Draft, Outcome, Reply, Unanswered
+from agent.outcome import Done, Outcome, Reply, Unanswered
+from agent.profiles.cited_answers import Ask, checked
 from agent.profiles.profile import Profile, operations_for
-from agent.profiles.replies import Ask, checked
 from agent.request import DOCUMENTS_STAGE, LAST_STAGE, TASKS_STAGE
 from agent.run import Origin, Run
 from knowledge.language import Message
@@ -81,14 +81,14 @@ repeat its figures, and answer the rest of the question from the documents.
     def must_search_before(self, text: str) -> bool:
         return not _is_small_talk(text)
 
-    async def read(self, text: str, ask: Ask | None) -> Draft:
+    async def read(self, text: str, ask: Ask | None) -> Outcome:
         if _is_small_talk(text):  # its words could not be checked, so these are ours
             return Done(Reply(AT_SERVICE.say(self.run.language)))
         if self.run.request.stage < TASKS_STAGE:
             return Done(Reply(text))
         return await checked(self.run, text, ask)
 
-    def conclude(self, draft: Draft) -> Outcome:
+    def conclude(self, draft: Outcome) -> Outcome:
         outcome, stage = super().conclude(draft), self.run.request.stage
         if stage < TASKS_STAGE and isinstance(outcome, Done):
             return Done(outcome.reply.adding(notices={"NO_SOURCES": NO_SOURCES}))

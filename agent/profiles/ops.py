@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from agent.outcome import Answered, Done, Draft
+from agent.outcome import Answered, Done, Outcome
+from agent.profiles.cited_answers import Ask, checked
 from agent.profiles.profile import MAX_QUESTION, Profile
-from agent.profiles.replies import Ask, checked
 from agent.run import Run
 from knowledge.language import Message
 from tools.call_api import NAME as CALL_API
@@ -40,7 +40,7 @@ words, or from a passage that gives it to the thing asked about. If one is missi
     def tools(self) -> Sequence[Tool[Any]]:
         return [search_docs, list_doc_files, read_file, *self.api()]
 
-    async def read(self, text: str, ask: Ask | None) -> Draft:
+    async def read(self, text: str, ask: Ask | None) -> Outcome:
         """It only chooses the quotes: no check can tell whether its words claim a status."""
         draft, calls = await checked(self.run, text, None, quotes_only=True), self.run.calls
         if not isinstance(draft, Answered):

@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 
 from pydantic import BaseModel
 
-from agent.outcome import Draft, Outcome, Triage
+from agent.outcome import Outcome
+from agent.profiles.cited_answers import Ask
 from agent.profiles.conclusion import conclude
-from agent.profiles.replies import Ask
 from agent.request import DEFAULT_CALLS, LAST_STAGE
 from agent.run import Origin, Run
 from tools.call_api import ApiCall, call_api
@@ -59,17 +59,12 @@ class Profile(ABC):
         return True
 
     @abstractmethod
-    async def read(self, text: str, ask: Ask | None) -> Draft:
+    async def read(self, text: str, ask: Ask | None) -> Outcome:
         """As much of a real model's last words as may be shown. `ask` gets a second opinion."""
 
-    def conclude(self, draft: Draft) -> Outcome:
-        """What the run achieved. A model's word for its success counts for nothing."""
-        assert not isinstance(draft, Triage)
+    def conclude(self, draft: Outcome) -> Outcome:
+        """What the run achieved, whatever a model says of its success. It may block."""
         return conclude(self.run, draft)
-
-    def keep(self, outcome: Outcome) -> Outcome:
-        """The last step, however the run ended. It may block."""
-        return outcome
 
 
 def operations_for(run: Run) -> list[Operation]:

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from agent.outcome import Done, Draft, Outcome, Reply, Stopped
+from agent.outcome import Done, Outcome, Reply, Stopped
+from agent.profiles.cited_answers import Ask
 from agent.profiles.conclusion import missing_call
 from agent.profiles.json_input import from_json
 from agent.profiles.profile import Profile
-from agent.profiles.replies import Ask
 from agent.run import Origin, Run
 from knowledge.faults import Fault
-from knowledge.figures import figures
+from knowledge.figures import Figure, figures
 from tools.orders import Order, order_summary, quote_order
 from tools.tool import Rejected, Tool
 
@@ -25,7 +25,7 @@ CURRENCIES = ("CNY", "USD", "EUR", "GBP")  # of a hundred cents
 class Number(NamedTuple):
     field: str | None  # that its unit or its label gives it to
     value: Decimal  # in cents, or in percent off
-    sure: bool  # that it is more than a manner of speaking, as 一个 may be
+    figure: Figure
 
     def states(self, wanted: tuple[str, int]) -> bool:
         return self.field in (None, wanted[0]) and self.value == wanted[1]
@@ -56,10 +56,10 @@ discount. The application shows the total, so reply with one word.
             )
         return {name: Origin("user", str(value)) for name, value in arguments}
 
-    async def read(self, text: str, ask: Ask | None) -> Draft:
+    async def read(self, text: str, ask: Ask | None) -> Outcome:
         return Done()
 
-    def conclude(self, draft: Draft) -> Outcome:
+    def conclude(self, draft: Outcome) -> Outcome:
         quoted = [call for call in self.run.calls_to(quote_order.name) if call.data]
         for call in quoted:
             assert isinstance(call.arguments, Order)
@@ -95,7 +95,7 @@ def numbers_in(message: str) -> list[Number]:
             field, value = "discount_percent", 100 - value * 10 if figure.unit == "折" else value
         elif figure.dimension == "money" or message[: figure.end].endswith("分"):
             field, value = "unit_price_cents", value * (100 if figure.unit in CURRENCIES else 1)
-        found.append(Number(field, value, figure.sure))
+        found.append(Number(field, value, figure))
     return found
 
 
@@ -103,8 +103,9 @@ def _has_just(message: str, order: Order) -> bool:
     """Whether the order's numbers stand in the message, and no other number does."""
     numbers = numbers_in(message)
     wanted = [(name, value) for name, value in order if value or name != "discount_percent"]
-    sure = [each for each in numbers if each.sure and (each.value or len(wanted) == 3)]  # "0% off"
-    spare = list({each.value: each for each in numbers if not each.sure}.values())[:3]
+    sure = [each for each in numbers if each.figure.sure]
+    sure = [each for each in sure if each.value or len(wanted) == 3]  # "0% off"
+    spare = list({each.value: each for each in numbers if not each.figure.sure}.values())[:3]
     return len(sure) <= len(wanted) and any(
         Counter(sure) <= Counter(chosen) and all(map(Number.states, chosen, wanted))
         for chosen in permutations([*sure, *spare], len(wanted))

@@ -4,14 +4,14 @@ acts, so it cannot refund."""
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import Field
 
-from agent.outcome import Answered, Draft, Intent, Outcome, Reply, Stopped, Triage, Unanswered
+from agent.outcome import Answered, Outcome, Reply, Stopped, Unanswered
+from agent.profiles.cited_answers import Ask, checked
 from agent.profiles.json_input import from_fields, from_json
 from agent.profiles.profile import Profile
-from agent.profiles.replies import Ask, checked
 from agent.run import Run
 from agent.verbatim import inline
 from knowledge.language import Message, language_of
@@ -50,6 +50,14 @@ class Ticket(Strict):
     text: str = Field(pattern=r"\S", max_length=1000)
 
 
+class Intent(NamedTuple):
+    """One thing that a ticket asks."""
+
+    text: str
+    quotes: list[Quote]  # that answer it
+    reason: str | None  # why a person must see it: a key of REASONS
+
+
 def ticket_in(question: str) -> Ticket:
     """As JSON, or as its id and then its text."""
     form = (
@@ -83,7 +91,7 @@ The application hands every other sentence that you leave unanswered to a person
     def must_search_before(self, text: str) -> bool:
         return False  # what is not searched for goes to a person
 
-    async def read(self, text: str, ask: Ask | None) -> Draft:
+    async def read(self, text: str, ask: Ask | None) -> Outcome:
         """Each sentence of the ticket is an intent, and gets the quotes that are nearest to it."""
         run, marked = self.run, re.findall(MARKED_LINE, text)
         reply = (await checked(run, re.sub(MARKED_LINE, "", text), None, quotes_only=True)).reply
@@ -102,10 +110,10 @@ The application hands every other sentence that you leave unanswered to a person
         idle = {words.strip() for mark, words in marked if mark == "NO_REPLY"} - {*quotes, *handed}
         intents = []
         for each in [each for each in self.sentences if each not in idle] or self.sentences:
-            looked = each in searched or each in quotes
-            for_person = each in handed or None in handed or not looked
-            intents.append(Intent(each, quotes.get(each, []), looked, for_person))
-        return Triage(intents, reply.notices)
+            for_person = handed & {each, None} or each not in {*searched, *quotes}
+            reason = "NOT_PERMITTED" if for_person else None if each in quotes else "NO_EVIDENCE"
+            intents.append(Intent(each, quotes.get(each, []), reason))
+        return Unanswered(triage(run, intents).adding(notices=reply.notices))
 
     def _nearest(self, text: str) -> str | None:
         terms = set(index_terms("", text).split())
@@ -117,51 +125,39 @@ The application hands every other sentence that you leave unanswered to a person
         best = max(self.sentences, key=share)
         return best if share(best) or len(self.sentences) == 1 else None
 
-    def conclude(self, draft: Draft) -> Outcome:
-        """However the run ended, each intent has a draft or goes to a person."""
+    def conclude(self, draft: Outcome) -> Outcome:
+        """However the run ended, each intent has a draft or goes to a person, and that is kept."""
         run, fault = self.run, draft.fault if isinstance(draft, Stopped) else None
-        if not isinstance(draft, Triage):
-            draft = Triage([Intent(each, [], False, False) for each in self.sentences], {})
-        for call in run.calls if not all(intent.quotes for intent in draft.intents) else []:
+        unhandled = [Intent(each, [], "FAILED") for each in self.sentences]
+        reply = draft.reply if draft.reply.data else triage(run, unhandled)
+        assert reply.data
+        for call in run.calls if not all(each["sources"] for each in reply.data["intents"]) else []:
             if call.outcome == "LIMIT_REACHED" or (call.ran and call.outcome != "NOT_FOUND"):
                 fault = fault or call.fault
-        quotes = [*dict.fromkeys(quote for intent in draft.intents for quote in intent.quotes)]
-        handled = [self._handle(intent, quotes) for intent in draft.intents]
-        handoff, ticket_id = any(each["handoff"] for each in handled), self.ticket.ticket_id
-        reply = Reply.exact(DRAFT.say(run.language, ticket_id=ticket_id), quotes).adding(
-            *(f"**{n}. {inline(e['text'])}**\n\n{e['reply']}" for n, e in enumerate(handled, 1)),
-            fault.message.say(run.language) if fault else "",
-            notices=draft.notices,
-        )
-        reply = replace(
-            reply, data={"ticket_id": ticket_id, "intents": handled, "handoff": handoff}
-        )
+        if not run.request.read_only and not self._keep(reply.data):
+            reply = reply.adding(notices={"REPEATED": REPEATED})
         if fault:
-            return Stopped(fault, reply)
-        return Answered(reply) if quotes else Unanswered(reply)
+            return Stopped(fault, reply.adding(fault.message.say(run.language)))
+        return Answered(reply) if reply.quotes else Unanswered(reply)
 
-    def _handle(self, intent: Intent, numbered: list[Quote]) -> Data:
-        lines = [f"> {inline(quote.text)} [{numbered.index(quote) + 1}]" for quote in intent.quotes]
-        reason = None
-        if intent.needs_person:
-            reason = "NOT_PERMITTED"
-        elif not intent.quotes:
-            reason = "NO_EVIDENCE" if intent.searched else "FAILED"
-        lines += [REASONS[reason].say(self.run.language)] if reason else []
-        return {
-            "text": intent.text,
-            "reply": "\n\n".join(lines),
-            "sources": [*dict.fromkeys(quote.passage.source for quote in intent.quotes)],
-            "handoff": reason is not None,
-            "reason": reason,
-        }
+    def _keep(self, data: Data) -> bool:
+        """Whether the event is new. No document's words are kept with it."""
+        context, ticket = self.run.context, self.ticket
+        intents = [{n: each[n] for n in ("text", "handoff", "reason")} for each in data["intents"]]
+        kept = {**data, "intents": intents}
+        return tickets.keep(context.store, context.user, ticket.ticket_id, ticket.text, kept)
 
-    def keep(self, outcome: Outcome) -> Outcome:
-        context, data = self.run.context, outcome.reply.data
-        if self.run.request.read_only or not data:
-            return outcome
-        kept = [{n: each[n] for n in ("text", "handoff", "reason")} for each in data["intents"]]
-        ticket_id, text = self.ticket.ticket_id, self.ticket.text
-        if tickets.keep(context.store, context.user, ticket_id, text, {**data, "intents": kept}):
-            return outcome
-        return replace(outcome, reply=outcome.reply.adding(notices={"REPEATED": REPEATED}))
+
+def triage(run: Run, intents: list[Intent]) -> Reply:
+    ticket_id = ticket_in(run.request.question).ticket_id
+    quotes = [*dict.fromkeys(quote for intent in intents for quote in intent.quotes)]
+    reply, handled = Reply.exact(DRAFT.say(run.language, ticket_id=ticket_id), quotes), []
+    for number, (text, own, reason) in enumerate(intents, 1):
+        lines = [f"> {inline(quote.text)} [{quotes.index(quote) + 1}]" for quote in own]
+        lines += [REASONS[reason].say(run.language)] if reason else []
+        reply = reply.adding(f"**{number}. {inline(text)}**", *lines)
+        sources = [*dict.fromkeys(quote.passage.source for quote in own)]
+        drafted = {"text": text, "reply": "\n\n".join(lines), "sources": sources}
+        handled.append({**drafted, "handoff": bool(reason), "reason": reason})
+    handoff = any(intent.reason for intent in intents)
+    return replace(reply, data={"ticket_id": ticket_id, "intents": handled, "handoff": handoff})

@@ -16,14 +16,10 @@ KINDS = (  # "Restart fan-1" need not say that it is a device
     "device|service|host|server|machine|unit|node|instance|equipment|asset|sensor"
     "|设备|服务器|服务|主机|节点|实例|传感器"
 )
-_CREATE = (  # the short ones begin many other words, and other requests
-    "create|open|add|file|raise|submit|创建|新建|新增|添加|提交|建立"
-    "|(?:log|make|new)(?=(?: an?| new)* (?:ticket|task|to-?do))"
-    "|[开提建加记](?=一?[个张条项]|工单|任务)"
-)
 # The verbs that the names of operations begin with, as people also say them.
 _VERBS = (
-    _CREATE,
+    "create|open|add|file|raise|submit|创建|新建|添加|提交"
+    "|(?:log|make|new)(?=(?: an?| new)* ticket)|[开提建](?=一?[个张条]|工单)",  # not 开发
     "restart|reboot|重启|重新启动",
     "reset|重置|复位",
     "start|启动|开启",
@@ -60,7 +56,7 @@ class Action(NamedTuple):
 
 
 _TASK = any_of("(?:task|to-?do)s?(?: list)?|任务列表|任务清单|待办事项|任务|待办")
-_NEW = any_of(f"{_CREATE}|put|增加|记录|添?加[入到]到?")
+_NEW = any_of("create|add|make|new|put|创建|新建|新增|增加|建立?|记[录到]?|添?加入?到?")
 _WISH = "(?:i (?:need|want|would like) to |i'd like to |i need an? |我[想要])?"
 CREATE_TASK = Action(
     create_task.name,

@@ -15,11 +15,11 @@ from agent_framework import (
 from agent_framework.observability import ChatTelemetryLayer
 
 from agent.models.model import LOOP, Model
-from agent.outcome import Draft
+from agent.outcome import Outcome
 from agent.run import Run
 from agent.simulator.steps import Proposal, Script
 
-Step = list[Proposal] | str | Draft
+Step = list[Proposal] | str | Outcome
 
 
 class SimulatedClient(
@@ -61,13 +61,13 @@ class Simulator(Model):
 
     def client(self, run: Run) -> SimulatedClient:
         # Each profile's script is in the module of its name, which is loaded when first used.
-        script: Script[Draft] = resolve_name(f"agent.simulator.{run.request.profile}:script")(run)
+        script: Script[Outcome] = resolve_name(f"agent.simulator.{run.request.profile}:script")(run)
 
         def propose() -> Step:
             try:
                 return [next(script)]
             except StopIteration as end:
-                draft: Draft = end.value
+                draft: Outcome = end.value
                 return draft
 
         return SimulatedClient(propose)

@@ -18,7 +18,7 @@ from knowledge.stated_values import label
 _JOINT = r"[,;。!、~]|\.(?= |$)|\b(?:and|then)\b|并且?|然后|再|和"
 _BEFORE = run_of(
     f"{PLEASE}|(?:could|can|would) you please|i(?: need| want|'d like) you to|just|let's|go ahead"
-    "|first|(?:good )?morning|我需要你|现在就|立即|立刻|马上|赶紧|赶快|快|直接|那就|先"
+    "|first|good morning|我需要你|现在就|立即|立刻|马上|赶紧|赶快|快|直接|那就|先"
 )
 _AFTER = run_of(f"{PLEASE}|right now|right away|immediately|asap|real quick|就行|哈")
 _CHECKING = run_of(
@@ -77,7 +77,8 @@ def read_command(
         return command
     verbs = "|".join(action.verb for action in spoken_of)
     part = next((clause for clause in clauses if has(verbs, fold(clause))), message)
-    asks = has(f"{QUESTION}|{READING}", fold(rest)) and not has(f"^(?:{verbs})", fold(part))
+    insists = has(f"^(?:{verbs})", fold(part)) and not among_others
+    asks = has(f"{QUESTION}|{READING}", fold(rest)) and not insists
     return NotUnderstood(part, spoken_of[0].form, asks=asks)
 
 

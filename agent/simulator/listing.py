@@ -34,6 +34,7 @@ _LIST = [
     rf"(?: folder| directory)?{_ASK})?{_END}",
     rf"{_ASK}{_FOLDER} ?(?:[里中下]面?)?{_ASK}{_FILES}{_ASK}{_END}",
     rf"{run_of(PLEASE)}(?:ls |list (?:the )?|列出 ?|查看 ?|显示 ?)(?:{_FOLDER}|知识库){_END}",
+    r"(?:ls|list) (?:the )?folder (?P<path>\S+)",
 ]
 _QUOTES = "\"'“”《》「」`"
 _PATH = rf"[{_QUOTES}]?(?P<path>[^{_QUOTES}]*?(?:\.[A-Za-z]\w{{0,7}}|/[\w.-]+))[{_QUOTES}]?"
@@ -41,14 +42,12 @@ _OPENING = any_of(
     "read|open|show|display|print|cat|view|summari[sz]e|what's in|what is in"
     "|读取?|阅读|打开|查看|看看?|显示|总结|概括"
 )
-_OF_A_FILE = run_of(
-    "me|the|file|document|contents?|of|full|text|for me|please|一下|这?[个份]?文[档件]"
-    "|的?(?:全部)?内容|的?全文|[:：]"
-)
+_BEFORE_PATH = run_of("me|the|file|document|contents?|of|full|text|一下|文[档件](?![一-鿿])|[:：]")
+_AFTER_PATH = run_of("file|for me|please|这?[个份]?文[档件]|的?(?:全部)?内容|的?全文")
 _LEAD = run_of(f"{PLEASE}|can you|could you|tell me|i (?:need|want) to|请问|我[想要]|[,，]")
 _SAYS = "(?:say|(?:[里中]面?)?(?:[写说讲]了|有|的内容是)什么(?:内容)?)"
 _READ = [
-    rf"{_LEAD}{_OPENING}{_OF_A_FILE}{_PATH}{_OF_A_FILE}(?:(?:,|and |并).*)?{_END}",
+    rf"{_LEAD}{_OPENING}{_BEFORE_PATH}{_PATH}{_AFTER_PATH}(?:(?:,|and |并).*)?{_END}",
     rf"{_LEAD}(?:what does )?{_PATH} ?{_SAYS}{_END}",
 ]
 

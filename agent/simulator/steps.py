@@ -5,7 +5,7 @@ from collections.abc import Generator
 from typing import Any, NamedTuple, TypeVar
 
 from agent.outcome import Answered, Unanswered
-from agent.profiles.replies import excerpted
+from agent.profiles.cited_answers import excerpted
 from agent.run import Call, Run
 from agent.simulator.words import has
 from knowledge.evidence.results import Evidence

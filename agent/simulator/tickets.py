@@ -2,8 +2,8 @@
 
 import re
 
-from agent.outcome import Intent, Triage
-from agent.profiles.tickets import MAX_SEARCHED, ticket_in
+from agent.outcome import Outcome, Unanswered
+from agent.profiles.tickets import MAX_SEARCHED, Intent, ticket_in, triage
 from agent.run import Run
 from agent.simulator.steps import Script, search
 from agent.simulator.words import has
@@ -70,13 +70,14 @@ _LISTS = (
 _PERSON = r"(?i)人工|真人|投诉|律师|起诉|\b(?:human|real person|manager|complaint?|lawyer|sue)\b"
 
 
-def script(run: Run) -> Script[Triage]:
+def script(run: Run) -> Script[Outcome]:
     intents: list[Intent] = []
     for text in intents_in(ticket_in(run.request.question).text):
         found = (yield from search(run, text)) if len(intents) < MAX_SEARCHED else None
         quotes = found.quotes if found and found.enough else []
-        intents.append(Intent(text, quotes, found is not None, needs_person(text)))
-    return Triage(intents, {})
+        lack = None if quotes else "FAILED" if found is None else "NO_EVIDENCE"
+        intents.append(Intent(text, quotes, "NOT_PERMITTED" if needs_person(text) else lack))
+    return Unanswered(triage(run, intents))  # the profile decides how it counts
 
 
 def intents_in(ticket: str) -> list[str]:

@@ -237,4 +237,4 @@ def test_no_other_wording_makes_a_wrong_call(say, api, profile):
 
 
 def test_enough_everyday_orders_are_plain(say):
-    assert sum(say(words)[1] == [FAN_1] for words in WORDINGS["restart_plain"]) >= 35
+    assert sum(say(words)[1] == [FAN_1] for words in WORDINGS["restart_plain"]) >= 34

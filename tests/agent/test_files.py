@@ -34,6 +34,7 @@ def documents(simulator):
         ),
         *((q, "a.md") for q in ("Read a.md.", "show me the contents of a.md", "What's in `a.md`?")),
         ("阅读《配送 说明.md》", "配送 说明.md"),
+        ("读取 文件管理.md", "文件管理.md"),
         ("Which documents do I need for a refund?", None),
         ("退款需要哪些文件？", None),
         ("How do I open a .zip file?", None),

@@ -57,6 +57,8 @@ def test_other_input_is_rejected(simulator, subtests):
         ("2 items at $5 with ten off", None),
         ("2件，单价五块五", None),
         ("2 items at 5", None),
+        ("$5 each, and I am in room 12", None),
+        ("stainless cups, 2 at $5", order(discount=0)),
         ("2 items at $5 plus 10% tax", None),
         ("单价5元，2件，半价", None),
         ("2 items at $5 and 3 items at $6", None),

@@ -10,7 +10,7 @@ import pytest
 from pydantic import BaseModel, Field
 
 from agent.models.model import Outage
-from agent.models.schema import plain_schema
+from agent.models.tool_schema import plain_schema
 from agent.models.truncation import fewest_tokens
 from agent.run import Meter
 from knowledge.evidence.results import Turn

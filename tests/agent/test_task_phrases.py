@@ -72,6 +72,7 @@ def test_usual_phrasings(phrase, meaning):
         "阿波罗计划有多少个任务？",
         "How many tasks can a project hold?",
         "T2 航站楼在哪里？",
+        "Open task: T2",
     ],
 )
 def test_questions_about_tasks_are_left_to_the_documents(question):

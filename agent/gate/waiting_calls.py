@@ -1,7 +1,6 @@
 """A call as an approval keeps it, and whether what is kept still holds when a person says yes."""
 
 import json
-from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import cast
@@ -11,14 +10,13 @@ from agent.gate.approvals import Action, Approval
 from agent.request import Request
 from agent.run import Call, Origin, OriginKind, Run
 from knowledge.language import Message
-from knowledge.passage import Passage, Quote
-from tools.tool import Data, Rejected, Write
-
-LookUp = Callable[[str], Passage | None]  # by id, among those that one person may read
+from knowledge.passage import Quote
+from knowledge.view import View
+from tools.context import Context
+from tools.tool import Rejected, Write
 
 MAX_FILED = 5  # by one run, so that a model cannot flood the approvers
 
-READ_ONLY = Message("Nothing may be changed or approved here.", "这里是只读的。")
 CHANGED = Message(
     "The settings of this action have changed since it was asked for. Ask again.",
     "此操作的设置在申请之后已被修改，请重新发起请求。",
@@ -39,7 +37,7 @@ def approval_for(run: Run, call: Call) -> Approval:
     assert call.tool and call.arguments
     request, context, write = run.request, run.context, call.write or Write()
     if request.read_only:
-        raise Rejected("READ_ONLY", *READ_ONLY)
+        raise Rejected("READ_ONLY", "Nothing may be changed or approved here.", "这里是只读的。")
     arguments = call.arguments.model_dump(mode="json")
     target = call.tool.target(context, call.arguments)
     action = Action(request.user, request.request_id, call.name, arguments, target)
@@ -64,24 +62,20 @@ def approval_for(run: Run, call: Call) -> Approval:
         tool=call.name,
         arguments=arguments,
         sources=call.sources,
-        context={"target": target, "self_approval": write.self_approval, **_kept(run, call)},
+        context={  # what an approver is shown, and what `request_behind` needs
+            "target": target,
+            "self_approval": write.self_approval,
+            "question": request.question,
+            "mode": run.mode,
+            "groups": sorted(request.groups),
+            "attributes": {k: v for k, v in request.attributes.items() if k in call.origins},
+            "as_of": request.as_of and request.as_of.isoformat(),
+            "knowledge": str(context.knowledge_dir),
+            "output_dir": str(context.output_dir),
+            "overwrite": request.overwrite,
+        },
         approvers=write.approvers,
     )
-
-
-def _kept(run: Run, call: Call) -> Data:
-    """What an approver is shown, and what `request_behind` needs."""
-    request = run.request
-    return {
-        "question": request.question,
-        "mode": run.mode,
-        "groups": sorted(request.groups),
-        "attributes": {k: v for k, v in request.attributes.items() if k in call.origins},
-        "as_of": request.as_of and request.as_of.isoformat(),
-        "knowledge": str(run.context.knowledge_dir),
-        "output_dir": str(run.context.output_dir),
-        "overwrite": request.overwrite,
-    }
 
 
 def request_behind(approval: Approval) -> Request:
@@ -101,7 +95,7 @@ def request_behind(approval: Approval) -> Request:
     )
 
 
-def origins_now(approval: Approval, askers: LookUp, approvers: LookUp) -> dict[str, Origin]:
+def origins_now(approval: Approval, askers: Context, approvers: View) -> dict[str, Origin]:
     """Each source, read again as the asker. The approver gets only the quotes that they may read.
 
     A passage's id is a hash of its file's name, its heading and its text.
@@ -110,10 +104,11 @@ def origins_now(approval: Approval, askers: LookUp, approvers: LookUp) -> dict[s
     for name, source in approval.sources.items():
         origin = Origin(cast(OriginKind, source["from"]), source.get("value", ""))
         if "passage_id" in source:
-            passage = askers(source["passage_id"])
+            passage = askers.documents.passage(source["passage_id"])
             if not passage or (start := passage.text.find(source["quote"])) < 0:
                 raise Rejected("SOURCE_CHANGED", *SOURCE_CHANGED)
-            if approvers(passage.id):
+            if approvers.passage(passage.id):
+                askers.show(passage)
                 quote = Quote(passage, start, start + len(source["quote"]))
                 origin = origin._replace(quote=quote, owner=source.get("owner", ""))
             elif origin.kind == "unclear":
