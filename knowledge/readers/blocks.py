@@ -76,6 +76,11 @@ def placed(block: Block, place: Place) -> Block:
     return block._replace(place=place) if isinstance(block, Heading | Text | Code) else block
 
 
+def list_marker(number: int | None, depth: int) -> str:
+    """Indented as Markdown nests it. The outermost list has depth 1."""
+    return "    " * min(depth - 1, 5) + ("- " if number is None else f"{number}. ")
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 

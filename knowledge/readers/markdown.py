@@ -9,7 +9,17 @@ import pyromark
 
 from knowledge.passage import Place
 from knowledge.readers import front_matter, site_tags
-from knowledge.readers.blocks import UNREAD, Block, Code, FrontMatter, Heading, Row, Table, Text
+from knowledge.readers.blocks import (
+    UNREAD,
+    Block,
+    Code,
+    FrontMatter,
+    Heading,
+    Row,
+    Table,
+    Text,
+    list_marker,
+)
 from knowledge.readers.decoding import read_text
 from knowledge.readers.options import Options
 from knowledge.sentences import numbered_lines
@@ -89,7 +99,7 @@ class _Walk:
             self.numbers.append(detail)
         elif tag == "Item":
             number = self.numbers[-1]
-            self.marker = "- " if number is None else f"{number}. "
+            self.marker = list_marker(number, len(self.numbers))
             self.numbers[-1] = None if number is None else number + 1
         elif tag == "CodeBlock":
             self.fence = None if isinstance(detail, str) else detail["Fenced"]

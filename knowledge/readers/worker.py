@@ -1,6 +1,7 @@
 """The process that parsers run in. It does pickled jobs until its parent closes the pipe."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import sys
@@ -10,6 +11,7 @@ def serve() -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a library prints is no reply
     # On Windows the parent starts only a launcher, so it must be told which process to watch.
+    gc.set_threshold(20_000)  # readers make many small objects and few cycles
     reply: object = os.getpid()
     while True:
         pickle.dump(reply, replies)

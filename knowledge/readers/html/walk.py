@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from knowledge.passage import Place
 from knowledge.readers import limits
-from knowledge.readers.blocks import Code, Heading, Prose, Row, Table, Text, unwrap
+from knowledge.readers.blocks import Code, Heading, Prose, Row, Table, Text, list_marker, unwrap
 from knowledge.readers.html import widgets
 from knowledge.readers.html.parsing import BLOCKS, HEADINGS
 from knowledge.readers.symbols import Span, drawn, symbol_font, written
@@ -85,7 +85,7 @@ class Walk:
         elif tag == "li":
             number = self.numbers[-1] if self.numbers else None
             number = None if number is None else _number(node, "value", number)
-            self.marker = "- " if number is None else f"{number}. "
+            self.marker = list_marker(number, len(self.numbers))
             if number is not None:
                 self.numbers[-1] = number + 1
         elif tag == "pre":

@@ -6,8 +6,6 @@ import unicodedata
 from knowledge.readers.blocks import UNREAD
 from knowledge.readers.pdf.cells import is_value
 
-SOFT_HYPHEN = "\ufffe"  # at the end of a line, where PDFium found a word broken
-
 _LOOKALIKES = re.compile("[\u2e80-\u2fdf\uf900-\ufaff\ufb00-\ufb06]")  # radicals and ligatures
 _UNMAPPED = "\x00\x01\x03-\x1f\x7f-\x9f\ud800-\uf8ff\ufffd\uffff" + UNREAD
 _ODD = r"""[!"#$%&*;<=>?@\\^_`{|}~]"""
@@ -35,7 +33,8 @@ def is_garbage(text: str, unmapped: bool) -> bool:
 
 def legible(text: str) -> str:
     """With the characters that a reader sees, where the font stores others that look the same."""
-    text = _LOOKALIKES.sub(_lookalike, text.replace("\x02", SOFT_HYPHEN))
+    # PDFium has two signs for the hyphen of a word that is broken at a line's end.
+    text = _LOOKALIKES.sub(_lookalike, text.replace("\x02", "\ufffe"))
     return re.sub(f"[{_UNMAPPED}]+(?: [{_UNMAPPED}]+)*", UNREAD, text)
 
 

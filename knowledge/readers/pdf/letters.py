@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from struct import Struct
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -47,7 +48,11 @@ def gather(
     high = False  # whether the last letter was raised
     stroke: Rule | None = None
     box, handle, view = pdfium.FS_RECTF(), text.raw, view_at(angle)
-
+    get_box, pointer, edges_of = (
+        pdfium.FPDFText_GetLooseCharBox,
+        ctypes.pointer(box),
+        Struct("4f").unpack,
+    )
     fonts: dict[int, tuple[float, bool, str]] = {}  # by text object
     band, crossed = (0.0, 0.0), False  # the last letter's top and bottom; whether a line runs there
 
@@ -73,10 +78,18 @@ def gather(
         if letter.isspace():
             space = " "
             continue
-        pdfium.FPDFText_GetLooseCharBox(handle, at, box)
-        x0, y0, x1, y1 = box.left, -box.top, box.right, -box.bottom
-        if angle:
-            x0, y0, x1, y1 = view.on_rect(box.left, box.bottom, box.right, box.top)
+        get_box(handle, at, pointer)
+        x0, y0, x1, y1 = edges_of(box)
+        x0, y0, x1, y1 = view.on_rect(x0, y1, x1, y0) if angle else (x0, -y0, x1, -y1)
+        if (
+            -0.9 < x0 - right < 0.9
+            and y0 == top
+            and y1 == bottom
+            and words
+            and not (space or high or crossed)
+        ):
+            words, right, last = words + letter, x1, at  # as most letters are: a short cut
+            continue
         gap, height = x0 - right, bottom - top
         middle = (y0 + y1) / 2
         beside = words and top < middle < bottom and -height < gap < GAP * height

@@ -1,9 +1,9 @@
 """Finds the tables whose cells are drawn with lines."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import count, pairwise
+from itertools import pairwise
 
 from knowledge.readers.pdf.cells import cells_of, is_figure, is_period, is_value
 from knowledge.readers.pdf.geometry import Grid, Layer, Piece, Rule, cell_text, lines
@@ -155,53 +155,45 @@ def _grid(pieces: list[Piece], floors: list[Rule], walls: list[Rule]) -> Grid | 
     if len(held) < 2 or sum(map(_crowded, held.values())) > 1:
         return None  # its figures stand in more columns than are drawn
     width = len(xs) - 1
-    texts = {cell: cell_text(inside) for cell, inside in held.items()}
     bands = [
         [placed.get((row, column), []) for column in range(width)] for row in range(len(ys) - 1)
     ]
     split = [_rows_in(band, xs[1]) for band in bands]
     if len(ys) <= 4 and not split[-1] and min(len(lines(cell)) for cell in bands[-1]) >= 4:
         return None  # only its columns are ruled, so its rows must be told from the text
-    # A cell that seems merged is not, if it has a figure of its own in more than one row.
-    figured = Counter(
-        owners[cell] for cell, inside in placed.items() if is_figure(cell_text(inside))
-    )
+    texts = _texts(owners, placed, held)
     bold_cells = {cell for cell, inside in held.items() if all(it.bold for it in inside)}
     bold: list[set[int]] = []
-    labelled = Counter(owners[cell] for cell in placed)
     for row, rows in enumerate(split):
-        whole = [
-            cell_text(placed.get((row, column), []))
-            if figured[owner] > 1
-            or (labelled[owner] > 1 and labelled[owner] == _height(owners, owner) > 2)
-            else texts.get(owner, "")
-            for column in range(width)
-            if (owner := owners[row, column])
-        ]
-        # Beside several rows, a cell with one text belongs to them all.
-        shared = [
-            sum(bool(it[column]) for it in rows) <= 1 and not is_value(whole[column])
-            for column in range(width)
-        ]
-        shared = [it and any(rows[0][at + 1 :]) if rows else it for at, it in enumerate(shared)]
-        grid.rows.extend(
-            [
-                [
-                    whole[at] if shared[at] and not at else cell_text(cell)
-                    for at, cell in enumerate(it)
-                ]
-                for it in rows
-            ]
-            or [whole]
-        )
-        stressed = {at for at in range(width) if owners[row, at] in bold_cells}
-        bold += [set()] * len(rows) or [stressed]
+        if not rows:
+            grid.rows.append([texts[row, column] for column in range(width)])
+            bold.append({column for column in range(width) if owners[row, column] in bold_cells})
+        # Beside several rows, a single label belongs to them all.
+        shared = sum(bool(it[0]) for it in rows) <= 1 and not is_value(texts[row, 0])
+        for label, *cells in rows:
+            grid.rows.append(
+                [texts[row, 0] if shared else cell_text(label), *map(cell_text, cells)]
+            )
+            bold.append(set())
     return grid._replace(bold=bold)
 
 
-def _height(owners: dict[Cell, Cell], owner: Cell) -> int:
-    row, column = owner
-    return next(down for down in count() if owners.get((row + down, column)) != owner)
+def _texts(
+    owners: dict[Cell, Cell], placed: dict[Cell, list[Piece]], held: dict[Cell, list[Piece]]
+) -> dict[Cell, str]:
+    """A merged cell's text stands in each cell that it covers, unless only a line is missing."""
+    merged = {owner: cell_text(inside) for owner, inside in held.items()}
+    texts = {cell: merged.get(owner, "") for cell, owner in owners.items()}
+    covered: dict[Cell, list[Cell]] = defaultdict(list)
+    for cell, owner in owners.items():
+        covered[owner].append(cell)
+    for cells in (it for it in covered.values() if len(it) > 1):
+        own = {cell: cell_text(placed.get(cell, [])) for cell in cells}
+        # Several figures, or a label on each of many rows, are not one cell's text.
+        labels = len({row for row, _ in cells}) == sum(map(bool, own.values())) > 2
+        if labels or sum(map(is_figure, own.values())) > 1:
+            texts |= own
+    return texts
 
 
 def _crowded(cell: list[Piece]) -> int:
@@ -217,6 +209,8 @@ def _crowded(cell: list[Piece]) -> int:
 
 def _rows_in(band: Cells, label_edge: float) -> list[Cells]:
     """The rows between two ruled lines, if figures show that there are several."""
+    if all(len(cell) < 2 for cell in band):
+        return []
     stacked = [
         sum(is_value(cell_text(line)) for line in lines(cell)) if " " in cell_text(cell) else 0
         for cell in band

@@ -215,3 +215,14 @@ def test_any_text_can_be_read_and_cited(read, name, text):
 )
 def test_another_countrys_encoding_does_not_pass_for_chinese(text, encoding):
     assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "1. Check:\n   * limits\n2. Wait."),
+        ("a.html", "<ol><li>Check:\n<ul><li>limits</ul>\n<li>Wait.</ol>"),
+    ],
+)
+def test_a_nested_list_keeps_its_indent(read, name, text):
+    assert read(name, text).passages[0].text == "1. Check:\n    - limits\n2. Wait."
