@@ -36,7 +36,7 @@ SETTINGS = SearchSettings()
 # For each kind of folder: what one case weighs, what more if it has no answer, and what share of
 # that if it is answered wrongly, which is no gain in accuracy to refuse but is one in precision.
 WEIGHTS = {
-    "staff": (3, 1, 0.4),
+    "staff": (3, 1, 0.55),
     "public": (1, 1.1, 0.05),
     "small": (1.8, 1.1, 0.05),
     "policies": (1.5, 1, 0.05),
@@ -51,7 +51,7 @@ SHAPES = {"passage": (0, 0.005, 1), "sentence": (4, 0.001, 1), "answer": (6, 0.0
 PLAIN = """merit section_chance document_chance lead heading_filled earlier concepts has_story
     foreign lacks_figure passage_lacks_figure document_covers_mass sentence_misses_mass tiny_folder
     tiny_foreign tiny_covers tiny_unknown tiny_lacks_focus tiny_focus_unknown tiny_misses_word
-    foreign_misses_word relevance sentence_relevance nearness""".split()  # noqa: SIM905
+    tiny_gives_figure foreign_misses_word relevance sentence_relevance nearness""".split()  # noqa: SIM905
 STAFF_IN_PLAIN, STAFF_IN_NETWORK = 3.3, 0.5
 
 

@@ -39,6 +39,7 @@ _CAPTION = (
 _LINE = r"[^\s](?:[^\n\t]*[^\s])?"
 _END = r"[。！？｡.!?][。！？.!?]*+[”’」』）】》\"')\]]*+"
 _NEVER_LAST = {"mr", "mrs", "ms", "dr", "prof", "st", "mt", "vs", "cf", "approx", "incl", "excl"}
+_NEVER_ENDS = {"a", "an", "the", "of", "to", "at", "by", "for", "from", "with", "and", "or", "your"}
 _SOMETIMES_LAST = {
     *("etc", "inc", "ltd", "co", "corp", "jr", "sr", "al", "no", "nos", "fig", "art", "sec", "vol"),
     *(
@@ -155,6 +156,8 @@ def _wraps(text: str, above: Span, below: Span) -> bool:
     if first[-1] in ":：；" or opens_line(second, first) or "```" in (first[-3:], second[:3]):
         return False
     if first[-1] in ",，、" or second[0] in "，。、；）":
+        return True
+    if len(first) >= WRAP_WIDTH // 2 and first.rpartition(" ")[2] in _NEVER_ENDS:
         return True
     if second[0].islower():
         return not re.match(r"\S+: ", second)

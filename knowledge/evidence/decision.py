@@ -112,10 +112,12 @@ def _of_question(query: Query) -> Features:
 def _in_a_tiny_folder(query: Query, sentence: Sentence) -> Features:
     tiny, focus, reading = tininess(query), query.focus, sentence.reading
     known = [concept.known for concept in query.concepts]
+    gives = query.kind.name in FIGURE_KINDS and query.kind.is_given_by(sentence.part.normal)
     return {
         "tiny_folder": tiny,
         "tiny_foreign": tiny * (reading.language != query.language),
         "tiny_covers": tiny * dot(query.asked, reading.anywhere),
+        "tiny_gives_figure": tiny * gives * dot(query.asked, sentence.named) ** 2,
         "tiny_misses_word": tiny * max(map(mul, query.asked, _absent(reading.anywhere))),
         "tiny_lacks_focus": tiny * query.asked[focus] * (1 - reading.anywhere[focus]),
         "tiny_unknown": tiny * dot(query.asked, [sureness < SURE for sureness in known]),

@@ -24,6 +24,7 @@ WRAPPED = (
         ("\n", [WRAPPED, "商品签收之后七天以内，如果包装完好无损，可以申请退\n款。"]),
         ("\n", ["Run this,", "```sh\nps | wc. Then\n\n\tgo\n```", "and wait."]),
         ("\n", ["````\n```\nA. B.\n```\n````", "``` opens a block.", "So."]),
+        (" ", ["You are paid on a Friday.", "For the dates, please see the\nPayroll Calendar."]),
         ("\t", ["in the app", "or by mail"]),
     ],
 )

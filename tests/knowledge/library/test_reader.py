@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from knowledge.index.tags import place_tag
 from knowledge.library import Library
 from knowledge.settings import KnowledgeSettings
 
@@ -75,6 +76,14 @@ def test_weights_scale_a_terms_share(shelf):
     first, second = shelf.reader().search({"refund": 0.5, "parcel": 2.0, "zebra": 9.0}, 5)
     assert first.passage.source == "2.md"
     assert first.score == pytest.approx(4 * second.score, abs=0.01)
+
+
+def test_tags_narrow_a_search_and_move_no_score(shelf):
+    shelf.write({"hr/a.md": "Refund now.", "hr/b.md": "Refund.", "it/a.md": "Refund soon."})
+    search, weights = shelf.reader().search, {"refund": 1.0}
+    [hit] = search(weights, 5, [place_tag("HR"), place_tag("a")])
+    assert hit.passage.source == "hr/a.md" and hit in search(weights, 5)
+    assert search(weights, 5, [place_tag("sales")]) == []
 
 
 def test_more_terms_than_an_engine_takes_clauses(shelf):
