@@ -8,6 +8,7 @@ from agent.verbatim import Cited, as_markdown, inline
 from knowledge.evidence.results import Evidence, Excerpt, Piece, Tally
 from knowledge.language import Language, Message
 from knowledge.passage import HEADING_SEPARATOR, Quote
+from knowledge.sentences import CELL_SEPARATOR
 
 NO_ANSWER = Message("No answer was found in the documents.", "没有在文档中找到答案。")
 DISAGREE = Message("Conflict: documents in force disagree.", "冲突：现行文档的说法不一致。")
@@ -91,11 +92,10 @@ def _sections(
             shared = heading and titles[heading.partition(HEADING_SEPARATOR)[0]] > 1
             title = f"{heading} ({source})" if shared else heading or source
             yield f"### {inline(title)}"
-            # Only the answer has its mark beside it, so that the rest reads as it was written.
-            cited = [
-                Cited(q, numbers[q] if q in marked else None, q in marked, cut) for q, cut in pieces
-            ]
-            rest = sorted(numbers[quote] for quote, _ in pieces if quote not in marked)
+            # Only the answer and rows have marks beside them, so prose reads as it was written.
+            beside = {q: numbers[q] for q, _ in pieces if q in marked or CELL_SEPARATOR in q.text}
+            cited = [Cited(q, beside.get(q), q in marked, cut) for q, cut in pieces]
+            rest = sorted(numbers[quote] for quote, _ in pieces if quote not in beside)
             yield as_markdown(cited, goes_on=goes_on, marks=rest)
     below = (e.heading.split(HEADING_SEPARATOR, 1)[-1] for e in excerpts if not e.pieces)
     if named := [f"- {inline(heading)}" for heading in below if heading]:

@@ -82,10 +82,7 @@ def build_query(
             and concept.entry.zipf < VAGUE
         ):
             concept.add(concept.entry.related())
-        # One word must not stand for two that the question tells apart: courier and delivery.
-        concept.forms = {
-            f: s for f, s in concept.forms.items() if f == concept.key or f not in asked
-        }
+    _keep_apart(concepts, asked)
     if settings.synonyms:
         _add_synonyms(concepts, settings, f"{normal} {story_normal} {terms.normalise(last)}")
     weigh(reader, concepts)
@@ -161,6 +158,20 @@ def _admit(by_key: dict[str, Concept], found: list[tuple[Concept, float]], most:
     kept = sorted(weights, key=lambda key: weights[key] * (first[key].entry.zipf - 7.5))[:most]
     by_key |= {key: first[key] for key in first if key in kept and key not in by_key}
     return {key: weights[key] for key in kept}
+
+
+def _keep_apart(concepts: list[Concept], asked: Weights) -> None:
+    """One word must not stand for two that the question tells apart: courier and delivery."""
+    surest: dict[str, float] = {}
+    for concept in (concept for concept in concepts if concept.key in asked):
+        surest |= {f: sure for f, sure in concept.forms.items() if sure > surest.get(f, 0)}
+    for concept in concepts:
+        concept.forms = {
+            form: sureness
+            for form, sureness in concept.forms.items()
+            if form == concept.key
+            or (form not in asked and (concept.key not in asked or sureness >= surest[form] - 0.1))
+        }
 
 
 def _add_synonyms(concepts: list[Concept], settings: SearchSettings, normal: str) -> None:

@@ -25,6 +25,10 @@ CONSIDERED = 40  # passages with that number
 NAMED = 0.75  # of a document's name, that a question must hold to mean it
 _DOTTED = r"(?<![\w.$£€¥-])[0-9]{1,2}(?:\.[0-9]{1,2}){1,3}(?![0-9a-z%]|\.[0-9])"
 _AFTER_WORD = r"$|\W\W|[^\w ]| (?:of|in|says?)\b"  # so that "a rule I should know" has no number
+_BESIDE = (
+    r"(?:那么?|and |what about |the )*(?:(?P<next>[下后]一|next )|[上前]一|previous )"
+    r"(?:[条章]|one|article|clause|section|chapter)(?:呢|是什么)?\W*"
+)
 _LAW = "(?:法|法典|条例|规定|办法|细则|解释|制度)[》 ]*$"
 _PART = (
     rf"第?[(]?(?:[0-9]+|[{sentences.NUMERALS}]+)[)]?[款项]|\([0-9a-z]+\)|原文|全文|条文|\btext\b"
@@ -39,7 +43,7 @@ class _Mention(NamedTuple):
 
 
 def clause_by_number(reader: Reader, query: Query) -> Finding | None:
-    if not (mention := _mention(normalise(query.text))):
+    if not (mention := _beside_the_last(query) or _mention(normalise(query.text))):
         return None
     rest = f"{mention.before} {re.sub(_PART, ' ', mention.after)}"
     words = [c.word for c in concepts_of(rest)[0] if c.word not in LIGHT]
@@ -88,6 +92,15 @@ def _mention(normal: str) -> _Mention | None:
     return _Mention(
         document_names.clause_number(last), normal[: first.start()], normal[last.end() :], plain
     )
+
+
+def _beside_the_last(query: Query) -> _Mention | None:
+    """After a question on one article, "and the next one?"."""
+    step = query.before and re.fullmatch(_BESIDE, normalise(query.text))
+    if not step or not (last := _mention(normalise(query.before))):
+        return None
+    number = re.sub("[0-9]+$", lambda n: str(int(n[0]) + (1 if step["next"] else -1)), last.number)
+    return last._replace(number=number)
 
 
 def _numbered(reader: Reader, query: Query, number: str, document: Naming | None) -> list[Passage]:

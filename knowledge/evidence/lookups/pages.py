@@ -22,8 +22,11 @@ MAX_PARTS = 16  # of an outline, if the document has larger ones
 LONGEST_NAME = 8  # concepts
 _OUTLINE = (
     r"\W*(?:what(?: does| do) (?P<says>.*?) ?(?:say|cover|contain|state|include)"
+    r"|(?:what|which) (?:sections|chapters) (?:does|are in) (?P<parts>.*?)(?: have)?"
+    r"|(?P<chapters>.*?)(?:都?有|包括|分)哪[几些]个?(?:章节?|部分)"
     r"|what(?:'?s| is| are)(?: covered)? in\b(?P<inside>.*?)|what(?:'?s| is) (?P<about>.*) about"
-    r"|(?:[a-z' ]{0,20} )?(?:summari[sz]e|(?:overview|outline|summary) of) ?(?P<summary>.*?)"
+    r"|(?:[a-z' ]{0,20} )?(?:summari[sz]e|(?:overview|outline|summary|contents) of)"
+    r" ?(?P<summary>.*?)"
     r"|(?P<zh>.*?)[里中]?(?:都|主要|大概)*(?:[说讲写]了?|规定了|有)(?:的是|些)?(?:什么|啥|哪些)(?:内容)?"
     r"|(?P<contents>.*?)的?(?:主要内容|大纲|概要|摘要)(?:是什么|有哪些)?"
     r"|[请帮我]*(?:总结|概括|概述|介绍)一?下?(?P<summarise>.*?))[\s?.!。]*"
@@ -38,7 +41,11 @@ def page_by_name(reader: Reader, query: Query, candidates: Sequence[Candidate]) 
     solid = any(
         share and c.word not in LIGHT for c, share in zip(query.concepts, query.asked, strict=True)
     )
-    if query.scope.tags and (not solid or (outline and not name.strip())):
+    if (
+        query.scope.tags
+        and query.kind.name != "number"
+        and (not solid or (outline and not name.strip()))
+    ):
         return _place(reader, query, whole=not outline)
     if not outline and not _may_be_a_name(query, candidates):
         return None

@@ -26,12 +26,12 @@ from knowledge.passage import Passage
 
 MAX_SHOWN = 25  # rows
 SURE = 0.8
-_COUNT = r"\b(?:how many|number of|count)\b|(?:多少|几)[个条笔位名件家单人]"
+_COUNT = r"\b(?:how many|number of|count)\b|(?:多少|几)[个条笔位名件家单人行]"
 _OF_ROWS = (
     rf"{_COUNT}|\b(?:which|who|list|all|every|total|sum|average)\b"
     r"|谁|哪些|哪几|哪[个一位笔]|所有|全部|列出|一共|总共|合计|总[额和数]|平均|都有"
 )
-_LARGEST = r"\b(?:largest|biggest|highest|greatest|most expensive|the most)\b|最[大高多贵]"
+_LARGEST = r"\b(?:largest|biggest|highest|greatest|(?:the )?most expensive|the most)\b|最[大高多贵]"
 _SMALLEST = r"\b(?:smallest|lowest|cheapest|least expensive|fewest)\b|最[小低少]|最便宜"
 _BOUNDS: dict[str, Callable[[Decimal, Decimal], bool]] = {
     "at least|不[低少小]于|至少": ge,
@@ -42,10 +42,11 @@ _BOUNDS: dict[str, Callable[[Decimal, Decimal], bool]] = {
 _NOT = (
     r"\b(?:not|no|never|without|except|but|other than|non)\b|n't\b|\b(?:is|are)nt\b|[不没未非无除]"
 )
+_PRICE = "price|cost|amount|fee|价|金额|费"
 _YES = frozenset({"yes", "y", "true", "✓", "✔", "✅", "是", "有"})
 _ASKING = frozenset(
     """all count currently each entries entry every give item items list many much number one
-    ones record records row rows show still 一共 个数 位 全部 共 列出 单 名 哪几 家 总共 所有
+    ones record records row rows show still 一共 共有 个数 位 全部 共 列出 单 名 哪几 家 总共 所有
     数量 条 现在 目前 笔 行 记录 件 人""".split()  # noqa: SIM905
 )
 
@@ -112,6 +113,7 @@ class _Question:
         others = (terms.normalise(column) for column in table.columns[1:] if column)
         self.counts_column = bool(counted and counted[1].startswith(tuple(others)))
         self._by_number = bool(re.search("the most(?! expensive)|fewest|最[多少]", normal))
+        self._by_price = bool(re.search("expensive|cheap|贵|便宜", normal))
         self._bounds = list(self._take_bounds())
         self.tests: list[Test] = list(self._take_values())
         self._columns += [c for c in sorted(table.columns, key=len, reverse=True) if self._take(c)]
@@ -136,6 +138,7 @@ class _Question:
         """The column of amounts that is named, or else the only one. The first is often a key."""
         amounts = [column for column in self._table.columns[1:] if self._table.numbers(column)]
         named = [column for column in amounts if column in self._columns]
+        named = named or [c for c in amounts if self._by_price and re.search(_PRICE, c.lower())]
         amounts = named if named or self._by_number else amounts
         return amounts[0] if len(amounts) == 1 else None
 
@@ -163,14 +166,19 @@ class _Question:
                     places[normal].append((column, cell))
         wanted: dict[tuple[str, ...], dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         for normal in sorted(places, key=len, reverse=True):
-            if (
+            alone = len(places[normal]) == 1 and not re.search(_NOT, normal)
+            if alone and self._take_pattern(
+                rf"(?:\bnot (?:in |at |from )?|不[在是]){re.escape(normal)}(?![a-z0-9])"
+            ):
+                yield _other_than(*places[normal][0])
+            elif (
                 normal not in GRAMMAR | _YES
                 and not re.fullmatch(_NOT, normal)
                 and self._take(normal)
             ):
                 for column, cell in places[normal]:
                     wanted[tuple(c for c, _ in places[normal])][column].add(cell)
-        return map(_among, wanted.values())  # values of one column are alternatives
+        yield from map(_among, wanted.values())  # values of one column are alternatives
 
     def _place(self, concept: Concept) -> bool:
         """Takes a word as part of a column's name, or else of some cells of one column."""
@@ -213,6 +221,10 @@ class _Question:
 
 def _among(allowed: dict[str, set[str]]) -> Test:
     return lambda row: any(row.cells.get(column) in cells for column, cells in allowed.items())
+
+
+def _other_than(column: str, cell: str) -> Test:
+    return lambda row: row.cells.get(column, cell) != cell
 
 
 def _names(concept: Concept, normal: str) -> bool:

@@ -47,6 +47,7 @@ def test_the_name_picks_the_law_and_a_follow_up_keeps_it(folder):
     assert "国务院" in laws.shown("劳动合同法实施条例第38条")
     assert "施行" in laws.shown("第102条")
     assert "提前三十日" in laws.shown("那第37条呢？", "劳动合同法第38条")
+    assert "另行处理" in laws.shown("下一条呢？", "劳动合同法第38条是什么？")
     assert "每周至少" in laws.shown("第38条呢？", "劳动法第40条")
 
 
@@ -186,6 +187,7 @@ TRAVEL = {
         ),
         ("summarize travel.md", ["Book ahead.", "The limit is 120 a night.", "You get 40 a day."]),
         ("差旅制度都讲了什么？", ["乘坐二等座。", "每晚400元。"]),
+        ("差旅制度有哪几章？", ["乘坐二等座。", "每晚400元。"]),
         ("总结一下差旅制度", ["乘坐二等座。", "每晚400元。"]),
     ],
 )
@@ -271,6 +273,8 @@ def orders_in(found):
         ("late orders", lambda who, status, amount: status == "late"),
         ("How many orders are shipped?", lambda who, status, amount: status == "shipped"),
         ("how many orders are not shipped", lambda who, status, amount: status == "not shipped"),
+        ("Which orders are not late?", lambda who, status, amount: status != "late"),
+        ("How many rows are in orders.csv?", lambda *_: True),
         ("How many orders are there?", lambda *_: True),
         ("List all orders from Acme", lambda who, status, amount: who == "Acme Ltd"),
         ("Which Birch orders are shipped?", lambda *row: row[:2] == ("Birch", "shipped")),
@@ -298,7 +302,7 @@ def test_the_largest_is_worked_out_by_code(folder):
 @pytest.mark.parametrize(
     "question",
     [
-        "Which orders are not late?",
+        "Which orders were never late?",
         "Which orders are cancelled?",
         "What is the total amount of the late orders?",
         "Which order is the oldest?",
