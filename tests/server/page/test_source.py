@@ -19,7 +19,7 @@ def open_citation(page, question):
 
 def test_the_whole_section_is_shown_and_the_quotes_own_line_named(site, visit):
     filler = [f"Room {number} has a window that faces the garden." for number in range(60)]
-    filler[47] = "The sauna closes at nine in the evening."
+    filler[47] = "The sauna closes at 9 pm."
     site.write("house.md", "# House\n\n" + "\n\n".join(filler) + "\n\n# Other\n\nDogs sleep.")
     site.start()
     panel = open_citation(visit("bob"), "When does the sauna close?")
@@ -73,7 +73,7 @@ def test_a_changed_document_says_so_and_offers_to_ask_again(site, visit):
 
 
 def test_a_pdf_opens_at_the_cited_page(site, visit):
-    write_pdf(site.docs / "guide.pdf", "Welcome aboard.", "The sauna closes at nine.", "Goodbye.")
+    write_pdf(site.docs / "guide.pdf", "Welcome aboard.", "The sauna closes at 9 pm.", "Goodbye.")
     site.start()
     page = visit("bob")
     panel = open_citation(page, "When does the sauna close?")
