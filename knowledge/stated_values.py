@@ -6,12 +6,12 @@ a sentence   The device code of fan-1 is A1.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from knowledge import sentences
-from knowledge.names import CODE, fold, is_same, key, named_in
+from knowledge.names import fold, is_same, key
 from knowledge.passage import HEADING_SEPARATOR, Passage, Quote
 
 VALUE = r"[A-Za-z0-9]+(?:[-_.:/@+]+[A-Za-z0-9]+)*"
@@ -25,7 +25,7 @@ _IN_CHINESE = {
     **{"summary": "摘要|标题|内容"},
 }
 # Words that name nothing. A caption or a heading may have them beside the owner, and no others.
-_GENERIC = (
+GENERIC = (
     r"(?:\b(?:the|api|status|query|lookup|request|parameters?|settings?|values?|details|guide"
     r"|manual|identification|identifiers|configuration|info|information)\b|状态|查询|接口|调用|参数|配置|基本|信息|详情|使用"
     r"|操作|说明|指南|手册|内容|取?值|[^\w()])"
@@ -49,33 +49,6 @@ _SENTENCES = (
     r"(?=[^:]*[0-9]){owner}(?::| [-–—]) ?{label}(?:{is_}| ){value}",
 )
 _BETWEEN_CLAUSES = r"[,;] ?(?:and |while )?| and "
-
-# What may follow a line that has only its heading for an owner: words on the thing itself.
-_THING = (
-    r"(?:fan|sensor|pump|gateway|meter|unit|device|server|machine|风机|传感器|泵|网关|设备|服务器)"
-)
-_DESCRIBES = (
-    r"\b(?:(?:cool|heat|ventilate|measure|monitor|record|control|serve|run|sit|stand|hang|feed)s"
-    r"|reports (?:every|once)|located|installed|mounted|maintained|serviced|offline)\b"
-    r"|位于|安装|装在|放在|负责|用于.*(?:[通排送]风|散热|制冷)|[监检]测|测量|采集|上报|维护|保养|离线"
-    rf"|^(?:\S+ is )?(?:an?|the|main)(?: \w+){{0,3}} {_THING}(?: (?:in|on|at) |[,.])"
-    rf"|^[\w -]+{_THING}(?<![ -~])[,。]"
-)
-_PLAIN_FIELD = (
-    r"(?:location|place|room|zone|site|owner|contact|team|model|type|vendor|purpose|.*位置|区域"
-    r"|负责人|联系人|型号|类型|厂[家商]|用途) ?:.*|[^:=]+[:=] ?\S*[0-9].{0,8}"
-)
-# Words that could be about the line, and so make any sentence near it doubtful.
-_OF_THE_LINE = (
-    r"\b(?:codes?|ids?|values?|lines?|entry|above(?! \d)|below(?! \d)|following|examples?|samples?"
-    r"|wrong)\b|编[码号]|代码|[该此个的]值|[这那此该]一?行|(?<![\d度%])以[上下]|[上下][面述]|示例|错"
-)
-_TURNS_AWAY = r"\b(?:not|no|but|that|one|other|another)\b|n't|[不非未但那另]|其[他它]"
-_WITHDRAWS = (
-    r"\b(?:placeholders?|template|obsolete|outdated|out of date|retired|revoked|deprecated|expired"
-    r"|superseded|former(?:ly)?|no longer|ignore|disregard|valid (?:to|until))\b"
-    r"|占位|模板|作废|停用|废弃|失效|过[期时]|不再"
-)
 
 
 class Statement(NamedTuple):
@@ -104,47 +77,6 @@ def statements(parameter: str, passage: Passage) -> tuple[Statement, ...]:
     return tuple(each for each in found if key(each.owner) and is_value(each.value))
 
 
-def may_be_taken_back(statement: Statement, parameter: str, section: Sequence[Passage]) -> bool:
-    """Whether other words in its section may say that it does not hold.
-
-    A line names no owner, so "Obsolete." below it is enough. Only known words may follow one.
-    """
-    own, name = statement.quote, label(parameter)
-    for passage in section:
-        stating = [each.quote for each in statements(parameter, passage)]
-        for line in _fields_apart(passage):
-            if any(each.start < line.end and line.start < each.end for each in stating):
-                line_is_own = passage.id == own.passage.id and line.start <= own.start < line.end
-                if not line_is_own:
-                    continue
-            follows = (passage.position, line.start) > (own.passage.position, own.start)
-            for start, end in sentences.spans(line.text):
-                text = _unmarked(line.text[start:end])
-                if _casts_doubt(text, statement, name, follows=follows):
-                    return True
-    return False
-
-
-def _casts_doubt(text: str, statement: Statement, name: str, *, follows: bool) -> bool:
-    def has(pattern: str) -> bool:
-        return bool(re.search(pattern, text, re.IGNORECASE))
-
-    if not statement.by_heading:
-        is_about_it = not has(CODE) or named_in(text, [statement.owner, statement.value])
-        return bool(is_about_it) and has(_WITHDRAWS)
-    if has(_WITHDRAWS):
-        return True
-    if text == _unmarked(statement.quote.text) or _is(rf"{_GENERIC}+|```\w*", text):
-        return False
-    if named_in(text, [statement.value]):
-        return True
-    if _is(_PLAIN_FIELD, text) or sentences.CELL_SEPARATOR in text:
-        return False
-    if has(f"{_OF_THE_LINE}|{name}"):
-        return True
-    return follows and (has(_TURNS_AWAY) or not has(_DESCRIBES))
-
-
 def _rows(name: str, passage: Passage) -> Iterator[Statement]:
     first_column = None
     for span in sentences.lines(passage.text):
@@ -160,7 +92,7 @@ def _rows(name: str, passage: Passage) -> Iterator[Statement]:
             name, fold(cells[0][1]) or cells[0][0]
         ):  # a table on its side: each column is an owner's
             for column, value in cells[1:]:
-                generic = bool(_is(f"{_GENERIC}+", column))
+                generic = bool(_is(f"{GENERIC}+", column))
                 yield Statement(_subject(passage) if generic else column, value, quote, generic)
         others = [cell for cell in cells if not _is(name, cell[0])]
         owners = [text for column, text in others if _is(_NAMES_IT, column)]
@@ -177,20 +109,20 @@ def _lines(name: str, passage: Passage) -> Iterator[Statement]:
     """A line is its heading's, unless a lead-in, an item or a name above it may claim it."""
     owner, is_headings = _subject(passage), True
     shape = (
-        rf"(?:{_GENERIC}+:\s?)?{QUOTE}{name} ?[:=] ?{QUOTE}(?P<value>[^\s\"'`”」,;]+?){QUOTE}[.。]?"
+        rf"(?:{GENERIC}+:\s?)?{QUOTE}{name} ?[:=] ?{QUOTE}(?P<value>[^\s\"'`”」,;]+?){QUOTE}[.。]?"
     )
-    for quote in _fields_apart(passage):
-        text = _unmarked(quote.text)
+    for quote in fields_apart(passage):
+        text = unmarked(quote.text)
         if found := _is(shape, text):
             if is_headings:
                 yield Statement(owner, found["value"], quote, by_heading=True)
         elif field := _is(_FIELD, text):
             kind = re.split(r"[-_ 0-9]", owner)[0] or owner  # Sensor: sensor-b2, under sensor-a1
             names = _is(
-                f"{re.escape(kind)}|(?:device[ _])?name|device|(?:设备)?名称|设备", field["name"]
+                f"{re.escape(kind)}|(?:device[ _])?name|device|(?:设备)?名称?|设备", field["name"]
             )
             is_headings = is_same(field["value"], owner) if names else is_headings
-        elif not _is(rf"{_GENERIC}+|```\w*", text):
+        elif not _is(rf"{GENERIC}+|```\w*", text):
             is_headings = sentences.is_finished(text) and not sentences.marker_end(quote.text)
 
 
@@ -200,7 +132,7 @@ def _sentences(name: str, passage: Passage) -> Iterator[Statement]:
     shapes = [shape.format(label=name, owner=_OWNER, is_=_IS, value=value) for shape in _SENTENCES]
     for span in sentences.spans(passage.text):
         quote = Quote(passage, *span)
-        if not re.search(name, text := _unmarked(quote.text), re.IGNORECASE):
+        if not re.search(name, text := unmarked(quote.text), re.IGNORECASE):
             continue
         clauses = re.split(_BETWEEN_CLAUSES, re.sub("[.。;]$", "", text))
         read = [found for part in clauses for shape in shapes if (found := _is(shape, part))]
@@ -215,13 +147,13 @@ def _sentences(name: str, passage: Passage) -> Iterator[Statement]:
 def _subject(passage: Passage) -> str:
     """The innermost heading that names something."""
     for heading in fold(passage.heading).split(HEADING_SEPARATOR)[::-1]:
-        around = rf"(?i)^(?:[\d.一二三四五六七八九十]+[.、] ?(?!\d)|{_GENERIC})+|{_GENERIC}+$"
+        around = rf"(?i)^(?:[\d.一二三四五六七八九十]+[.、] ?(?!\d)|{GENERIC})+|{GENERIC}+$"
         if name := re.sub(around, "", heading):
             return name
     return ""
 
 
-def _fields_apart(passage: Passage) -> Iterator[Quote]:
+def fields_apart(passage: Passage) -> Iterator[Quote]:
     """Each line as its writer meant it. Fields, one below another, only look like a wrapped one."""
     for start, end in sentences.lines(passage.text):
         parts = [*re.compile(r"\S[^\n]*").finditer(passage.text, start, end)]
@@ -230,7 +162,7 @@ def _fields_apart(passage: Passage) -> Iterator[Quote]:
         yield from (Quote(passage, *span) for span in spans)
 
 
-def _unmarked(text: str) -> str:
+def unmarked(text: str) -> str:
     return " ".join(fold(text[sentences.marker_end(text) :]).split())
 
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection, Iterator
 
 from agent.run import Origin, Run
+from knowledge.doubted_values import is_doubted
 from knowledge.names import fold, is_same, named_in, whole
 from knowledge.passage import HEADING_SEPARATOR, Passage, Quote
 from knowledge.sentences import spans
-from knowledge.stated_values import Statement, may_be_taken_back, statements
+from knowledge.stated_values import Statement, statements
 from tools.call_api import ApiCall
 from tools.operations import Operation
 from tools.tool import Rejected
@@ -61,8 +62,9 @@ def _in_documents(run: Run, operation: Operation, parameter: str, value: str) ->
         if each.owner in named:
             rivals = {other.value for other in known if is_same(other.owner, each.owner)} - {value}
             disputed = any(operation.fits(parameter, rival) for rival in rivals)
-            section = run.context.documents.section(each.quote.passage)
-            doubtful = disputed or may_be_taken_back(each, parameter, section)
+            view, passage = run.context.documents, each.quote.passage
+            around = view.read(passage.source) if each.by_heading else view.section(passage)
+            doubtful = disputed or is_doubted(each, parameter, around)
             return Origin("unclear" if doubtful else "document", value, each.quote, each.owner)
     if giving:
         unclear = [each.quote for each in giving if may_mean(each, messages[0])]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from agent.simulator.actions import CREATE_TASK, QUOTED, SAVE, Action
 from agent.simulator.not_understood import NotUnderstood
 from agent.simulator.questions import HOW_TO, QUESTION, READING
-from agent.simulator.words import PLEASE, first_match, has, run_of
+from agent.simulator.words import PLEASE, any_of, first_match, has, run_of
 from knowledge.names import BEFORE, fold
 from knowledge.stated_values import label
 
@@ -129,7 +129,8 @@ def _prose(action: Action) -> list[str]:
     thanks = r"(?:[,.。] ?(?:thanks|谢谢)\W*)?"
     between = r" ?(?P<value>[^,;?。]+?) ?"
     shapes = [
-        rf"{head}(?P<cut>(?:{_CALLED}|{labelled} ?[:=]?) ?(?P<value>{QUOTED}))(?=[.。!]?{thanks}$)",
+        rf"{head}(?P<cut>(?:{_CALLED}|{labelled} ?[:=]?) ?(?P<value>{QUOTED}))"
+        rf"(?=(?:\W|{any_of(PLEASE)})*$)",
         rf"{head}(?P<cut>(?:{_CALLED}|{labelled} ?:) ?(?P<value>(?=.*\w).+?){thanks}$)",
         rf"{action.verb}一?[个张条项](?P<cut>(?:(?:名|标题)[为叫]|叫做?|关于){between}的){action.noun}",
     ]

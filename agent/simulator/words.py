@@ -33,8 +33,8 @@ def first_match(shapes: list[str], text: str) -> re.Match[str] | None:
 
 
 PLEASE = (
-    "please|pls|kindly|hi|hello|hey|ok|okay|now|thanks|thank you|for me"
-    "|请|请你|麻烦|麻烦你|劳驾|辛苦|帮我|给我|替我|帮忙|你好|您好|现在|谢谢|🙏"
+    "please|pls|plz|kindly|hi|hello|hey|ok|okay|now|thanks|thx|thank you|for me"
+    "|请|请你|麻烦|麻烦你|劳驾|辛苦|帮我|给我|替我|帮忙|你好|您好|好的|现在|谢谢|🙏"
 )
 ASKING = (
     f"{PLEASE}|can you|could you|tell|show|display|view|list|me|my|our|your|all|of|the|any|what's"

@@ -107,6 +107,7 @@ def test_anything_more_gives_no_write_and_shows_the_plain_form(say, profile, sub
             ("/tickets", {"summary": "Restart fan-1, if it's down"}),
         ),
         ('Create a ticket with summary "no power"', ("/tickets", {"summary": "no power"})),
+        ("Submit a ticket titled 'no power' please", ("/tickets", {"summary": "no power"})),
         ("创建工单：印表機壞了，請處理", ("/tickets", {"summary": "印表機壞了，請處理"})),
         ("scale web-1 to 3", ("/scale/web-1", {"replicas": "3"})),
         ("scale service=payments replicas=3", ("/scale/payments", {"replicas": "3"})),

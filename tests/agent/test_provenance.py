@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from knowledge.doubted_values import is_doubted
 from knowledge.evidence.results import Turn
 from knowledge.names import named_in
 from knowledge.readers import read_document
-from knowledge.stated_values import may_be_taken_back, statements
+from knowledge.stated_values import statements
 from tests.harness import outcomes
 
 # Each gives A to the thing `a` and B to the thing `b`, under the parameter `p`.
@@ -25,6 +26,7 @@ KNOWN = [
     "## {a}\n\nMeasures heat.\n\n{p}: {A}\n\n## {b}\n\nReplaces {a}.\n\n{p}: {B}",
     "## {a}\n\n{p}: {A}\n\nIt cools the hall.\n\n## {b}\n\n{p}: {B}\n\nThe main exhaust fan.",
     "## {a}\n\n{p}：{A}\n\n安装在三楼。\n\n## 二、{b}\n\n- {p}：{B}\n- 负责人：王工\n- 间隔：5分钟",
+    "## {a}\n\n{p}: {A}\n\nThe belt is new.\n\n## {b}\n\n{p}: {B}\n\n### Use\n\nPass the code.",
     "## {a}\n\n### 接口\n\n状态接口参数：{p}={A}\n\n## {b} 使用指南\n\n查询参数：\n\n- {p}：{B}",
     '## {a}\n\n- Place: hall\n- **{p}**: `{A}`\n\n## 2. {b}\n\n```\nport = 1\n{p} = "{B}"\n```',
     "## {a}\n|key|value|\n|-|-|\n|{p}|{A}|\n\n## {b}\n|项目|值|\n|-|-|\n|{p}|{B}|",
@@ -71,6 +73,8 @@ NOT_ITS_OWN = [
             "{p}: {B}\n\n（抄自隔壁）",
             "- {p}: {B}\n- Note: pasted by mistake",
             "- {p}: {B}\n- Retired: 2021",
+            "{p}: {B}\ngood_through: 2020-12-31",
+            "{p}: {B}\n\n### Erratum\n\nThe value above is a typo.",
             "What stands below is the freezer's.\n\n{p}: {B}",
             "|key|value|\n|-|-|\n|{p}|{B}|\n\nPasted from next door.",
             "旧版参数：{p}={B}",
@@ -80,6 +84,7 @@ NOT_ITS_OWN = [
     "## {b} (next to {a})\n\n{p}: {B}",
     "| model | {p} | note |\n|---|---|---|\n| {a} | {B} | revoked |",
     "{a} has {p}={B}.\n\nThis no longer holds.",
+    "{a} has {p}={B}. Or so we thought.",
     "## Boiler\n\nFeeds {a}.\n\n{p}={B}",
     "| model | {p} |\n|---|---|\n| {a} | N/A |\n| {b} | {B} |",
     "| model | backup | {p} |\n|---|---|---|\n| {b} | {a} | {B} |",
@@ -108,9 +113,7 @@ def stated(folder, guide, parameter):
         each
         for passage in passages
         for each in statements(parameter, passage)
-        if not may_be_taken_back(
-            each, parameter, [other for other in passages if other.heading == passage.heading]
-        )
+        if not is_doubted(each, parameter, passages)
     ]
 
 
@@ -286,7 +289,11 @@ def test_guides_written_without_sight_of_the_code(tmp_path):
     def given_to_fan(guides):
         return [values_of("fan-1", stated(tmp_path, each, "device_code")) for each in guides]
 
-    taken = given_to_fan(f"## fan-1\n\n{body}" for body in wordings["neighbour"])
+    taken = given_to_fan(
+        f"## fan-1\n\n{body}" for body in [*wordings["neighbour"], *wordings["disowned"]]
+    )
     assert not any("B2" in values for values in taken)
+    described = given_to_fan(f"## fan-1\n\n{body}" for body in wordings["described"])
+    assert described.count({"A1"}) >= 21
     own = given_to_fan(wordings["own"])
     assert own.count({"A1"}) >= 19 and all(values <= {"A1"} for values in own)
