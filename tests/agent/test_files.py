@@ -154,10 +154,10 @@ def test_a_plain_question_loads_no_action(simulator):
     assert "agent.gate" in loaded and not actions & loaded
 
 
-@pytest.mark.parametrize(("question", "told"), [("parking cost", False), ("lunch cost", True)])
-def test_a_partly_read_file_is_told_of_only_where_its_quote_has_a_gap(simulator, question, told):
-    lunch = "== Lunch\n\nLunch costs image:price.png[] dollars.\n"
+@pytest.mark.parametrize(("topic", "told"), [("parking", False), ("lunch", True)])
+def test_a_partly_read_file_is_told_of_only_where_its_quote_has_a_gap(simulator, topic, told):
+    lunch = "== Lunch\n\nLunch costs 8 dollars a day, with image:dish.png[] included.\n"
     simulator.write("parking.adoc", f"== Parking\n\nParking costs 5 dollars a day.\n\n{lunch}")
-    result = simulator.ask(question)
+    result = simulator.ask(f"How much does {topic} cost?")
     assert result["status"] == "ANSWERED"
     assert [notice["code"] for notice in result["notices"]] == ["SKIPPED_FILES"] * told
