@@ -14,9 +14,9 @@ CELLS = [
     "{}.5",
     "({})",
     "{} 7",
-    "Name{}",
+    "Name {}",
     "名称{}",
-    "long words of item{}",
+    "long words of item {}",
     "{}%",
 ]
 SIGNS = ["—", "$", "2019", "Total:", "(1)", "Table 1"]
