@@ -36,10 +36,9 @@ lint: .venv/.with-dev .venv/.with-semantic
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# EVAL is the folder with sets/, corpus.py and peer.py. See docs/speed.md.
+# It writes its own corpus, unless EVAL names a folder of public text. See docs/speed.md.
 bench: .venv/.with-bench .venv/peer
-	$(if $(EVAL),,$(error name the evaluation folder: make bench EVAL=DIR))
-	$(BIN)/python -m benchmarks.speed "$(EVAL)" --peer "bm25s=$(CURDIR)/.venv/peer/bin/python" $(BENCH)
+	$(BIN)/python -m benchmarks.speed $(if $(EVAL),"$(EVAL)") --peer "bm25s=$(CURDIR)/.venv/peer/bin/python" $(BENCH)
 
 # On its own, since bm25s starts more slowly beside SciPy.
 .venv/peer: | .venv/.installed

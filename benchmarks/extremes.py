@@ -1,6 +1,6 @@
 """Time each way in on tiny and very large inputs: python -m benchmarks.extremes CORPUS
 
-CORPUS holds docs/ from corpus.py, whose text fills the inputs. It needs the `server` extra.
+CORPUS is a folder from benchmarks.corpus, whose text fills the inputs. It needs the `server` extra.
 """
 
 import asyncio

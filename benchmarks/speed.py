@@ -1,9 +1,10 @@
 """Time youju beside its peers, as whole processes in one run, and print the ratios.
 
-    python -m benchmarks.speed EVAL [--documents N] [--seed N] [--peer NAME=PYTHON ...]
+    python -m benchmarks.speed [EVAL] [--documents N] [--seed N] [--peer NAME=PYTHON ...]
 
-EVAL holds sets/, corpus.py and peer.py. --peer names one of peer.py's, with the interpreter that
-has it installed. bm25s always runs.
+Without EVAL, benchmarks/corpus.py writes the documents, and the peer is bm25s_peer.py. EVAL is a
+folder with public text in sets/, and a corpus.py and peer.py of its own. --peer names a peer, with
+the interpreter that has it installed. bm25s always runs.
 """
 
 import argparse
@@ -26,6 +27,7 @@ import psutil
 ROOT = Path(__file__).parents[1]
 YOUJU = Path(sys.executable).with_name("youju")
 ROUNDS = 15
+IN_ONE_PROCESS = 100  # questions; too few for a batch to be shared among workers
 
 Command = Sequence[object]
 
@@ -78,20 +80,28 @@ def peer_batch(command: Command, number: int) -> Cost:
     return Cost(float(subprocess.check_output([str(part) for part in command])) / 1000)
 
 
-def row(what: str, ours: Cost, peer: str, theirs: Cost, limit: str = "") -> None:
-    def shown(cost: Cost) -> str:
-        taken = f"{cost.seconds:.2f} s" if cost.seconds > 0.1 else f"{cost.seconds * 1000:.1f} ms"
-        return taken + (f", {cost.megabytes:.0f} MB" if cost.megabytes else "")
+def shown(cost: Cost) -> str:
+    taken = f"{cost.seconds:.2f} s" if cost.seconds > 0.1 else f"{cost.seconds * 1000:.1f} ms"
+    return taken + (f", {cost.megabytes:.0f} MB" if cost.megabytes else "")
 
+
+def row(what: str, ours: Cost, peer: str, theirs: Cost, aim: str = "") -> None:
     ratio = ours.seconds / theirs.seconds
     print(
-        f"| {what} | {shown(ours)} | {peer}: {shown(theirs)} | {ratio:.3g} | {limit} |", flush=True
+        f"| {what} | {shown(ours)} | {peer}: {shown(theirs)} | {ratio:.3g} | {aim} |", flush=True
     )
 
 
-def against_peers(folder: Path, work: Path, peers: dict[str, str]) -> None:
+def written(path: Path, cases: Sequence[object]) -> Path:
+    path.write_text("".join(f"{json.dumps(case)}\n" for case in cases))
+    return path
+
+
+def against_peers(work: Path, peers: dict[str, Command]) -> None:
     docs, batch = work / "docs", work / "questions.jsonl"
-    questions = [json.loads(line)["question"] for line in batch.read_text().splitlines()]
+    cases = list(map(json.loads, batch.read_bytes().splitlines()))
+    questions = [case["question"] for case in cases]
+    few = written(work / "few.jsonl", random.Random(0).sample(cases, IN_ONE_PROCESS))
     places = ["--knowledge", docs, "--data-dir", work / "data"]
 
     def ask(number: int) -> Cost:
@@ -103,26 +113,50 @@ def against_peers(folder: Path, work: Path, peers: dict[str, str]) -> None:
         return ask(number)
 
     first_index = sampled([YOUJU, "index", *places])
-    for name, python in peers.items():
-        peer, store = [python, folder / "peer.py", name], work / name
+    for name, peer in peers.items():
+        store = work / name
 
         def peer_asks(number: int, peer: Command = peer, store: Path = store) -> Cost:
             return timed([*peer, "ask", store, questions[number]])
 
         main = name == "bm25s"
         rebuild = sampled([*peer, "index", docs, store])
-        row("first index", first_index, name, rebuild, "0.5, 400 MB" * main)
-        ours, theirs = in_turns(ask, peer_asks, rounds=ROUNDS if main else 3)
-        row("cold answer", ours, name, theirs, "1.6, 150 MB" * main)
-        whole, each = in_turns(
+        row("first index", first_index, name, rebuild, "0.35" * main)
+        cold, theirs = in_turns(ask, peer_asks, rounds=ROUNDS if main else 3)
+        row("cold answer", cold, name, theirs, "1.1" * main)
+        shared, alone, each = in_turns(
             lambda _: timed([YOUJU, "ask", "--batch", batch, *places]),
+            lambda _: timed([YOUJU, "ask", "--batch", few, *places]),
             partial(peer_batch, [*peer, "batch", store, batch]),
             rounds=5 if main else 1,
         )
-        further = Cost((whole.seconds - ours.seconds) / (len(questions) - 1))
-        row("each further answer", further, name, each, "8" * main)
+        further = Cost((shared.seconds - cold.seconds) / (len(cases) - 1))
+        row("each further answer in a batch", further, name, each, "3.5" * main)
+        further = Cost((alone.seconds - cold.seconds) / (IN_ONE_PROCESS - 1))
+        row("the same in one process", further, name, each, "6" * main)
         [changed] = in_turns(ask_after_change, rounds=5)
-        row("answer after one change", changed, f"{name}'s rebuild", rebuild, "0.05" * main)
+        row("answer after one edit", changed, f"{name}'s rebuild", rebuild, "0.025" * main)
+
+
+def check_and_eval(work: Path) -> None:
+    """They have no peer. The best passage for each question is its source, and its label."""
+    places = ["--knowledge", work / "docs", "--data-dir", work / "data"]
+    batch = work / "questions.jsonl"
+    results = subprocess.check_output([YOUJU, "ask", "--batch", batch, *places]).splitlines()
+    answers, labels = [], []
+    for case, result in zip(batch.read_bytes().splitlines(), results, strict=True):
+        if texts := [candidate["text"] for candidate in json.loads(result)["candidates"]]:
+            question = json.loads(case)["question"]
+            # With its middle left out, an answer is no exact quote, and takes the longest way.
+            answer = texts[0][:100] + texts[0][110:]
+            answers.append({"question": question, "answer": answer, "sources": texts})
+            labels.append({"question": question, "answer": texts[0][:40]})
+    print("\n| whole process | input | time |\n| --- | --- | --- |")
+    for command, cases in ((["check", "--batch"], answers), (["eval", *places], labels)):
+        for count in (1, len(cases)):
+            whole = [YOUJU, *command, written(work / "cases.jsonl", cases[:count])]
+            [cost] = in_turns(lambda _, whole=whole: timed(whole), rounds=3)
+            print(f"| `youju {command[0]}` | {count} | {shown(cost)} |", flush=True)
 
 
 def start_up() -> None:
@@ -158,27 +192,35 @@ def cloud(work: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("folder", type=Path, metavar="EVAL")
+    parser.add_argument("folder", type=Path, nargs="?", metavar="EVAL")
     parser.add_argument("--documents", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=random.randrange(1_000, 1_000_000))
     parser.add_argument("--peer", action="append", default=[])
     options = parser.parse_args()
-    folder = options.folder.resolve()
-    peers = {"bm25s": sys.executable} | dict(peer.split("=", 1) for peer in options.peer)
+    pythons = {"bm25s": sys.executable} | dict(peer.split("=", 1) for peer in options.peer)
+    if options.folder:
+        folder = options.folder.resolve()
+        corpus = [folder / "corpus.py", folder / "sets"]
+        peers = {name: [python, folder / "peer.py", name] for name, python in pythons.items()}
+    elif len(pythons) == 1:
+        corpus = ["-m", "benchmarks.corpus"]
+        peers = {"bm25s": [pythons["bm25s"], "-P", ROOT / "benchmarks/bm25s_peer.py"]}
+    else:
+        parser.error("peers other than bm25s need EVAL")
 
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # both sides run compiled
     for package in ("agent", "knowledge", "tools", "youju"):
         compileall.compile_dir(ROOT / package, quiet=1)
     with tempfile.TemporaryDirectory() as temporary:
         work = Path(temporary)
+        timed([sys.executable, *corpus, work, options.documents, options.seed])
         os.chdir(work)  # away from any youju.toml
-        corpus = [folder / "corpus.py", folder / "sets", work, options.documents, options.seed]
-        timed([sys.executable, *corpus])
         print(f"{options.documents:,} documents, seed {options.seed}, {os.cpu_count()} cores\n")
-        print("| whole process | youju | peer | ratio | limit |\n| --- | --- | --- | --- | --- |")
-        against_peers(folder, work, peers)
+        print("| whole process | youju | peer | ratio | aim |\n| --- | --- | --- | --- | --- |")
+        against_peers(work, peers)
         start_up()
         cloud(work)
+        check_and_eval(work)
 
 
 if __name__ == "__main__":
