@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import pyromark
-
 from knowledge.passage import Place
 from knowledge.readers import front_matter, site_tags
 from knowledge.readers.blocks import (
@@ -21,14 +19,10 @@ from knowledge.readers.blocks import (
     list_marker,
 )
 from knowledge.readers.decoding import read_text
+from knowledge.readers.markdown_events import events
 from knowledge.readers.options import Options
 from knowledge.sentences import numbered_lines
 
-_PARSER = pyromark.Markdown(
-    options=pyromark.Options.ENABLE_TABLES
-    | pyromark.Options.ENABLE_FOOTNOTES
-    | pyromark.Options.ENABLE_STRIKETHROUGH
-)
 _SPANS = {"Emphasis": "*", "Strong": "**", "Strikethrough": "~~", "Link": "", "Image": ""}
 # Anything else in angle brackets, such as <order number>, is the writer's own text.
 _TAG = re.compile(
@@ -47,7 +41,9 @@ def read(path: Path, options: Options) -> Iterator[Block]:
     yield FrontMatter(matter)
     if path.suffix.lower() == ".mdx":
         text = site_tags.without_scripts(text)
-    yield from blocks(text)
+    found = blocks(text)
+    del text  # which may be large, and of which the walk has a smaller copy
+    yield from found
 
 
 def blocks(text: str) -> Iterator[Block]:
@@ -58,7 +54,6 @@ class _Walk:
     """Gathers the parser's events into blocks."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
         self.source = text.encode()  # the parser's offsets count bytes
         self.line, self.counted = 1, 0
         self.parts: list[str] = []  # of the block being read, which began at `start`
@@ -72,26 +67,25 @@ class _Walk:
         self.rows: list[Row] = []
 
     def blocks(self) -> Iterator[Block]:
-        events: Iterator[tuple[Any, Any]] = _PARSER.events_with_range(self.text, merge_text=True)
-        for event, where in events:
+        for event, at in events(self.source):
             if isinstance(event, str):
                 self.parts.append("" if event == "Rule" else "\n")
                 continue
             kind, value = event.popitem()
             if kind == "End":
                 tag, detail = (value, None) if isinstance(value, str) else value.popitem()
-                yield from self._close(tag, detail, where["start"])
+                yield from self._close(tag, detail, at)
             elif kind == "Start":
                 tag, detail = (value, None) if isinstance(value, str) else value.popitem()
                 if tag in _SPANS:
-                    self._open_span(tag, detail, where["start"])
+                    self._open_span(tag, detail, at)
                     continue
                 if self.parts:  # an item's own text, before its sublist
                     yield from self._paragraph()
-                self._open(tag, detail, where["start"])
+                self._open(tag, detail, at)
             else:
                 if not self.parts:
-                    self.start = where["start"]
+                    self.start = at
                 self.parts.append(value if kind == "Text" else self._inline(kind, value))
 
     def _open(self, tag: str, detail: Any, at: int) -> None:

@@ -49,6 +49,8 @@ def run(
                 worker = idle.pop() if idle else started.enter_context(closing(_Worker(time_limit)))
                 job = waiting.popleft()
                 running[threads.submit(worker.do, work, job)] = worker, job
+            while idle and not waiting:  # one that read a large file keeps much of its memory
+                idle.pop().close()
             yield from done
             done = []
             # The timeout lets Ctrl-C through on Windows.

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from knowledge.access.limits import NO_LIMITS, Limits
+from knowledge.index.batches import Batches, batches_of
 from knowledge.index.catalog import OUTDATED, Catalog, Entry
 from knowledge.index.engine import Engine, Snapshot, Writer, stored_passages
-from knowledge.index.rows import Prepared, prepare, restored, stored
+from knowledge.index.rows import restored, stored
 from knowledge.passage import Passage
 from knowledge.readers import Document
 from knowledge.readers.isolation import read_documents
@@ -89,7 +90,7 @@ class Sync:
         for source in list(self._relabelled):  # a change of rules need not parse a PDF again
             entry, passages = self._before[source], self._stored(source)
             if len(passages) == entry.passages:
-                content = prepare(Document(passages, unrecognised=entry.unrecognised))
+                content = batches_of(Document(passages, unrecognised=entry.unrecognised))
                 yield Read(source, entry.declared, content, entry.reason)
             else:
                 unread.append(source)
@@ -103,7 +104,7 @@ class Sync:
 
     def _parsed(self, sources: list[str]) -> Iterator[Read]:
         files = [(self._listing.path_of(source), source) for source in sources]
-        for source, document in read_documents(files, self._survey.options, prepare):
+        for source, document in read_documents(files, self._survey.options, batches_of):
             read = interpreted(source, document)
             if upload := self._survey.uploads.get(source):
                 read = read._replace(declared=upload.limits.narrowed(read.declared))
@@ -122,17 +123,18 @@ class Sync:
 
     def _write(self, writer: Writer, read: Read) -> Entry:
         source, declared, content, reason = read
-        rows = content.rows
+        readable = bool(content.first.rows or not reason)
         limits = self._relabelled.get(source) or self._labeller.limits(
-            source, declared, bool(rows or not reason), partial(_passages, content), reread=True
+            source, declared, readable, partial(_passages, content), reread=True
         )
-        if source in self._bases:
-            self._passage_ids[source] = {row[0] for row in rows}
-        writer.add(rows, limits)
+        count = length = 0
+        for batch in content.each():
+            if source in self._bases:
+                self._passage_ids.setdefault(source, set()).update(row[0] for row in batch.rows)
+            writer.add(batch.rows, limits)
+            count, length = count + len(batch.rows), length + batch.length
         digest = self._survey.digests[source]
-        return Entry(
-            digest, declared, limits, len(rows), content.length, reason, content.unrecognised
-        )
+        return Entry(digest, declared, limits, count, length, reason, content.first.unrecognised)
 
     def _catalog(self, settled: bool) -> Catalog:
         basis = self._survey.basis if settled else self._survey.basis._replace(contents="")
@@ -143,5 +145,6 @@ class Sync:
         return Catalog.of(basis, self._entries, findings, written)
 
 
-def _passages(content: Prepared) -> list[Passage]:
-    return [restored(list(stored(row, NO_LIMITS))) for row in content.rows]
+def _passages(content: Batches) -> list[Passage]:
+    rows = (row for batch in content.each() for row in batch.rows)
+    return [restored(list(stored(row, NO_LIMITS))) for row in rows]

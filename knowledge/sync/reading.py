@@ -5,25 +5,26 @@ from typing import NamedTuple
 from knowledge.access.front_matter import declared_limits
 from knowledge.access.limits import NO_LIMITS, NOBODY, Limits
 from knowledge.faults import Fault
-from knowledge.index.rows import Prepared
+from knowledge.index.batches import Batches
 from knowledge.language import Message
 
 
 class Read(NamedTuple):
     source: str
     declared: Limits  # by the document itself
-    content: Prepared = Prepared()
+    content: Batches = Batches()
     reason: Message | None = None  # why it, or a part of it, was skipped
 
 
-def interpreted(source: str, document: Prepared | Fault) -> Read:
-    if isinstance(document, Fault):
+def interpreted(source: str, content: Batches | Fault) -> Read:
+    if isinstance(content, Fault):
         # Where its readers cannot be made out, nobody is told even its name.
-        unclear = document.code == "BAD_FRONT_MATTER"
-        return Read(source, Limits(NOBODY) if unclear else NO_LIMITS, reason=document.message)
+        unclear = content.code == "BAD_FRONT_MATTER"
+        return Read(source, Limits(NOBODY) if unclear else NO_LIMITS, reason=content.message)
+    document = content.first
     declared, fault = declared_limits(document.front_matter)
     if fault:
         return Read(source, declared, reason=fault.message)
     omitted = zip(*(part.message for part in document.omitted), strict=True)
     reason = Message(*map("; ".join, omitted)) if document.omitted else None
-    return Read(source, declared, document, reason)
+    return Read(source, declared, content, reason)
