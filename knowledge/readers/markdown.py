@@ -53,8 +53,8 @@ def blocks(text: str) -> Iterator[Block]:
 class _Walk:
     """Gathers the parser's events into blocks."""
 
-    def __init__(self, text: str) -> None:
-        self.source = text.encode()  # the parser's offsets count bytes
+    def __init__(self, source: bytes) -> None:
+        self.source = source  # the parser's offsets count bytes
         self.line, self.counted = 1, 0
         self.parts: list[str] = []  # of the block being read, which began at `start`
         self.start = 0

@@ -4,7 +4,9 @@ Every line keeps its number. What stands in code is left as it is.
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from io import BytesIO
 
 from knowledge.readers.blocks import UNREAD
 
@@ -33,16 +35,20 @@ _LOOKED_UP = {"param", "ref", "relref", "link", "post_url"}  # their arguments o
 _BLOCK_START, _BLOCK_END = "\x02", "\x03"  # stand for a tag on a line of its own, until `_dedent`
 
 
-def strip(text: str) -> str:
+def strip(text: str) -> bytes:
+    """As UTF-8, in which the copies of a large file take half the room or less."""
     if not _ANY.search(text):
-        return text
+        return text.encode()
     closed = set(re.findall(r"</([A-Z][\w.]*)>", text))
-
-    def replace(token: re.Match[str]) -> str:
+    stripped, done = BytesIO(), 0
+    for token in _TOKEN.finditer(text):
         shown = _shown(token, closed)
-        return shown + "\n" * (token[0].count("\n") - shown.count("\n"))
-
-    return _dedent(_TOKEN.sub(replace, text))
+        shown += "\n" * (token[0].count("\n") - shown.count("\n"))
+        stripped.write(f"{text[done : token.start()]}{shown}".encode())
+        done = token.end()
+    stripped.write(text[done:].encode())
+    stripped.seek(0)
+    return _dedent(stripped)
 
 
 def without_scripts(text: str) -> str:
@@ -91,11 +97,12 @@ class _Open:
     taken: int | None = None  # from each line inside it
 
 
-def _dedent(text: str) -> str:
+def _dedent(lines: Iterable[bytes]) -> bytes:
     """Writers indent what stands inside a tag, and Markdown would take that for code."""
-    lines, opened = text.split("\n"), list[_Open]()
-    for at, line in enumerate(lines):
-        if not (body := line.lstrip(" ")):
+    dedented, opened = BytesIO(), list[_Open]()
+    for line in map(bytes.decode, lines):
+        if (body := line.lstrip(" ")) in ("", "\n"):
+            dedented.write(line.encode())
             continue
         indent = len(line) - len(body)
         while opened and indent <= opened[-1].indent:
@@ -105,5 +112,5 @@ def _dedent(text: str) -> str:
         taken = min(indent, opened[-1].taken or 0) if opened else 0
         if body[0] == _BLOCK_START:
             opened.append(_Open(indent, taken))
-        lines[at] = line[taken:].replace(_BLOCK_START, "").replace(_BLOCK_END, "")
-    return "\n".join(lines)
+        dedented.write(line[taken:].replace(_BLOCK_START, "").replace(_BLOCK_END, "").encode())
+    return dedented.getvalue()
