@@ -1,5 +1,6 @@
 """Which of a query's concepts each sentence of a passage names, and how surely."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,9 +15,10 @@ from knowledge.evidence.shortenings import add_full_forms
 from knowledge.language import Language, language_of
 from knowledge.passage import HEADING_SEPARATOR, Passage
 from knowledge.sentences import Span
-from knowledge.terms import normalise, spelt_out
+from knowledge.terms import is_chinese, normalise, spelt_out
 
 Row = list[float]  # one number for each concept
+Form = tuple[float, str, int]  # its sureness, its probe, and its concept's place in a row
 
 
 def dot(shares: Sequence[float], named: Sequence[float]) -> float:
@@ -71,36 +73,41 @@ class Matcher:
     def __init__(self, concepts: Sequence[Concept], phrases: Mapping[str, float]) -> None:
         self._width = len(concepts)
         self._phrases = [(probe(phrase), share) for phrase, share in phrases.items()]
-        self._forms = [
-            (probe(form), at, sureness)
-            for at, concept in enumerate(concepts)
-            for form, sureness in concept.forms.items()
-        ]
-        self._forms.sort(key=lambda form: form[2])  # so that the surest is written last
+        # There are hundreds of forms, so each is tried only where its first word or character is.
+        self._forms = defaultdict[str, list[Form]](list)
+        for at, concept in enumerate(concepts):
+            for form, sureness in concept.forms.items():
+                opening = form[0] if is_chinese(form) else form.partition(" ")[0]
+                self._forms[opening].append((sureness, probe(form), at))
 
     def named(self, text: str) -> Row:
         """How surely any text names each concept."""
-        searched, named = searchable(normalise(text)), [0.0] * self._width
-        for form, at, sureness in self._forms:
-            if form in searched:
-                named[at] = sureness
+        return self._row(self._held(searchable(normalise(text))))
+
+    def _held(self, text: str) -> list[Form]:
+        """The surest last."""
+        known = self._forms.keys()
+        openings = known & text.split() if text.isascii() else known & [*text.split(), *text]
+        return sorted([form for at in openings for form in self._forms[at] if form[1] in text])
+
+    def _row(self, forms: Sequence[Form]) -> Row:
+        named = [0.0] * self._width
+        for sureness, _, at in forms:
+            named[at] = sureness
         return named
 
     def read(self, passage: Passage, score: float = 0) -> Reading:
         places, normals, texts = _parts(passage.source, passage.heading, passage.text)
         whole = "\n".join(texts)
-        forms = [form for form in self._forms if form[0] in whole]
+        forms = self._held(whole)
         phrases = [phrase for phrase in self._phrases if phrase[0] in whole]
         parts = []
         for normal, text in zip(normals, texts, strict=True):
             named = [0.0] * self._width
-            for form, at, sureness in forms:
+            for sureness, form, at in forms:
                 if form in text:
                     named[at] = sureness
             parts.append(Part(normal, named, sum([s for phrase, s in phrases if phrase in text])))
-        anywhere = [0.0] * self._width
-        for _, at, sureness in forms:
-            anywhere[at] = sureness
         return Reading(
             passage=passage,
             score=score,
@@ -110,7 +117,7 @@ class Matcher:
             title=parts[0],
             heading=parts[1],
             above=either(parts[0].named, parts[1].named),
-            anywhere=anywhere,
+            anywhere=self._row(forms),
             phrased=sum([share for _, share in phrases]),
             barred=[False] * len(places),
         )
