@@ -27,7 +27,6 @@ import psutil
 ROOT = Path(__file__).parents[1]
 YOUJU = Path(sys.executable).with_name("youju")
 ROUNDS = 15
-IN_ONE_PROCESS = 100  # questions; too few for a batch to be shared among workers
 
 Command = Sequence[object]
 
@@ -49,6 +48,15 @@ def timed(command: Command, expect: bytes = b"") -> Cost:
         _, status, usage = os.wait4(child.pid, 0)
     assert status == 0 and expect in output, (command, output[-500:])
     return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
+
+
+def on_one_core(command: Command) -> Cost:
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        return timed(command)
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def sampled(command: Command) -> Cost:
@@ -87,9 +95,7 @@ def shown(cost: Cost) -> str:
 
 def row(what: str, ours: Cost, peer: str, theirs: Cost, aim: str = "") -> None:
     ratio = ours.seconds / theirs.seconds
-    print(
-        f"| {what} | {shown(ours)} | {peer}: {shown(theirs)} | {ratio:.3g} | {aim} |", flush=True
-    )
+    print(f"| {what} | {shown(ours)} | {peer}: {shown(theirs)} | {ratio:.3g} | {aim} |", flush=True)
 
 
 def written(path: Path, cases: Sequence[object]) -> Path:
@@ -99,9 +105,7 @@ def written(path: Path, cases: Sequence[object]) -> Path:
 
 def against_peers(work: Path, peers: dict[str, Command]) -> None:
     docs, batch = work / "docs", work / "questions.jsonl"
-    cases = list(map(json.loads, batch.read_bytes().splitlines()))
-    questions = [case["question"] for case in cases]
-    few = written(work / "few.jsonl", random.Random(0).sample(cases, IN_ONE_PROCESS))
+    questions = [json.loads(line)["question"] for line in batch.read_bytes().splitlines()]
     places = ["--knowledge", docs, "--data-dir", work / "data"]
 
     def ask(number: int) -> Cost:
@@ -126,13 +130,13 @@ def against_peers(work: Path, peers: dict[str, Command]) -> None:
         row("cold answer", cold, name, theirs, "1.1" * main)
         shared, alone, each = in_turns(
             lambda _: timed([YOUJU, "ask", "--batch", batch, *places]),
-            lambda _: timed([YOUJU, "ask", "--batch", few, *places]),
+            lambda _: on_one_core([YOUJU, "ask", "--batch", batch, *places]),
             partial(peer_batch, [*peer, "batch", store, batch]),
             rounds=5 if main else 1,
         )
-        further = Cost((shared.seconds - cold.seconds) / (len(cases) - 1))
+        further = Cost((shared.seconds - cold.seconds) / (len(questions) - 1))
         row("each further answer in a batch", further, name, each, "3.5" * main)
-        further = Cost((alone.seconds - cold.seconds) / (IN_ONE_PROCESS - 1))
+        further = Cost((alone.seconds - cold.seconds) / (len(questions) - 1))
         row("the same in one process", further, name, each, "6" * main)
         [changed] = in_turns(ask_after_change, rounds=5)
         row("answer after one edit", changed, f"{name}'s rebuild", rebuild, "0.025" * main)

@@ -6,8 +6,8 @@ import os
 import signal
 import threading
 from argparse import Namespace
-from collections.abc import Generator, Sequence
-from contextlib import closing
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 
 from agent.result import Result, failure
@@ -19,26 +19,23 @@ from youju.batch import Case
 from youju.options import request_from
 from youju.refresh import Refresher
 
-WORTH_SHARING = 120  # questions; fewer are answered before workers have made up for their start
+HEAD_START = 32  # questions that this process answers while the workers start
+WORTH_SHARING = 2 * HEAD_START
 CHUNK = 4
 
 
 def answers(app: App, options: Namespace, cases: Sequence[Case]) -> Generator[Result, None, None]:
     terms = request_from(options, "")
-    workers = worker_count()
     # Writes must keep their order, a real model has its own pace, and the semantic extra's
     # models use every core already.
     independent = app.settings.mode_of(terms) == "simulated" and not terms.approve
-    if (
-        independent
-        and app.settings.semantic is None
-        and workers > 1
-        and len(cases) >= WORTH_SHARING
-    ):
-        yield from _shared(options, cases, workers)
-    else:
-        with closing(_Answerer(app, options)) as answerer:
-            yield from map(answerer.answer, cases)
+    sharing = independent and app.settings.semantic is None and len(cases) >= WORTH_SHARING
+    processes = worker_count() if sharing else 1
+    is_ours = [at < HEAD_START or at % processes == 0 for at in range(len(cases))]
+    theirs = [case for case, ours in zip(cases, is_ours, strict=True) if not ours]
+    with _shared(options, theirs, processes - 1) as shared, closing(_Answerer(app, options)) as own:
+        for case, ours in zip(cases, is_ours, strict=True):
+            yield own.answer(case) if ours else next(shared)
 
 
 class _Answerer:
@@ -62,15 +59,17 @@ class _Answerer:
             self._loop.run(self._runner.aclose())
 
 
-def _shared(
-    options: Namespace, cases: Sequence[Case], workers: int
-) -> Generator[Result, None, None]:
+@contextmanager
+def _shared(options: Namespace, cases: Sequence[Case], workers: int) -> Iterator[Iterator[Result]]:
+    if not cases:
+        yield iter(())
+        return
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import get_context
 
     pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (options,))
     try:
-        yield from pool.map(_answer_in_worker, cases, chunksize=CHUNK)
+        yield pool.map(_answer_in_worker, cases, chunksize=CHUNK)
     except BrokenProcessPool:
         raise Fault("WORKER_LOST", "A worker ended early. The lines so far are whole.") from None
     finally:

@@ -12,6 +12,7 @@ from knowledge.faults import Fault
 from youju.terminal import plain
 
 INTERRUPTED = 130
+YOUNG_OBJECTS = 20_000  # between collections; one answer makes more than the default 700
 
 
 def guarded(command: Callable[[], int]) -> int:
@@ -45,6 +46,7 @@ def guarded(command: Callable[[], int]) -> int:
 @contextmanager
 def quick_imports() -> Iterator[None]:
     """Imports make many objects and no garbage, so collecting during them only costs time."""
+    gc.set_threshold(YOUNG_OBJECTS)
     gc.disable()
     try:
         yield
