@@ -20,7 +20,7 @@ FieldType = Annotated[str, Field(pattern=r"^(string|integer|number|boolean|array
 
 
 class Operation(Strict):
-    name: str = Field(pattern=r"^[\w.-]{1,64}$")
+    name: str = Field(pattern=r"^[\w.-]+$", max_length=64)  # {1,64} takes 20 ms to compile
     description: str = ""
     url: str
     method: Method = "GET"
