@@ -20,7 +20,7 @@ from knowledge.passage import Passage
 K1, B = 1.2, 0.75  # as tantivy has them
 MAX_TERMS = 1000  # the weightiest; OpenSearch takes 1,024 clauses
 MANY = 2000  # passages; with fewer, scores are worked out exactly, whatever it costs
-MAX_REMEMBERED = 2_000  # terms whose frequency is kept
+MAX_REMEMBERED = 6_000  # terms whose frequency is kept
 END = 1 << 30  # past any position
 
 
@@ -50,7 +50,8 @@ class ScopedReader:
 
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
         if len(self._frequencies) > MAX_REMEMBERED:
-            self._frequencies = {}
+            # The commonest terms are asked for most, and cost the engine the most to count.
+            self._frequencies = dict(Counter(self._frequencies).most_common(MAX_REMEMBERED // 2))
         known, asked = self._frequencies, dict.fromkeys(terms)
         if new := [term for term in asked if term not in known]:
             known.update(zip(new, self._selection.count(new), strict=True))
