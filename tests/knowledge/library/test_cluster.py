@@ -99,7 +99,7 @@ def test_a_partial_or_late_search_is_an_error_and_not_an_empty_result(server, cl
     selection = OpenSearchSnapshot(cluster, "a", None, [], bool).select(Scope({1}, "2026-01-01"))
     server.replies = [(200, {"responses": [EMPTY]}), reply, reply]
     assert selection.count(["refund"]) == [0]
-    for ask in (lambda: selection.count(["a"]), lambda: selection.best({"a": Weight(1, 1)}, 5)):
+    for ask in (lambda: selection.count(["a"]), lambda: selection.best({"a": Weight(1, 1)}, 5, ())):
         with pytest.raises(Fault) as raised:
             ask()
         assert raised.value.code == "INDEX_UNAVAILABLE" and "127.0.0.1" not in str(raised.value)

@@ -161,10 +161,16 @@ def test_questions_are_answered_while_a_sync_runs(shelf):
     assert len(shelf.found("refund", library=library)) == 2
 
 
+def rewrite(path, content):
+    """As a new file, since this process may still have the old one mapped into its memory."""
+    path.unlink()
+    path.write_bytes(content)
+
+
 DAMAGE = {
     "deleted": lambda path: path.unlink(),
-    "cut short": lambda path: os.truncate(path, path.stat().st_size // 2),
-    "overwritten": lambda path: path.write_bytes(b"\xff" * path.stat().st_size),
+    "cut short": lambda path: rewrite(path, path.read_bytes()[: path.stat().st_size // 2]),
+    "overwritten": lambda path: rewrite(path, b"\xff" * path.stat().st_size),
 }
 
 

@@ -35,9 +35,11 @@ def test_an_owner_adds_replaces_and_removes_files(site, visit):
     form.get_by_label("Folder").fill("office")
     form.get_by_label("hr").press("Space")
     press(form, "Upload")
-    row = view.locator("li", has_text="office/parking.md")
+    # While a file is being sent, it has a row of progress too.
+    stored = view.locator("li", has_text="olga")
+    row = stored.filter(has_text="office/parking.md")
     expect(row).to_contain_text(re.compile("Only hr.*olga.*Ready"))
-    expect(view.locator("li", has_text="bad.docx")).to_contain_text(re.compile("damaged.*Skipped"))
+    expect(stored.filter(has_text="bad.docx")).to_contain_text(re.compile("damaged.*Skipped"))
     expect(view.locator("li", has_text="a.exe")).to_contain_text("unsupported")
     assert "4321" in alice.ask(ASK_PARKING)["answer"]
     assert bob.ask(ASK_PARKING)["status"] == "NO_EVIDENCE"

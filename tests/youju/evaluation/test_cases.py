@@ -187,7 +187,7 @@ def test_history_in_a_cell(read):
         ("cases.jsonl", '{"question": ["a"]}', "line 1, question: must be text"),
         ("cases.json", "[" * 100_000, "not valid JSON"),
         ("cases.json", "[1]", "item 1 must be a JSON object"),
-        ("cases.xlsx", "not a workbook", "Cannot read"),
+        ("cases.xlsx", "PK\x03\x04 cut short", "Cannot read"),
         ("cases.md", "# Cases", "CSV, XLSX or JSON lines"),
     ],
     ids=lambda value: value[:20],
