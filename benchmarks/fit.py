@@ -48,10 +48,13 @@ WEIGHTS = {
 SHAPES = {"passage": (0, 0.005, 1), "sentence": (4, 0.001, 1), "answer": (6, 0.003, 6)}
 # A network learns to tell the sets apart, which fails on a new handbook. So the decision is the
 # mean of it and of a plain sum of these measures, in whose fitting the staff sets count for more.
-PLAIN = """merit section_chance document_chance lead heading_filled earlier concepts has_story
-    foreign lacks_figure passage_lacks_figure document_covers_mass sentence_misses_mass tiny_folder
+PLAIN = """
+    merit section_chance document_chance lead heading_filled earlier concepts has_story foreign
+    lacks_figure passage_lacks_figure document_covers_mass sentence_misses_mass tiny_folder
     tiny_foreign tiny_covers tiny_unknown tiny_lacks_focus tiny_focus_unknown tiny_misses_word
-    tiny_gives_figure foreign_misses_word relevance sentence_relevance nearness""".split()  # noqa: SIM905
+    tiny_gives_figure foreign_misses_word relevance foreign_relevance tiny_relevance
+    sentence_relevance nearness
+""".split()  # noqa: SIM905
 STAFF_IN_PLAIN, STAFF_IN_NETWORK = 3.3, 0.5
 
 

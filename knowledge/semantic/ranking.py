@@ -27,8 +27,9 @@ NEAREST = 16  # passages found by meaning, beside those found by words
 UNMATCHED = 0.8  # the index's score for one of those: this share of the least that it gave
 BY_WORDS = 0.6  # their weight in the shortlist, beside one spread of similarity
 # The reranker takes nearly all the time, so it reads only what may still change the answer.
-MAX_PASSAGES, WORTH_RERANKING = 12, 0.005
+MAX_PASSAGES, WORTH_RERANKING = 14, 0.003
 MAX_SENTENCES, WORTH_READING = 5, 0.2  # of one passage, and the chance that it needs
+DOUBTFUL = -3  # a reranker's score that speaks neither for a passage nor against it
 FAR = 8  # a reranker's score so far behind the best is as bad as any
 
 
@@ -120,8 +121,12 @@ class SemanticRanking(Ranking):
             return {}  # the words rule it out, as when only a neighbour of a code is known
         best = ranked[0]
         at = max(range(len(best.sentences)), key=best.sentences.__getitem__)
+        relevance = self._relevance(best.reading.passage)
         return measured | {
-            "relevance": self._relevance(best.reading.passage),
+            "relevance": relevance,
+            # Words say least there: across languages, and where there is nothing to compare with.
+            "foreign_relevance": measured["foreign"] * (relevance - DOUBTFUL),
+            "tiny_relevance": measured["tiny_folder"] * (relevance - DOUBTFUL),
             "sentence_relevance": self._of_sentence(Sentence(best.reading, at)),
             "nearness": best.features["nearness"],
             "behind": best.features["behind"],

@@ -251,3 +251,8 @@ def test_in_a_long_list_a_related_item_never_stands_in_for_the_one_asked(folder)
     docs = folder({"a.md": "# 放假\n\n全体员工放假的节日：\n\n" + "\n".join(items)})
     for day, item in zip(days, items, strict=True):
         assert docs.find(f"{day}放几天").citations[0].text == item
+
+
+def test_an_hour_in_words_is_a_time(folder):
+    text = "The sauna closes at nine in the evening."
+    assert folder({"a.md": f"# House\n\n{text}"}).answer("When does the sauna close?") == text
