@@ -64,7 +64,8 @@ _SPAN = _DURATION + r"|[0-9] characters|\b(?:every|each|until)\b|每"
 _MOMENT = (
     rf"[0-9]:[0-9]|[0-9] ?[ap]m\b|\b[12][0-9]{{3}}|{_DAY}|{_DURATION}"
     r"|[0-9] ?[时点号]|世纪|周[一二三四五六日末]|[前后时]"
-    rf"|\b(?:at|by|from) {_SPELT}|\b(?:noon|midnight|morning|afternoon|evening)\b|[一二两三四五六七八九十]点"
+    rf"|\b(?:at|by|from) {_SPELT}|\b(?:noon|midnight|morning|afternoon|evening)\b"
+    r"|[一二两三四五六七八九十]点"
     r"|\b(?:before|after|when|once|until|during)\b"
 )
 _MONEY = (

@@ -46,8 +46,8 @@ _PRICE = "price|cost|amount|fee|价|金额|费"
 _YES = frozenset({"yes", "y", "true", "✓", "✔", "✅", "是", "有"})
 _ASKING = frozenset(
     """all count currently each entries entry every give item items list many much number one
-    ones record records row rows show still 一 一共 共有 个数 位 全部 共 列出 单 名 哪几 家 总共 所有
-    数量 条 现在 目前 笔 行 记录 件 人""".split()  # noqa: SIM905
+    ones record records row rows show still 一 一共 共有 个数 位 全部 共 列出 单 名 哪几 家 总共
+    所有 数量 条 现在 目前 笔 行 记录 件 人""".split()  # noqa: SIM905
 )
 
 Test = Callable[[Row], bool]
