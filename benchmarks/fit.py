@@ -36,8 +36,8 @@ SETTINGS = SearchSettings()
 # For each kind of folder: what one case weighs, what more if it has no answer, and what share of
 # that if it is answered wrongly, which is no gain in accuracy to refuse but is one in precision.
 WEIGHTS = {
-    "staff": (3, 1, 0.35),
-    "public": (1, 1, 0),
+    "staff": (3, 1, 0.55),
+    "public": (1, 1.1, 0.05),
     "small": (1.8, 1.1, 0.05),
     "policies": (1.5, 1, 0.05),
     "samples": (3, 1.7, 0.05),
@@ -45,7 +45,7 @@ WEIGHTS = {
     "changed": (0.4, 1, 0.05),
 }
 # Hidden units, weight decay, and how many networks are averaged.
-SHAPES = {"passage": (0, 0.005, 1), "sentence": (4, 0.001, 1), "answer": (6, 0.002, 6)}
+SHAPES = {"passage": (0, 0.005, 1), "sentence": (4, 0.001, 1), "answer": (6, 0.003, 6)}
 # A network learns to tell the sets apart, which fails on a new handbook. So the decision is the
 # mean of it and of a plain sum of these measures, in whose fitting the staff sets count for more.
 PLAIN = """
@@ -55,7 +55,7 @@ PLAIN = """
     tiny_gives_figure foreign_misses_word relevance foreign_relevance tiny_relevance
     sentence_relevance nearness
 """.split()  # noqa: SIM905
-STAFF_IN_PLAIN, STAFF_IN_NETWORK = 3.3, 0.4
+STAFF_IN_PLAIN, STAFF_IN_NETWORK = 3.3, 0.5
 
 
 @dataclass
