@@ -43,8 +43,12 @@ class Searcher:
         self.text = (store / "passages").open("rb")
 
     def search(self, question: str) -> list[str]:
-        found = self.retriever.retrieve([tokens(question)], k=RETRIEVED, show_progress=False)
-        return list(map(self.passage, found.documents[0]))
+        # Not `retrieve`, whose selection takes ten times as long where most passages score 0.
+        scores = self.retriever.get_scores(tokens(question) or ["?"])  # it needs at least one
+        matches = numpy.flatnonzero(scores > 0)
+        if len(matches) > RETRIEVED:
+            matches = matches[numpy.argpartition(-scores[matches], RETRIEVED)[:RETRIEVED]]
+        return [self.passage(number) for number in sorted(matches, key=lambda n: -scores[n])]
 
     def passage(self, number: int) -> str:
         start, stop = self.offsets[number : number + 2]
