@@ -5,7 +5,7 @@ from copy import copy
 from urllib.parse import SplitResult, urlsplit
 
 from httpx2 import AsyncHTTPTransport, InvalidURL
-from openai import DefaultAsyncHttpxClient
+from openai import DEFAULT_CONNECTION_LIMITS, DefaultAsyncHttpxClient
 
 from knowledge.faults import Fault
 from tools.urls import is_https_or_loopback, is_loopback
@@ -34,7 +34,7 @@ def http_client(url: str) -> DefaultAsyncHttpxClient:
     direct = is_loopback(url) or urlsplit(url).scheme == "http"
     try:
         # With a transport of its own, the client ignores the environment's proxies.
-        transport = AsyncHTTPTransport() if direct else None
+        transport = AsyncHTTPTransport(limits=DEFAULT_CONNECTION_LIMITS) if direct else None
         return DefaultAsyncHttpxClient(transport=transport, follow_redirects=False)
     except (ValueError, InvalidURL):  # its message holds the proxy's address, and any password
         raise Fault(
