@@ -71,12 +71,17 @@ def as_markdown(
     return "\n\n".join(blocks)
 
 
+def fence_for(code: str, shortest: int = 3) -> str:
+    """Longer than any run of backticks inside, so that nothing closes it early."""
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", code))])
+
+
 def _inert(word: str) -> str:
     return _code_span(word) if re.search(_ACTIVE, word) else word
 
 
 def _code_span(word: str) -> str:
-    fence = "`" * (1 + max(map(len, re.findall("`+", word)), default=0))
+    fence = fence_for(word, shortest=1)
     return f"{fence} {word} {fence}" if "`" in word else f"`{word}`"
 
 
@@ -149,10 +154,9 @@ def _prose(lines: Sequence[_Line]) -> str:
 
 
 def _code(line: _Line) -> list[str]:
-    """With a fence longer than any run of backticks inside, so that nothing closes it early."""
     opening, *body, _ = line.text.split("\n")
     body = [row for each in body for row in each.rstrip("\t").split("\r")]
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", "\n".join(body))), default=0))
+    fence = fence_for("\n".join(body))
     language = re.sub(r"[^\w+#.-]", "", opening)
     return [fence + language, *body, fence, *filter(None, [line.mark])]
 

@@ -33,12 +33,8 @@ class Check:
     def __init__(
         self, reply: str, question: str, sources: Mapping[str, Source], numbered: bool = False
     ) -> None:
-        self.question, self.sources, self.language = (
-            question,
-            sources,
-            language_of(question or reply),
-        )
-        self.numbered = numbered
+        self.sources, self.numbered = sources, numbered
+        self.language = language_of(question or reply)
         reply, self.gaps = take_gaps(reply, sources.values())
         texts = "".join(f"\n{source.text}" for source in sources.values())
         blocks = parse(*take_citations(reply, numbered), texts)

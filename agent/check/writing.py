@@ -1,10 +1,10 @@
 """Blocks and their parts as Markdown again, the way that they were written."""
 
-import re
 from collections.abc import Iterator
 
 from agent.check.claims import Claim
 from agent.check.markdown import CELL_BREAK, Block, Container
+from agent.verbatim import fence_for
 
 
 def in_containers(written: list[tuple[Block, str]]) -> Iterator[str]:
@@ -63,7 +63,7 @@ def between(block: Block, end: int, start: int) -> str:
 
 
 def fenced(code: str, language: str, marks: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    fence = fence_for(code)
     return f"{fence}{language}\n{code}\n{fence}" + f"\n{marks}" * bool(marks)
 
 

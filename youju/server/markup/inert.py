@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from pyromark import Markdown, Options
 
+from agent.verbatim import fence_for
+
 PASSES = 4
 
 _PARSER = Markdown(options=Options.ENABLE_TABLES)
@@ -49,7 +51,7 @@ def inert(markdown: str) -> str:
 
 
 def code_block(text: str) -> str:
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    fence = fence_for(text)
     return f"{fence}\n{text.encode(errors='replace').decode()}\n{fence}"
 
 
