@@ -7,7 +7,7 @@ from agent.excerpts import NO_ANSWER
 from agent.outcome import Outcome, Stopped, Unanswered, status_of
 from agent.result import Candidate, Result, Step, candidate, located
 from agent.run import Call, Notices, Run
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.language import Message
 from knowledge.readers.blocks import MARK
 from knowledge.terms import index_terms
@@ -63,7 +63,7 @@ def explained(run: Run, outcome: Outcome) -> Outcome:
     if not run.context.searches or run.context.seconds_left <= 0:
         return outcome
     reply = outcome.reply
-    with suppress(Fault):  # an index that fails now takes nothing from the result
+    with suppress(YoujuError):  # an index that fails now takes nothing from the result
         reply = reply.adding(notices=_unread_files(run, outcome))
         if isinstance(outcome, Unanswered) and (lack := run.context.lack()):
             text = reply.text or lack.say(run.language)

@@ -5,7 +5,7 @@ from typing import Self, assert_never
 
 from agent.result import Status, status_of_fault
 from agent.run import Notices
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.passage import Quote
 from tools.tool import Data
 
@@ -50,7 +50,7 @@ class Done:
 class Stopped:
     """By a guard or a fault. The reply tells what had been done by then."""
 
-    fault: Fault
+    error: YoujuError
     reply: Reply = field(default_factory=Reply)
 
 
@@ -66,6 +66,6 @@ def status_of(outcome: Outcome) -> Status:
             return Status.NO_EVIDENCE
         case Done():
             return Status.DONE
-        case Stopped(fault):
-            return status_of_fault(fault)
+        case Stopped(error):
+            return status_of_fault(error)
     assert_never(outcome)

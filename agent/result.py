@@ -7,7 +7,7 @@ from typing import Any, NotRequired
 from typing_extensions import TypedDict
 
 from agent.request import Mode, Request, new_id
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.language import language_of
 from knowledge.passage import Passage, Place
 from tools.tool import Rejected
@@ -83,7 +83,7 @@ class Result(TypedDict):
     error: Notice | None
 
 
-def status_of_fault(fault: Fault) -> Status:
+def status_of_fault(fault: YoujuError) -> Status:
     if fault.code == "APPROVAL_REQUIRED":
         return Status.APPROVAL_REQUIRED
     if fault.code in ("LIMIT_REACHED", "DEADLINE"):
@@ -91,7 +91,7 @@ def status_of_fault(fault: Fault) -> Status:
     return Status.REJECTED if isinstance(fault, Rejected) else Status.FAILED
 
 
-def failure(request: Request, fault: Fault) -> Result:
+def failure(request: Request, fault: YoujuError) -> Result:
     """The result of a request that failed before any runner could take it."""
     message = fault.message.say(language_of(request.question))
     error: Notice = {"code": fault.code, "message": message}

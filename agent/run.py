@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from agent.request import Mode, Request
 from agent.result import Source
 from agent.settings import AgentSettings
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.language import Language, Message
 from knowledge.passage import Quote
 from tools.context import Context
@@ -52,7 +52,7 @@ class Call:
     approval: str | None = None  # the id under which it is filed
     ran: bool = False
     data: Data | None = None
-    fault: Fault | None = None
+    fault: YoujuError | None = None
     notices: Notices = field(default_factory=dict)
     seconds: float = 0.0
     events: tuple[str, ...] = ()

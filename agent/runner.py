@@ -26,7 +26,7 @@ from agent.result import Result
 from agent.run import TIME_SPENT, Call, Listener, Meter, Run
 from agent.settings import AgentSettings
 from agent.threads import in_thread
-from knowledge.faults import Fault, needs_extra
+from knowledge.errors import YoujuError, needs_extra
 from knowledge.language import Message, language_of
 from knowledge.library import Library
 from tools.context import Context
@@ -74,7 +74,7 @@ class Runner:
         return next(reversed(run.calls), None), result
 
     async def approve(self, approval_id: str, user: str, groups: Collection[str] = ()) -> Result:
-        """Carry out a waiting call. Raises a `Fault` if this user cannot approve it now.
+        """Carry out a waiting call. Raises a `YoujuError` if this user cannot approve it now.
 
         A call that is refused before its tool is entered goes on waiting.
         """
@@ -148,7 +148,7 @@ class Runner:
         except Exception as error:
             draft = Stopped(_as_fault(run, error))
         except asyncio.CancelledError:
-            self._log(run, stopped(run, Fault("CANCELLED", "The caller left.")), started)
+            self._log(run, stopped(run, YoujuError("CANCELLED", "The caller left.")), started)
             raise
         return await in_thread(lambda: self._finish(profile, draft, started))
 
@@ -199,7 +199,10 @@ class Runner:
                 from agent.records.recordings import keep
 
                 keep(run, result)
-        except (OSError, Fault) as error:  # a write may have happened, so the result must get out
+        except (
+            OSError,
+            YoujuError,
+        ) as error:  # a write may have happened, so the result must get out
             why = error.strerror if isinstance(error, OSError) else error.message.say(run.language)
             message = f"{NOT_LOGGED.say(run.language)} {why}"
             result["notices"].append({"code": "NOT_LOGGED", "message": message})
@@ -210,18 +213,18 @@ async def _opinion(model: Model, meter: Meter, prompt: str, message: str) -> str
     """One that is late or lost is no outage: code then judges alone."""
     try:
         return await model.ask(prompt, message, meter)
-    except Fault:
+    except YoujuError:
         return ""
 
 
-def _as_fault(run: Run, error: Exception) -> Fault:
-    if isinstance(error, Fault):
+def _as_fault(run: Run, error: Exception) -> YoujuError:
+    if isinstance(error, YoujuError):
         return error
     if isinstance(error, TimeoutError):
         return TIME_SPENT
     logger.error("run %s failed", run.id, exc_info=error)
     name = type(error.__cause__ or error).__name__
-    return Fault(
+    return YoujuError(
         "INTERNAL",
         f"An unexpected {name} stopped the run. Set YOUJU_DEBUG=1 to see where.",
         f"运行因意外的 {name} 而中止。设置 YOUJU_DEBUG=1 可查看出错位置。",

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from datetime import date, datetime
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 
 _MONTHS = "january february march april may june july august september october november december"
 _CLOCK = r"(?:t|\s+)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?\s*(?:[ap]m|z|[+-]\d\d(?::?\d\d)?)?$"
@@ -12,7 +12,7 @@ _DIGITS = dict(zip("〇○零一二三四五六七八九", "000123456789", stric
 
 
 def parse_date(value: object) -> date:
-    """Raises a Fault if it is no whole date, or could be two (01/02/2026)."""
+    """Raises a YoujuError if it is no whole date, or could be two (01/02/2026)."""
     if isinstance(value, date):
         return value.date() if isinstance(value, datetime) else value
     shown = str(value)[:40]
@@ -24,13 +24,13 @@ def parse_date(value: object) -> date:
             continue
     if len(days) > 1:
         first, second = sorted(days)
-        raise Fault(
+        raise YoujuError(
             "BAD_DATE",
             f"{shown!r} could mean {first} or {second}. Write the year first, as these are.",
             f"{shown!r} 可能是 {first}，也可能是 {second}。请按“年-月-日”书写。",
         )
     if not days:
-        raise Fault(
+        raise YoujuError(
             "BAD_DATE",
             f"{shown!r} is not a date. Write year, month and day, such as 2026-01-31.",
             f"{shown!r} 不是日期。请写明年、月、日，例如 2026-01-31。",

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.language import Message
 
 RULES_FILE = "youju.toml"
@@ -93,7 +93,7 @@ class Listing:
         self.refused: dict[str, Message] = {}  # what cannot even be handed to a reader
         self._data_dir = real(data_dir)
         if self._data_dir == self.folder:
-            raise Fault(
+            raise YoujuError(
                 "BAD_DATA_DIR",
                 "The data folder cannot be the knowledge folder itself. Change --data-dir.",
                 "数据文件夹不能就是知识文件夹。请修改 --data-dir。",
@@ -172,7 +172,7 @@ class Listing:
 
     def _unreadable(self, prefix: str, error: OSError) -> None:
         if not prefix:
-            raise Fault(
+            raise YoujuError(
                 "NO_KNOWLEDGE",
                 f"Cannot read the knowledge folder '{self.folder.name}': {error.strerror}. "
                 "Check --knowledge.",

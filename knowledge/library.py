@@ -13,8 +13,8 @@ from knowledge.access.held import Held, Holds
 from knowledge.access.limits import Limits
 from knowledge.access.patterns import is_under
 from knowledge.access.rules import SAMPLES
+from knowledge.errors import YoujuError, needs_extra, without_paths
 from knowledge.evidence.search import find
-from knowledge.faults import Fault, needs_extra, without_paths
 from knowledge.folder import Listing, place_of, real
 from knowledge.index.catalog import Entry, Skipped, Summary
 from knowledge.index.engine import Engine, Snapshot
@@ -149,7 +149,7 @@ class Library:
         """False if the next question would sync first. It does not look at the folder's files."""
         try:
             return bool((synced := self._synced) and self._holds(synced))
-        except Fault:
+        except YoujuError:
             return False
 
     def lack(self) -> Message | None:
@@ -183,7 +183,7 @@ class Library:
     def _resync(self) -> _Synced:
         try:
             return self._sync(None, Orders())[0]
-        except Fault as fault:
+        except YoujuError as fault:
             raise without_paths(fault) from None
 
     def _sync(self, progress: Progress | None, orders: Orders) -> tuple[_Synced, Changes]:
@@ -201,7 +201,7 @@ class Library:
                     self._semantic.update(snapshot, progress)
                 synced = _Synced(survey, snapshot, lru_cache(128)(partial(ScopedReader, snapshot)))
             except OSError as error:
-                raise Fault(
+                raise YoujuError(
                     "INDEX_FAILED",
                     f"Cannot keep the index in the data folder: {error.strerror}. "
                     "Check --data-dir.",

@@ -11,8 +11,8 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from knowledge.access.limits import Limits, audience_of
 from knowledge.access.patterns import parts_of
 from knowledge.dates import parse_date
+from knowledge.errors import YoujuError
 from knowledge.evidence.settings import SearchSettings
-from knowledge.faults import Fault
 from knowledge.readers.decoding import decode
 from knowledge.semantic.settings import SemanticSettings
 from knowledge.strict import Strict
@@ -21,7 +21,7 @@ from knowledge.strict import Strict
 def _day(value: object) -> date:
     try:
         return parse_date(value)
-    except Fault as fault:
+    except YoujuError as fault:
         raise ValueError(str(fault)) from None
 
 
@@ -53,7 +53,7 @@ class Rule(Strict):
         parts_of(self.match)
         try:
             self.limits.checked()
-        except Fault as fault:
+        except YoujuError as fault:
             raise ValueError(str(fault)) from None
         return self
 
@@ -113,13 +113,13 @@ def read_toml(path: Path, name: str | None = None) -> dict[str, Any]:
     try:
         return tomllib.loads(decode(path.read_bytes()))
     except OSError as error:
-        raise Fault(
+        raise YoujuError(
             "BAD_CONFIG",
             f"Cannot read {name}: {error.strerror}.",
             f"无法读取 {name}：{error.strerror}。",
         ) from error
-    except (Fault, tomllib.TOMLDecodeError, RecursionError) as error:
-        raise Fault(
+    except (YoujuError, tomllib.TOMLDecodeError, RecursionError) as error:
+        raise YoujuError(
             "BAD_CONFIG",
             f"{name} is not valid TOML: {error}. Use straight quotes, and / in paths.",
             f"{name} 不是有效的 TOML：{error}。请使用半角引号，路径用 / 分隔。",

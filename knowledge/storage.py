@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
 from knowledge.access.record import Amendment, ClosedText, KnownFile, KnownRules, RecordStore
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.uploads.upload import Upload, UploadStore
 
 
@@ -51,4 +51,4 @@ class NoStorage:
         return ()
 
     def replace(self, source: str, old: Upload | None, new: Upload | None, content: bytes) -> bool:
-        raise Fault("NO_STORE", "This library has no store to keep uploads in.")
+        raise YoujuError("NO_STORE", "This library has no store to keep uploads in.")

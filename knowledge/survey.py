@@ -8,7 +8,7 @@ from pathlib import Path
 from knowledge import readers, terms
 from knowledge.access.record import KnownRules
 from knowledge.access.rules import Rules
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.folder import Added, Listing, place_of
 from knowledge.index.catalog import Basis, Catalog, Summary
 from knowledge.index.contents import Contents
@@ -98,7 +98,7 @@ class Survey:
         entries = catalog.entries.values()
         count = sum(e.indexed and not e.digest.startswith(DIGEST_PREFIX) for e in entries)
         if count > 1:
-            raise Fault(
+            raise YoujuError(
                 "EMPTY_KNOWLEDGE",
                 "The knowledge folder is suddenly empty. Is its drive mounted? The index was kept. "
                 "If the documents were removed on purpose, run `youju index --allow-empty`.",

@@ -12,7 +12,7 @@ _PROGRAM = """
 import json, os, sys
 from pathlib import Path
 from agent.gate import approvals
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools import tasks
 from tools.store import Store, StoreSettings, migrations
 

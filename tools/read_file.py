@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import Field, field_validator
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.readers import format_of
 from knowledge.strict import Strict
 from tools.context import Context
@@ -22,8 +22,8 @@ class Document(Strict):
     def _known_format(cls, path: str) -> str:
         try:
             format_of(Path(path))
-        except Fault as fault:
-            raise Rejected("PATH_REFUSED", *fault.message) from None
+        except YoujuError as error:
+            raise Rejected("PATH_REFUSED", *error.message) from None
         return path
 
 

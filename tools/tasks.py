@@ -5,7 +5,7 @@ import time
 import unicodedata
 from typing import NamedTuple
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools.store import Store, digest
 
 MAX_TITLE = 2000
@@ -26,7 +26,7 @@ def create_task(store: Store, user: str, request_id: str, title: str) -> Task:
     """The same user, request id and title give the same task, however often they are sent."""
     title = title.strip()
     if not 0 < len(title) <= MAX_TITLE:
-        raise Fault(
+        raise YoujuError(
             "INVALID_ARGUMENTS",
             f"A task's title needs 1 to {MAX_TITLE} characters.",
             f"任务标题须为 1 到 {MAX_TITLE} 个字符。",

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.language import Language
 from tools.context import Context
 
@@ -15,7 +15,7 @@ Data = dict[str, Any]
 Arguments = TypeVar("Arguments", bound=BaseModel)
 
 
-class ToolError(Fault):
+class ToolError(YoujuError):
     """A fault whose message a model may read: no path, address or secret."""
 
 
@@ -55,7 +55,7 @@ class Tool(Generic[Arguments]):
     target: Callable[[Context, Arguments], str] = lambda context, arguments: ""
 
 
-def envelope(data: Data | None, fault: Fault | None) -> str:
+def envelope(data: Data | None, fault: YoujuError | None) -> str:
     error = fault and {
         "code": fault.code,
         "message": str(fault) if isinstance(fault, ToolError) else "The tool failed.",

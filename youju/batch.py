@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 
 from pydantic import ConfigDict, ValidationError
 
+from knowledge.errors import YoujuError
 from knowledge.evidence.results import Turn
-from knowledge.faults import Fault
 from knowledge.readers.decoding import decode
 from knowledge.strict import Strict, explain
 from tools.tool import Rejected
@@ -38,7 +38,7 @@ class Case(NamedTuple):
     id: str | int | None
     question: str = ""
     history: tuple[Turn, ...] = ()
-    fault: Fault | None = None
+    fault: YoujuError | None = None
 
 
 def read_batch(path: Path) -> Iterator[Case]:
@@ -60,9 +60,11 @@ def read_text(path: Path) -> str:
     """The path - is standard input."""
     try:
         return decode(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
-    except (Fault, OSError) as error:
+    except (YoujuError, OSError) as error:
         why = error.strerror if isinstance(error, OSError) else error
-        raise Fault("BAD_BATCH", f"Cannot read {path}: {why}", f"无法读取 {path}：{why}") from None
+        raise YoujuError(
+            "BAD_BATCH", f"Cannot read {path}: {why}", f"无法读取 {path}：{why}"
+        ) from None
 
 
 def id_in(line: str) -> str | int | None:

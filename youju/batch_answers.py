@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from agent.result import Result, failure
 from knowledge.cores import worker_count
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from youju.app import App
 from youju.approving import with_commands
 from youju.batch import Case
@@ -50,7 +50,7 @@ class _Answerer:
             if case.fault:
                 raise case.fault
             result = with_commands(self._loop.run(self._runner.ask(request)), self._app, request)
-        except Fault as fault:
+        except YoujuError as fault:
             result = failure(request, fault)
         return result if case.id is None else {**result, "id": case.id}
 
@@ -71,7 +71,9 @@ def _shared(options: Namespace, cases: Sequence[Case], workers: int) -> Iterator
     try:
         yield pool.map(_answer_in_worker, cases, chunksize=CHUNK)
     except BrokenProcessPool:
-        raise Fault("WORKER_LOST", "A worker ended early. The lines so far are whole.") from None
+        raise YoujuError(
+            "WORKER_LOST", "A worker ended early. The lines so far are whole."
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 

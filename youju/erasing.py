@@ -7,7 +7,7 @@ from pathlib import Path
 
 from agent.gate import approvals
 from agent.records.run_log import fingerprint
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools.store import Store
 
 
@@ -25,7 +25,7 @@ def erase(store: Store, output_dir: Path | None, user: str) -> None:
         with suppress(FileNotFoundError):
             shutil.rmtree(own_folder(store, output_dir, user))
     except OSError as error:
-        raise Fault(
+        raise YoujuError(
             "FILES_NOT_ERASED",
             f"The saved files could not be erased: {error.strerror}. The rest is gone.",
             f"未能清除保存的文件：{error.strerror}。其余数据已清除。",

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 
 from agent.request import Request, new_id
 from agent.threads import in_thread
-from knowledge.faults import Fault, without_paths
+from knowledge.errors import YoujuError, without_paths
 from knowledge.strict import Strict, explain
 from tools.search_docs import search_docs
 from tools.tool import Rejected, ToolError, envelope
@@ -81,7 +81,9 @@ class Offer:
             return await self._through_gate(call.name, arguments)
         except ValidationError as error:
             return _failure(Rejected("INVALID_ARGUMENTS", f"Wrong arguments. {explain(error)}"))
-        except Fault as fault:  # a model may read it, and its user may not see every file's name
+        except (
+            YoujuError
+        ) as fault:  # a model may read it, and its user may not see every file's name
             return _failure(ToolError(fault.code, *without_paths(fault).message))
 
     def _catch_up(self) -> None:
@@ -105,7 +107,9 @@ class Offer:
         call, result = await self._app.runner.call(request, name, arguments)
         if call and call.data:
             return _reply(json.loads(envelope(call.data, None)), failed=False)
-        return _failure(call.fault if call and call.fault else Fault("FAILED", result["answer"]))
+        return _failure(
+            call.fault if call and call.fault else YoujuError("FAILED", result["answer"])
+        )
 
 
 def _tool(name: str, description: str, arguments: type[Strict]) -> types.Tool:
@@ -117,7 +121,7 @@ def _tool(name: str, description: str, arguments: type[Strict]) -> types.Tool:
     )
 
 
-def _failure(fault: Fault) -> types.CallToolResult:
+def _failure(fault: YoujuError) -> types.CallToolResult:
     """A search that finds nothing has worked."""
     return _reply(json.loads(envelope(None, fault)), failed=fault.code != "NOT_FOUND")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from agent.request import DEFAULT_CALLS, DEFAULT_SECONDS, LAST_STAGE, MODES, PROFILES, Request
 from knowledge.dates import parse_date
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 
 MAX_NAME = 200
 
@@ -120,5 +120,5 @@ def path(text: str) -> Path:
 def day(text: str) -> date:
     try:
         return parse_date(text)
-    except Fault as fault:
-        raise ArgumentTypeError(str(fault)) from None
+    except YoujuError as error:
+        raise ArgumentTypeError(str(error)) from None

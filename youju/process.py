@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from youju.terminal import plain
 
 INTERRUPTED = 130
@@ -36,10 +36,10 @@ def guarded(command: Callable[[], int]) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except (Fault, OSError) as fault:
+    except (YoujuError, OSError) as error:
         if debug:
             raise
-        print(plain(f"youju: {fault}"), file=sys.stderr)
+        print(plain(f"youju: {error}"), file=sys.stderr)
         return 1
 
 

@@ -2,7 +2,7 @@
 
 from threading import Lock
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.folder import settled_stamp, stamp_at
 from youju.app import App
 from youju.settings import DEFAULT_CONFIG, load_settings
@@ -17,7 +17,7 @@ class Refresher:
         """Blocks. While the file is broken it raises, rather than go on under the old groups."""
         app, config = self._app, self._app.config
         if config is None and DEFAULT_CONFIG.exists():  # its rules may close what is open now
-            raise Fault(
+            raise YoujuError(
                 "BAD_CONFIG",
                 f"{DEFAULT_CONFIG} has appeared since youju started. Start it again.",
                 f"youju 启动后出现了 {DEFAULT_CONFIG}，请重新启动。",
@@ -28,9 +28,9 @@ class Refresher:
             stamp = settled_stamp(config)
             try:
                 app.settings = app.runner.settings = load_settings(config)
-            except Fault as fault:  # its message may name other users and closed folders
-                raise Fault(
-                    fault.code,
+            except YoujuError as error:  # its message may name other users and closed folders
+                raise YoujuError(
+                    error.code,
                     f"{config.name} is missing or not valid. `youju doctor` says why.",
                     f"{config.name} 不存在或有误。运行 `youju doctor` 可查看原因。",
                 ) from None

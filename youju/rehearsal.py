@@ -14,8 +14,8 @@ from agent.models.model import Model, Send
 from agent.request import DEFAULT_SECONDS, Mode, Request
 from agent.run import Meter, Run
 from agent.runner import Runner
+from knowledge.errors import YoujuError
 from knowledge.evidence.results import Turn
-from knowledge.faults import Fault
 from knowledge.passage import Passage, Place
 from tools.search_docs import search_docs
 
@@ -84,7 +84,7 @@ async def rehearse(
     result = await runner.ask(request)
     runner.models[mode] = real
     if error := result["error"]:
-        raise Fault(error["code"], error["message"])
+        raise YoujuError(error["code"], error["message"])
     notes = [notice["message"] for notice in result["notices"] if notice["code"] == "PROMPT_CUT"]
     if not steered.called_a_tool[0]:
         notes.append(NO_CALL)

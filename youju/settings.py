@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 
 from agent.settings import AgentSettings
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.readers.decoding import decode
 from knowledge.settings import KnowledgeSettings, read_toml
 from knowledge.strict import explain
@@ -28,7 +28,7 @@ def load_settings(config: Path | None) -> Settings:
         return Settings.model_validate(read_toml(config) if config else {})
     except ValidationError as error:
         why = explain(error)
-        raise Fault("INVALID_SETTINGS", f"{config}: {why}", f"{config} 有误：{why}") from None
+        raise YoujuError("INVALID_SETTINGS", f"{config}: {why}", f"{config} 有误：{why}") from None
 
 
 def load_environment() -> None:
@@ -39,8 +39,8 @@ def load_environment() -> None:
 
         try:
             text = decode(file.read_bytes())
-        except Fault as fault:
-            raise Fault(fault.code, *(f".env: {why}" for why in fault.message)) from None
+        except YoujuError as fault:
+            raise YoujuError(fault.code, *(f".env: {why}" for why in fault.message)) from None
         for name, value in dotenv_values(stream=io.StringIO(text)).items():
             if value and not os.environ.get(name):
                 os.environ[name] = value

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.readers.decoding import decode
 from knowledge.strict import Strict, explain
 from tools.tool import Rejected
@@ -24,7 +24,7 @@ def read_stored_calls(path: Path) -> list[str]:
         for value in _values(decode(path.read_bytes())):
             for call in value if isinstance(value, list) else [value]:
                 questions.append(StoredCall.model_validate(call).input)
-    except (ValueError, RecursionError, Fault) as error:
+    except (ValueError, RecursionError, YoujuError) as error:
         why = explain(error) if isinstance(error, ValidationError) else error
         raise Rejected(
             "INVALID_REQUEST",

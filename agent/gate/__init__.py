@@ -20,7 +20,7 @@ from agent.gate import approvals, waiting_calls
 from agent.gate.approvals import Approval, Approver
 from agent.run import TIME_SPENT, Call, Event, Origin, Run
 from agent.threads import in_thread
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.strict import explain
 from tools.tool import Data, PassingError, Rejected, Tool, ToolError
 
@@ -107,7 +107,7 @@ class Gate:
                 needs_approval = call.write or call.unclear or call.approval
                 call.data = await (self._if_approved if needs_approval else self._enter)(call)
                 self.run.tell(Event("after", call))
-        except Fault as fault:
+        except YoujuError as fault:
             call.fault = fault
         except asyncio.CancelledError:
             if call.data is None:
@@ -136,14 +136,16 @@ class Gate:
         await in_thread(lambda: approvals.claim(store, approval.id, *approver, shared=shared))
 
         def finish(outcome: Data, ok: bool | None) -> None:
-            with suppress(Fault):  # the write must still be reported; its record becomes unknown
+            with suppress(
+                YoujuError
+            ):  # the write must still be reported; its record becomes unknown
                 approvals.finish(store, approval.id, outcome, ok, call.report(self.run.language))
 
         try:
             # Set at once: it has happened, even if the deadline comes while that is noted.
             call.data = data = await self._enter(call)
         except BaseException as error:
-            call.fault = error if isinstance(error, Fault) else TIME_SPENT
+            call.fault = error if isinstance(error, YoujuError) else TIME_SPENT
             outcome, ok = {"code": call.fault.code}, None if call.unconfirmed else False
             with suppress(TimeoutError):
                 await asyncio.wait_for(in_thread(lambda: finish(outcome, ok)), RECORD_SECONDS)
@@ -165,11 +167,11 @@ class Gate:
         try:
             data = work() if inspect.iscoroutinefunction(work.func) else await in_thread(work)
             return await data if isinstance(data, Awaitable) else data
-        except Fault:
+        except YoujuError:
             raise
         except Exception as error:
             name = type(error).__name__
-            raise Fault(
+            raise YoujuError(
                 "TOOL_FAILED",
                 f"{call.name} failed with {name}.",
                 f"{call.name} 运行出错：{name}。",

@@ -16,7 +16,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
 from agent.result import Source
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.language import Message
 from knowledge.view import View
 from tools.store import Connection, Store, digest
@@ -239,7 +239,7 @@ def _find(source: Store | Connection, id: str, user: str, groups: Collection[str
     for approval in _select(source, "id = ?", id.strip().upper()):
         if user == approval.user or approval.may_approve(user, groups):
             return approval
-    raise Fault("NOT_FOUND", "You have no approval with this id.", "你没有这个编号的审批。")
+    raise YoujuError("NOT_FOUND", "You have no approval with this id.", "你没有这个编号的审批。")
 
 
 def _decide(store: Store, id: str, user: str, groups: Collection[str], state: State) -> Approval:

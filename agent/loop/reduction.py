@@ -16,7 +16,7 @@ from agent.models.model import Model
 from agent.records.run_log import append
 from agent.run import Call, Run
 from agent.threads import in_thread
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.language import Message
 from knowledge.terms import index_terms
 from tools.tool import Data
@@ -87,10 +87,10 @@ class _Reduction:
             async with asyncio.timeout(self.deadline - started), self.turns:
                 reply = await self.model.ask(PROMPT, asked, self.run.meter)
             notes, outcome = _notes(reply, batch), "OK"
-        except (Fault, TimeoutError) as error:
+        except (YoujuError, TimeoutError) as error:
             self.failed = True
             notes = await in_thread(lambda: _excerpts(question, batch, room))
-            outcome = error.code if isinstance(error, Fault) else "TIMEOUT"
+            outcome = error.code if isinstance(error, YoujuError) else "TIMEOUT"
         await _log(self.run, batch, notes, outcome, started)
         return notes
 
@@ -103,7 +103,7 @@ def _notes(reply: str, batch: list[Data]) -> list[Data]:
         if (own := [line for line in lines if passage["id"] in line])
     ]
     if not notes and not re.fullmatch(r"\W*NONE\W*", reply):
-        raise Fault("BAD_REPLY", "The notes name no passage.")
+        raise YoujuError("BAD_REPLY", "The notes name no passage.")
     return notes
 
 

@@ -7,14 +7,14 @@ from urllib.parse import SplitResult, urlsplit
 from httpx2 import AsyncHTTPTransport, InvalidURL
 from openai import DEFAULT_CONNECTION_LIMITS, DefaultAsyncHttpxClient
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools.urls import is_https_or_loopback, is_loopback
 
 
 def setting(variable: str, given: str | None = None) -> str:
     value = (given or os.environ.get(variable, "")).strip()
     if not value or "<" in value:  # as in the placeholders of .env.example
-        raise Fault(
+        raise YoujuError(
             "NOT_CONFIGURED",
             f"{variable} is not set. Copy .env.example to .env and fill it in, or set it in the "
             "environment.",
@@ -23,7 +23,7 @@ def setting(variable: str, given: str | None = None) -> str:
     return value
 
 
-def secure_url(url: str, otherwise: Fault, plain_http_host: str | None = None) -> SplitResult:
+def secure_url(url: str, otherwise: YoujuError, plain_http_host: str | None = None) -> SplitResult:
     if not is_https_or_loopback(url, plain_http_host):
         raise copy(otherwise)
     return urlsplit(url)
@@ -37,7 +37,7 @@ def http_client(url: str) -> DefaultAsyncHttpxClient:
         transport = AsyncHTTPTransport(limits=DEFAULT_CONNECTION_LIMITS) if direct else None
         return DefaultAsyncHttpxClient(transport=transport, follow_redirects=False)
     except (ValueError, InvalidURL):  # its message holds the proxy's address, and any password
-        raise Fault(
+        raise YoujuError(
             "BAD_PROXY",
             "A proxy setting cannot be used. HTTPS_PROXY, HTTP_PROXY and ALL_PROXY must begin with "
             "http://, https:// or socks5://, and NO_PROXY must be a list of hosts.",

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from openai import APIConnectionError, APIStatusError
 
 from agent.models.model import Outage
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 
 BAD_REPLY = Outage(
     "BAD_REPLY", "The model's reply was incomplete or unreadable.", "模型的回复不完整或无法解析。"
@@ -25,24 +25,24 @@ UNTRUSTED = Outage(  # a hotel's sign-in page looks the same, and passes
     "file in SSL_CERT_FILE.",
     "服务的证书不受信任。如果证书由你的公司签发，请在 SSL_CERT_FILE 中指定其根证书文件。",
 )
-FILTERED = Fault(
+FILTERED = YoujuError(
     "CONTENT_FILTERED",
     "The service's content filter blocked this request. Reword the question, or review the filter.",
     "请求被服务的内容过滤器拦截。请换一种问法，或检查过滤器设置。",
 )
-NO_CREDIT = Fault(
+NO_CREDIT = YoujuError(
     "NO_CREDIT",
     "The service wants payment. Top up the account's balance, or check its billing.",
     "服务要求付费。请为账户余额充值，或检查账单。",
 )
-CONTEXT_TOO_SMALL = Fault(
+CONTEXT_TOO_SMALL = YoujuError(
     "CONTEXT_TOO_SMALL",
     "The request is longer than the model's context. Give the server a larger one (llama.cpp: "
     "--ctx-size, vLLM: --max-model-len), or lower --budget.",
     "请求超出了模型的上下文长度。请调大服务端的上下文（llama.cpp：--ctx-size；vLLM："
     "--max-model-len），或调低 --budget。",
 )
-REDIRECTED = Fault(
+REDIRECTED = YoujuError(
     "REDIRECTED",
     "The service answered with a redirect, which is not followed. Set its final address.",
     "服务返回了重定向，youju 不会跟随。请填写最终地址。",
@@ -50,7 +50,7 @@ REDIRECTED = Fault(
 
 
 class Symptom(NamedTuple):
-    fault: Fault
+    fault: YoujuError
     statuses: Container[int]
     words: str = ""  # a pattern for the error's body, where the status alone does not tell
 
@@ -67,9 +67,9 @@ OF_ANY_SERVICE = [
 ]
 
 
-def diagnose(cause: BaseException, symptoms: Sequence[Symptom]) -> Fault:
+def diagnose(cause: BaseException, symptoms: Sequence[Symptom]) -> YoujuError:
     """The first symptom that fits decides."""
-    if isinstance(cause, Fault):
+    if isinstance(cause, YoujuError):
         return cause
     if isinstance(cause, APIConnectionError):
         return copy(UNTRUSTED if "CERTIFICATE_VERIFY" in str(cause.__cause__) else NO_CONNECTION)
@@ -87,7 +87,7 @@ def diagnose(cause: BaseException, symptoms: Sequence[Symptom]) -> Fault:
         )
     code = re.findall(r"^[A-Za-z_]{1,40}$", str(cause.code or ""))
     detail = ", ".join([f"HTTP {status}", *code])
-    return Fault(
+    return YoujuError(
         "MODEL_REFUSED",
         f"The service refused the request ({detail}). Check that the model supports tool calls, "
         "and any temperature or extra_body in the settings.",

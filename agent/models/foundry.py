@@ -15,45 +15,45 @@ from agent.models.remote import Remote
 from agent.models.sign_in import SignIn
 from agent.run import Meter
 from agent.settings import ModelSettings
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 
 # The portal shows endpoints with the API's own path at the end, which the client adds again.
 API_PATH = r"(?<!/api/projects)/openai(/.*)?$|/+$"
 
-INSECURE = Fault(
+INSECURE = YoujuError(
     "INSECURE_ENDPOINT",
     "FOUNDRY_PROJECT_ENDPOINT must be an https:// address. Plain http is for this machine only.",
     "FOUNDRY_PROJECT_ENDPOINT 必须是 https:// 地址；只有本机地址可以用 http。",
 )
-WRONG_TENANT = Fault(
+WRONG_TENANT = YoujuError(
     "WRONG_TENANT",
     "You are signed in to another tenant than the project's. Set AZURE_TENANT_ID to the project's "
     "tenant, or run `az login --tenant TENANT`.",
     "当前登录的租户（tenant）不是项目所在的租户。请把 AZURE_TENANT_ID 设为项目的租户，"
     "或运行 `az login --tenant TENANT`。",
 )
-NETWORK_RULE = Fault(
+NETWORK_RULE = YoujuError(
     "NETWORK_BLOCKED",
     "The resource's network rules turned this machine away (HTTP 403). Connect through its private "
     "endpoint or VPN, or have this address added to its firewall.",
     "资源的网络规则拒绝了这台机器（HTTP 403）。请通过专用终结点或 VPN 连接，"
     "或把本机地址加入其防火墙。",
 )
-NO_ROLE = Fault(
+NO_ROLE = YoujuError(
     "PERMISSION_DENIED",
     "You are signed in, but may not use this project. Have the Azure AI User (Foundry User) role "
     "assigned to you on it, and allow a few minutes.",
     "已登录，但无权使用该项目。请在项目上为你分配 Azure AI User（Foundry User）角色（role），"
     "并等待几分钟。",
 )
-TOKEN_REFUSED = Fault(
+TOKEN_REFUSED = YoujuError(
     "NOT_SIGNED_IN",
     "Foundry did not accept the sign-in (HTTP 401). Run `az login` for the project's tenant, and "
     "check your role on the project. In a sovereign cloud, check FOUNDRY_SCOPE.",
     "Foundry 不接受当前登录（HTTP 401）。请用项目所在的租户运行 `az login`，"
     "并确认你在项目上的角色；主权云请检查 FOUNDRY_SCOPE。",
 )
-NOT_FOUND = Fault(
+NOT_FOUND = YoujuError(
     "MODEL_NOT_FOUND",
     "Foundry found no such project or deployment (HTTP 404). Check the endpoint in "
     "FOUNDRY_PROJECT_ENDPOINT, and that FOUNDRY_MODEL is the deployment's name.",

@@ -13,7 +13,7 @@ from agent_framework import (
 
 from agent.run import Meter, Run
 from agent.settings import ModelSettings
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.language import Message
 
 Send = Callable[[], Awaitable[None]]
@@ -29,12 +29,12 @@ LOOP: FunctionInvocationConfiguration = {
 TOO_SLOW = Message("The model did not answer in time.", "模型未能及时回答。")
 
 
-class Outage(Fault):
+class Outage(YoujuError):
     """The model cannot answer just now, though it is set up rightly."""
 
 
 class Model(ABC):
-    """Shared by all runs. Its constructor raises a `Fault` if it is not set up."""
+    """Shared by all runs. Its constructor raises a `YoujuError` if it is not set up."""
 
     reads_tools = True  # whether it must be told which tools are open, and their arguments
     name = "simulator"
@@ -54,7 +54,7 @@ class Model(ABC):
         return context.result
 
     async def ask(self, prompt: str, message: str, meter: Meter) -> str:
-        """One request with no tools. Raises a `Fault` unless a whole reply comes in time."""
+        """One request with no tools. Raises a `YoujuError` unless a whole reply comes in time."""
         raise Outage("NO_MODEL", "The simulator has no opinions.", "模拟器不能给出意见。")
 
     async def checks(self, seconds: float) -> AsyncIterator[str]:

@@ -15,36 +15,36 @@ from agent.models.diagnosis import Symptom
 from agent.models.model import LOOP
 from agent.models.remote import Remote
 from agent.settings import ModelSettings
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 
 REASONING_FIELDS = ("reasoning_content", "reasoning")
 
-INSECURE = Fault(
+INSECURE = YoujuError(
     "INSECURE_ENDPOINT",
     "OPENAI_BASE_URL must be an https:// address. Plain http is for this machine, and for one host "
     "on a network that you trust, named as plain_http_host under [models] in youju.toml.",
     "OPENAI_BASE_URL 必须是 https:// 地址。只有本机，以及 youju.toml 的 [models] 中 "
     "plain_http_host 指定的那一台可信主机，可以用 http。",
 )
-BAD_KEY = Fault(
+BAD_KEY = YoujuError(
     "NOT_SIGNED_IN",
     "The service did not accept the key. Check OPENAI_API_KEY, and that it may use this model.",
     "服务不接受该密钥。请检查 OPENAI_API_KEY，并确认它有权使用该模型。",
 )
-NOT_FOUND = Fault(
+NOT_FOUND = YoujuError(
     "MODEL_NOT_FOUND",
     "The service has no such model (HTTP 404). Check OPENAI_MODEL, and OPENAI_BASE_URL, which "
     "usually ends in /v1.",
     "服务中没有该模型（HTTP 404）。请检查 OPENAI_MODEL 和 OPENAI_BASE_URL（通常以 /v1 结尾）。",
 )
-NO_TOOL_CALLS = Fault(
+NO_TOOL_CALLS = YoujuError(
     "NO_TOOL_CALLS",
     "The server takes no tool calls for this model. Choose a model that has them, or turn them on "
     "(llama.cpp: --jinja, vLLM: --enable-auto-tool-choice and --tool-call-parser).",
     "服务端不支持该模型的工具调用。请换一个支持工具调用的模型，或开启该功能（llama.cpp：--jinja；"
     "vLLM：--enable-auto-tool-choice 和 --tool-call-parser）。",
 )
-THINKS_ONLY_IN_A_STREAM = Fault(
+THINKS_ONLY_IN_A_STREAM = YoujuError(
     "MODEL_REFUSED",
     "The service asks for a value of enable_thinking. Put `enable_thinking = false` under "
     "[models.extra_body.openai] in youju.toml.",

@@ -12,7 +12,7 @@ from azure.core.exceptions import AzureError, ServiceRequestError, ServiceRespon
 from azure.identity.aio import AzureCliCredential, EnvironmentCredential, ManagedIdentityCredential
 
 from agent.models.model import Outage
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 
 RENEW_SECONDS = 300
 LONGEST_SIGN_IN = 30.0
@@ -32,26 +32,26 @@ TOO_SLOW = Outage("SIGN_IN_TIMEOUT", "Signing in took too long.", "登录超时�
 UNREACHABLE = Outage(
     "NO_CONNECTION", "Microsoft Entra ID could not be reached.", "无法连接 Microsoft Entra ID。"
 )
-NO_IDENTITY = Fault(
+NO_IDENTITY = YoujuError(
     "NOT_SIGNED_IN",
     "No managed identity gave a token. Assign one to this host (and name it in AZURE_CLIENT_ID if "
     "it is user-assigned), or turn managed_identity off.",
     "托管标识没有给出令牌。请为此主机分配托管标识（用户分配的标识需设置 AZURE_CLIENT_ID），"
     "或关闭 managed_identity。",
 )
-NO_PRINCIPAL = Fault(
+NO_PRINCIPAL = YoujuError(
     "NOT_SIGNED_IN",
     "The service principal could not sign in. Check AZURE_TENANT_ID, AZURE_CLIENT_ID, and that "
     "AZURE_CLIENT_SECRET or the certificate is right and has not expired.",
     "服务主体登录失败。请检查 AZURE_TENANT_ID、AZURE_CLIENT_ID，"
     "并确认 AZURE_CLIENT_SECRET 或证书正确且未过期。",
 )
-NO_CLI = Fault(
+NO_CLI = YoujuError(
     "AZ_NOT_FOUND",
     "The Azure CLI (az) is not on PATH. Install it, then run `az login`.",
     "PATH 中找不到 Azure CLI（az）。请先安装，再运行 `az login`。",
 )
-NO_LOGIN = Fault(
+NO_LOGIN = YoujuError(
     "NOT_SIGNED_IN",
     "The Azure CLI gave no token. Run `az login`, and check AZURE_TENANT_ID if you have set it.",
     "Azure CLI 没有给出令牌。请运行 `az login`；若设置了 AZURE_TENANT_ID，请一并检查。",

@@ -14,7 +14,7 @@ from agent.profiles.ops import MAX_CALLS
 from agent.profiles.profile import MAX_QUESTION, Profile
 from agent.run import Call, Origin, Run
 from agent.verbatim import inline
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.language import Message
 from tools.call_api import NAME as CALL_API
 from tools.list_doc_files import list_doc_files
@@ -49,7 +49,7 @@ reply.
 
     def require_set_up(self) -> None:
         if not self.run.settings.operations:
-            raise Fault(
+            raise YoujuError(
                 "NOT_CONFIGURED",
                 "A briefing needs [[operations]] in youju.toml. `youju demo` shows one.",
                 "简报需要在 youju.toml 中配置 [[operations]]。运行 `youju demo` 可查看示例。",

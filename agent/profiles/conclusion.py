@@ -7,7 +7,7 @@ from itertools import groupby
 from agent.outcome import Answered, Done, Outcome, Reply, Stopped, Unanswered
 from agent.run import Call, Run
 from agent.verbatim import Cited, as_markdown, inline
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.language import Language, Message
 from knowledge.passage import Passage, Quote
 from tools.call_api import NAME as CALL_API
@@ -50,7 +50,7 @@ def conclude(run: Run, claim: Outcome) -> Outcome:
     return Done(reply) if acted or (isinstance(claim, Done) and reply.text) else Unanswered(reply)
 
 
-def stopped(run: Run, fault: Fault, so_far: Reply | None = None) -> Stopped:
+def stopped(run: Run, fault: YoujuError, so_far: Reply | None = None) -> Stopped:
     """A guard or a fault ended the run. What had been done by then is still told."""
     reply, language = facts(run, so_far or Reply()), run.language
     waiting = [call for call in run.calls if call.outcome == "APPROVAL_REQUIRED"]
@@ -122,7 +122,7 @@ def _with_origins(reply: Reply, call: Call, language: Language) -> Reply:
     return reply
 
 
-def _say(fault: Fault | None, reply: Reply, language: Language) -> str:
+def _say(fault: YoujuError | None, reply: Reply, language: Language) -> str:
     message = fault.message.say(language) if fault else ""
     return "" if message in reply.text else message
 

@@ -20,7 +20,7 @@ MAX_QUESTION = 2_000  # characters, where it may lead to an API
 
 
 class Profile(ABC):
-    """Made for one run. Its constructor raises a `Fault` for input that it does not take."""
+    """Made for one run. Its constructor raises a `YoujuError` for input that it does not take."""
 
     rules: ClassVar[str]  # its part of the prompt: when to use which tool
     max_calls = DEFAULT_CALLS
@@ -40,7 +40,7 @@ class Profile(ABC):
         return [call_api(operations, run.context.groups, attributes)] if operations else []
 
     def require_set_up(self) -> None:  # noqa: B027 (most need nothing)
-        """Raises a `Fault` if the settings lack what a new request needs."""
+        """Raises a `YoujuError` if the settings lack what a new request needs."""
 
     def is_open(self, tool: Tool[Any]) -> bool:
         """Whether the run has come far enough for this tool."""

@@ -14,7 +14,7 @@ from agent.profiles.conclusion import missing_call
 from agent.profiles.json_input import from_json
 from agent.profiles.profile import Profile
 from agent.run import Origin, Run
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.figures import Figure, figures
 from tools.orders import Order, order_summary, quote_order
 from tools.tool import Rejected, Tool
@@ -64,7 +64,7 @@ discount. The application shows the total, so reply with one word.
         for call in quoted:
             assert isinstance(call.arguments, Order)
             if call.data != {"total_cents": expected_total(call.arguments)}:
-                fault = Fault(
+                fault = YoujuError(
                     "VERIFICATION_FAILED",
                     "The total did not match the one worked out from your input, so none is given.",
                     "总价与按你的输入重新计算的结果不一致，因此不予给出。",

@@ -3,7 +3,7 @@
 import time
 from datetime import datetime
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools.store import Store
 
 MAX_LENGTH = 1000
@@ -15,7 +15,7 @@ def remember(store: Store, user: str, text: str, expires: datetime | None = None
     """Keep a preference. Said again, it becomes the newest and takes the new expiry."""
     text = text.strip()
     if not 0 < len(text) <= MAX_LENGTH:
-        raise Fault(
+        raise YoujuError(
             "INVALID_PREFERENCE",
             f"A preference needs 1 to {MAX_LENGTH} characters.",
             f"偏好须为 1 到 {MAX_LENGTH} 个字符。",
@@ -31,7 +31,7 @@ def remember(store: Store, user: str, text: str, expires: datetime | None = None
             (user,),
         )
         if count >= MAX_PREFERENCES:
-            raise Fault(
+            raise YoujuError(
                 "TOO_MANY_PREFERENCES",
                 f"{MAX_PREFERENCES} preferences are the most that can be kept. Remove one first.",
                 f"最多只能保存 {MAX_PREFERENCES} 条偏好，请先删除一条。",

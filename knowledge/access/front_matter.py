@@ -11,7 +11,7 @@ from functools import lru_cache
 from knowledge.access.limits import NO_LIMITS, NOBODY, Limits, audience_of
 from knowledge.access.patterns import fold
 from knowledge.dates import parse_date
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 
 MAX_VALUE = 50_000  # characters
 _RESEMBLING = {
@@ -25,7 +25,7 @@ _ENTRY = r"""["']?([\w-][\w -]*)["']?\s*[:：=](.*)"""
 _ANY_KEY = r"""(?m)(?:^|[{,.])[ \t\u3000-]{0,99}["']?(\w[\w -]{0,40})["']?\s?[:：=]|^(\w+)"""
 
 
-def declared_limits(front_matter: str) -> tuple[Limits, Fault | None]:
+def declared_limits(front_matter: str) -> tuple[Limits, YoujuError | None]:
     """With a fault the file is left out; the limits then say who may be told of that."""
     if not front_matter:
         return NO_LIMITS, None
@@ -39,8 +39,8 @@ def declared_limits(front_matter: str) -> tuple[Limits, Fault | None]:
         limits = Limits(() if names is None else audience_of(names))
         effective, expires = _day(text, "effective"), _day(text, "expires")
         return Limits(limits.audience, effective, expires, _version(text)).checked(), None
-    except Fault as fault:
-        return limits, fault
+    except YoujuError as error:
+        return limits, error
 
 
 def _day(text: str, key: str) -> str | None:
@@ -51,7 +51,7 @@ def _day(text: str, key: str) -> str | None:
 def _version(text: str) -> str | None:
     try:
         value = _value(text, "version")
-    except Fault:
+    except YoujuError:
         return None  # only a label, and other programs give the key other shapes
     return value[:80] if value and isinstance(value, str) else None
 
@@ -90,7 +90,7 @@ def _refuse_slips(entry: str, key: str) -> None:
     for match in re.finditer(_ANY_KEY, entry):
         word = (match[1] or match[2]).strip()[:40]
         if _resembles(word, key):
-            raise Fault(
+            raise YoujuError(
                 "BAD_FRONT_MATTER",
                 f"Its front matter has {word!r}. If that means '{key}:', write it so, at the "
                 "start of a line; if not, rename it.",
@@ -109,9 +109,9 @@ def _resembles(word: str, key: str) -> bool:
     return similarity >= 0.8 or bool(re.search(_RESEMBLING[key], letters))
 
 
-def _unreadable(key: str) -> Fault:
+def _unreadable(key: str) -> YoujuError:
     example = "[hr, finance]" if key == "readers" else "2026-01-31"
-    return Fault(
+    return YoujuError(
         "BAD_FRONT_MATTER",
         f"'{key}' in its front matter cannot be read. Write it once, as in: {key}: {example}",
         f"文件头里的“{key}”无法解析。请只写一次，格式如：{key}: {example}",

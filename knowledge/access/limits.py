@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 
 # A reader must belong to one group of each list.
 Audience = tuple[tuple[str, ...], ...]
@@ -33,7 +33,7 @@ class Limits(NamedTuple):
 
     def checked(self) -> "Limits":
         if self.effective and self.expires and self.effective > self.expires:
-            raise Fault(
+            raise YoujuError(
                 "BAD_DATE",
                 f"It expires ({self.expires}) before it takes effect ({self.effective}).",
                 f"失效日期（{self.expires}）早于生效日期（{self.effective}）。",

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from knowledge.access.coverage import PlacedRule
 from knowledge.access.limits import Limits
 from knowledge.access.patterns import may_match_outside, parts_of
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.folder import (
     RULE_FILES,
     RULES_FILE,
@@ -127,7 +127,7 @@ class Rules:
         try:  # The whole file is checked, or a misspelt [[document]] would read as no rules.
             return self._schema.model_validate(read_toml(path, name)).documents
         except ValidationError as error:
-            raise Fault(
+            raise YoujuError(
                 "BAD_CONFIG", f"{name}: {explain(error)}", f"{name} 有误：{explain(error)}"
             ) from None
 
@@ -140,8 +140,8 @@ def _leads_aside(path: Path, pattern: str, folder: Path) -> bool:
     return False
 
 
-def _missing(name: str) -> Fault:
-    return Fault(
+def _missing(name: str) -> YoujuError:
+    return YoujuError(
         "RULES_MISSING",
         f"This index was built under the rules in {name}, which was not found. Put it back, or "
         "name it with --config. To do without its rules, leave it empty.",

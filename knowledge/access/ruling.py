@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from knowledge.access.coverage import Coverage, Covered, PlacedRule
 from knowledge.access.limits import NO_LIMITS, Audience, Limits, joined
 from knowledge.access.rules import Rules
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.folder import Listing
 
 
 class Ruling:
-    """Raises a Fault for a `readers` rule that has never matched."""
+    """Raises a YoujuError for a `readers` rule that has never matched."""
 
     def __init__(self, rules: Rules, listing: Listing, remembered: Sequence[PlacedRule]) -> None:
         coverage = Coverage(listing)
@@ -54,10 +54,10 @@ class Ruling:
         return joined(*(rule.limits.audience for rule in rules))
 
 
-def _never_matched(rule: PlacedRule, nearest: str | None) -> Fault:
+def _never_matched(rule: PlacedRule, nearest: str | None) -> YoujuError:
     en = f"The nearest path is '{nearest}'." if nearest else "The knowledge folder is empty."
     zh = f"最接近的路径是“{nearest}”。" if nearest else "知识文件夹是空的。"
-    return Fault(
+    return YoujuError(
         "RULE_UNMATCHED",
         f"The readers rule for '{rule.name}' matches no file or folder, so no question is "
         f"answered. {en} Mend the rule, or add `optional = true` if its folder is yet to come.",

@@ -73,7 +73,7 @@ class Engine(Protocol):
         """Remove these sources' passages; with None, start an empty index beside the old."""
 
     def ready(self) -> None:
-        """Raise a Fault if it cannot serve."""
+        """Raise a YoujuError if it cannot serve."""
 
     def close(self) -> None: ...
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from knowledge.access.limits import Limits
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.index.tags import terms_of
 from knowledge.passage import Passage, Place
 from knowledge.readers import Document
@@ -18,7 +18,7 @@ class Prepared(NamedTuple):
     rows: Sequence[Row] = ()
     length: int = 0  # in terms
     front_matter: str = ""
-    omitted: tuple[Fault, ...] = ()
+    omitted: tuple[YoujuError, ...] = ()
     unrecognised: tuple[int, ...] = ()
 
 

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.passage import Passage, Place
 from knowledge.readers import limits
 from knowledge.readers.blocks import (
@@ -49,7 +49,7 @@ _ONLY_PICTURES = Omission(
 class Document(NamedTuple):
     passages: list[Passage]
     front_matter: str = ""
-    omitted: tuple[Fault, ...] = ()  # parts that were not read, such as scanned pages
+    omitted: tuple[YoujuError, ...] = ()  # parts that were not read, such as scanned pages
     unrecognised: tuple[int, ...] = ()  # pages that wait for `ocr.recognise`
 
 
@@ -59,7 +59,7 @@ class Sheet(NamedTuple):
 
 
 def read_document(path: Path, source: str, options: Options = DEFAULTS) -> Document:
-    """Raises a Fault, which says why, if the file cannot be read."""
+    """Raises a YoujuError, which says why, if the file cannot be read."""
     from knowledge.cutting import cut
     from knowledge.readers.front_matter import refuse_stray_readers
     from knowledge.readers.outline import with_headings
@@ -75,8 +75,8 @@ def read_document(path: Path, source: str, options: Options = DEFAULTS) -> Docum
     omissions = found.omissions + ([_marked(marks)] if marks else [])
     waiting = tuple(page for it in omissions if it.waiting for page in it.pages)
     if omissions and not (passages or waiting):
-        raise Fault("NO_TEXT", *(omissions[0] if found.omissions else _ONLY_PICTURES)[:2])
-    omitted = tuple(Fault("PARTLY_READ", *it[:2]) for it in omissions)
+        raise YoujuError("NO_TEXT", *(omissions[0] if found.omissions else _ONLY_PICTURES)[:2])
+    omitted = tuple(YoujuError("PARTLY_READ", *it[:2]) for it in omissions)
     return Document(passages, found.front_matter, omitted, waiting)
 
 
@@ -131,7 +131,7 @@ def read_rows(path: Path, encodings: Sequence[str] = ()) -> list[Sheet]:
     with _explained(path):
         reader = reader_of(path)
     if reader not in ("workbook", "delimited"):
-        raise Fault(
+        raise YoujuError(
             "UNSUPPORTED",
             "not a table; save it as CSV or XLSX",
             "不是表格文件，请另存为 CSV 或 XLSX",
@@ -142,17 +142,17 @@ def read_rows(path: Path, encodings: Sequence[str] = ()) -> list[Sheet]:
 
 @contextmanager
 def _explained(path: Path) -> Iterator[None]:
-    """Whatever a parser raises becomes a Fault. Its own words could hold a path or the text."""
+    """Whatever a parser raises becomes a YoujuError. Its words could hold a path or the text."""
     try:
         limits.FILE_SIZE.check(path.stat().st_size)
         yield
-    except (Fault, ImportError):
+    except (YoujuError, ImportError):
         raise
     except MemoryError as error:
         raise limits.MEMORY.fault() from error
     except Exception as error:
         if isinstance(error, OSError) and error.filename:
-            raise Fault(
+            raise YoujuError(
                 "UNREADABLE",
                 f"cannot be opened ({error.strerror})",
                 f"无法打开（{error.strerror}）",

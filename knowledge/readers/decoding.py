@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.readers import limits
 
 ENCODINGS = ("utf_8", "utf_16", "gb18030", "cp950", "cp1252")
@@ -46,7 +46,7 @@ def _decoded(data: bytes, encodings: Sequence[str], guess: bool) -> str:
                 return text
     if not encodings and re.fullmatch(_GBK, data):
         if not guess and re.fullmatch(_BIG5, data):
-            raise Fault(
+            raise YoujuError(
                 "NOT_TEXT",
                 "it could be GBK or Big5; save it as UTF-8",
                 "无法确定编码是 GBK 还是 Big5，请另存为 UTF-8",
@@ -57,7 +57,7 @@ def _decoded(data: bytes, encodings: Sequence[str], guess: bool) -> str:
     candidates = [*encodings, *ENCODINGS, *(UNMARKED if zeros else ())]
     best = from_bytes(data, cp_isolation=candidates, threshold=1.0).best()
     if best is None or "\0" in (text := str(best)):
-        raise Fault(
+        raise YoujuError(
             "NOT_TEXT",
             "not text in a known encoding; save it as UTF-8, or add its encoding to "
             "`encodings` under [index] in youju.toml",

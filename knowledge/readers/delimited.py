@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 from pathlib import Path
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.passage import Place
 from knowledge.readers import Sheet, limits
 from knowledge.readers.blocks import Block, Omission, Row, Table, ranges
@@ -73,7 +73,7 @@ def _records(text: str) -> Iterator[tuple[int, int, list[str]]]:
         if cells == [_END]:
             return
         if cells and cells[-1].endswith(_END):
-            raise Fault(
+            raise YoujuError(
                 "DAMAGED",
                 f"a quotation mark on line {line} is never closed",
                 f"第 {line} 行的引号没有闭合",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.readers import limits
 from knowledge.readers.blocks import Block
 from knowledge.readers.options import Options
@@ -58,7 +58,7 @@ def format_of(path: Path) -> str:
     for name, suffixes in FORMATS.items():
         if suffix in suffixes:
             return name
-    raise Fault(
+    raise YoujuError(
         "UNSUPPORTED",
         f"unsupported format ({suffix or 'no suffix'}); save it as PDF, DOCX, XLSX, PPTX or text",
         f"不支持的格式（{suffix or '无扩展名'}），请另存为 PDF、DOCX、XLSX、PPTX 或文本",

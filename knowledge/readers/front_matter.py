@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 
 _OPENING = re.compile(
     r"(?:[\s\ufeff\u200b]|<!--.*?-->)*+(?:(-{3,})(?:ya?ml)?|(\+{3}))[^\S\n]*\n", re.DOTALL
@@ -39,7 +39,7 @@ def refuse_stray_readers(text: str) -> None:
         if number and line.lstrip().startswith(("```", "~~~")):
             example = not example and not top.startswith(("```", "~~~"))
         elif not example and _READERS_LINE.match(line):
-            raise Fault(
+            raise YoujuError(
                 "BAD_FRONT_MATTER",
                 "it has a `readers:` line that is not in its front matter, and so closes nothing; "
                 "put it between two lines of --- at the very top of a Markdown file, or remove it "
@@ -59,7 +59,7 @@ def _split(text: str) -> tuple[str, str]:
     if closing and (has_rules or _ANY_KEY.match(matter)):
         return matter, "\n" * text.count("\n", 0, closing.end()) + text[closing.end() :]
     if has_rules:
-        raise Fault(
+        raise YoujuError(
             "BAD_FRONT_MATTER",
             "its front matter is never closed; end it with a line of ---",
             "文件头（front matter）没有结束，请在其后加一行 ---",

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.readers import Document, format_of, limits, read_document
 from knowledge.readers.formats import is_binary
 from knowledge.readers.options import DEFAULTS, Options
@@ -26,11 +26,11 @@ T = TypeVar("T")
 @overload
 def read_documents(
     files: Sequence[File], options: Options = DEFAULTS
-) -> Iterator[tuple[str, Document | Fault]]: ...
+) -> Iterator[tuple[str, Document | YoujuError]]: ...
 @overload
 def read_documents(
     files: Sequence[File], options: Options, then: Callable[[Document], T]
-) -> Iterator[tuple[str, T | Fault]]: ...
+) -> Iterator[tuple[str, T | YoujuError]]: ...
 def read_documents(
     files: Sequence[File],
     options: Options = DEFAULTS,
@@ -70,7 +70,7 @@ def _read_apart(
 
     with closing(pool.run(read, waiting, limits.SECONDS)) as done:
         for batch, outcomes in done:
-            if not isinstance(outcomes, Fault):
+            if not isinstance(outcomes, YoujuError):
                 yield from outcomes
             elif len(batch) > 1:  # one of them is to blame
                 waiting.extend([file] for file in batch)
@@ -85,8 +85,8 @@ def _read_batch(
     for path, source in files:
         try:
             document = read_document(path, source, options)
-        except Fault as fault:
-            outcomes.append((source, fault))
+        except YoujuError as error:
+            outcomes.append((source, error))
         else:
             outcomes.append((source, then(document) if then else document))
     return outcomes
@@ -97,5 +97,5 @@ def _harmless_size(path: Path) -> int | None:
     try:
         size = path.stat().st_size
         return size if format_of(path) in PLAIN and size <= SMALL and not is_binary(path) else None
-    except (Fault, OSError):
+    except (YoujuError, OSError):
         return 0  # reading it will say at once what is wrong

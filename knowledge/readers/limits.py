@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 
 MB = 1 << 20
 
@@ -17,8 +17,8 @@ class Limit(NamedTuple):
         if amount > self.most * self.unit:
             raise self.fault()
 
-    def fault(self) -> Fault:
-        return Fault(
+    def fault(self) -> YoujuError:
+        return YoujuError(
             "TOO_LARGE",
             f"over the limit of {self.most:,} {self.english}; split it into smaller files",
             f"超过上限（{self.chinese.format(self.most)}），请拆分成较小的文件",
@@ -36,16 +36,16 @@ PAGE_SECONDS = Limit(120, "seconds to recognise a page", "识别一页的时间 
 MEMORY = Limit(1500, "MB of memory to read a file", "读取所用内存 {} MB", MB)
 
 
-def damaged() -> Fault:
-    return Fault(
+def damaged() -> YoujuError:
+    return YoujuError(
         "DAMAGED",
         "damaged, or not the format that its name says; open it and save it again",
         "文件已损坏，或格式与扩展名不符，请打开后重新保存",
     )
 
 
-def locked() -> Fault:
-    return Fault(
+def locked() -> YoujuError:
+    return YoujuError(
         "LOCKED",
         "locked with a password; save a copy without one",
         "文件有密码保护，请另存一份不带密码的副本",

@@ -20,7 +20,7 @@ from typing import Any, TypeVar
 import psutil
 
 from knowledge.cores import worker_count
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.readers import limits
 
 GLANCE = 0.05  # seconds between looks at a worker
@@ -33,7 +33,7 @@ Result = TypeVar("Result")
 
 def run(
     work: Callable[[Job], Result], waiting: deque[Job], time_limit: limits.Limit
-) -> Generator[tuple[Job, Result | Fault], None, None]:
+) -> Generator[tuple[Job, Result | YoujuError], None, None]:
     """Each job with its result, or with why its worker was lost, in any order.
 
     `work` is a module's own function. The caller may add to `waiting` meanwhile. Workers run
@@ -43,7 +43,7 @@ def run(
     idle: list[_Worker] = []
     running: dict[Future[Any], tuple[_Worker, Job]] = {}
     with ThreadPoolExecutor(count) as threads, ExitStack() as started:
-        done: list[tuple[Job, Result | Fault]] = []
+        done: list[tuple[Job, Result | YoujuError]] = []
         while waiting or running or done:
             while waiting and len(running) < count:
                 worker = idle.pop() if idle else started.enter_context(closing(_Worker(time_limit)))
@@ -76,13 +76,13 @@ class _Worker:
         self.requests, self.replies = self.process.stdin, self.process.stdout
         self.parser: psutil.Process | None = None
         self.began: float | None = None  # when it was given what it is reading
-        self.fault = Fault(
+        self.fault = YoujuError(
             "CRASHED",
             "its parser crashed, so it is damaged or far too large; open it and save it again",
             "解析程序崩溃，文件可能已损坏或过大，请打开后重新保存",
         )
 
-    def do(self, work: Callable[[Job], Result], job: Job) -> Result | Fault:
+    def do(self, work: Callable[[Job], Result], job: Job) -> Result | YoujuError:
         """The result, or `fault` if the process was lost."""
         self.parser = self.parser or self._meet()
         self.began = time.monotonic()
@@ -111,7 +111,7 @@ class _Worker:
             parser = psutil.Process(pickle.load(self.replies))
         except (EOFError, pickle.UnpicklingError) as error:
             command = " ".join(COMMAND[1:])
-            raise Fault(
+            raise YoujuError(
                 "NO_WORKER",
                 f"The process that reads documents did not start. See why with: python {command}",
                 f"读取文档的进程未能启动。运行以下命令可查看原因：python {command}",
@@ -126,7 +126,7 @@ class _Worker:
                     self.time_limit.check(time.monotonic() - began)
                     limits.MEMORY.check(parser.memory_info().rss)
                 time.sleep(GLANCE)
-        except Fault as fault:
+        except YoujuError as fault:
             self.fault = fault
             self._kill()
         except psutil.Error:

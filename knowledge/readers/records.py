@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.passage import Place
 from knowledge.readers import limits
 from knowledge.readers.blocks import Block, Heading, Row, Table, Text, one_line
@@ -45,7 +45,7 @@ def _values(text: str) -> Iterator[Any]:
         try:
             value, end = _DECODER.raw_decode(text, start.start())
         except json.JSONDecodeError as error:
-            raise Fault(
+            raise YoujuError(
                 "DAMAGED",
                 f"not valid JSON at line {error.lineno}, column {error.colno}",
                 f"第 {error.lineno} 行第 {error.colno} 列不是有效的 JSON",

@@ -8,7 +8,7 @@ import numpy as np
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.semantic.graph import Floats, session_of
 
 NEEDED = ("config.json", "tokenizer.json", "model.safetensors")
@@ -75,7 +75,7 @@ def folder_of(name: str, base: Path) -> Path:
         return Path(hub.snapshot_download(name, allow_patterns=list(NEEDED)))
     except Exception as error:  # the hub's client lets those of its HTTP library through
         cause = type(error).__name__
-        raise Fault(
+        raise YoujuError(
             "MODEL_UNAVAILABLE",
             f"{name} is not a folder, and downloading it from the Hugging Face hub failed "
             f"({cause}). Check the name under [semantic] and the network, or name a folder.",

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.passage import Passage
 from knowledge.semantic.encoder import Encoder, folder_of
 from knowledge.semantic.graph import Floats
@@ -84,7 +84,7 @@ def _opened(kind: Callable[[Encoder], T], name: str, base: Path, threads: int) -
     try:
         return kind(Encoder(folder, threads))
     except Exception as error:  # tokenizers raises nothing narrower for a damaged file
-        raise Fault(
+        raise YoujuError(
             "BAD_MODEL",
             f"Cannot use the model {name} under [semantic]: {error}.",
             f"无法使用 [semantic] 中的模型 {name}：{error}。",

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.index.catalog import Entry
 from knowledge.index.engine import Snapshot, stored_passages
 from knowledge.semantic.models import Embed, headed
@@ -40,7 +40,7 @@ class Store:
                 return self._update(snapshot, progress)
             except sqlite3.DatabaseError as error:
                 if error.sqlite_errorcode not in DAMAGED:
-                    raise Fault(
+                    raise YoujuError(
                         "INDEX_FAILED",
                         f"Cannot keep the vectors in the data folder: {error}. Check --data-dir.",
                         f"无法在数据文件夹中保存向量：{error}。请检查 --data-dir。",

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from knowledge.access.record import Overtaken
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.index.catalog import Catalog
 from knowledge.index.engine import Engine, Snapshot
 from knowledge.survey import Survey
@@ -49,7 +49,7 @@ def update(
                 if not survey.head.stamp and survey.recording(catalog):  # front matter closed one
                     Sync(survey, catalog, snapshot, Orders()).run(engine, None)
                 return survey, snapshot, changes
-    raise Fault(
+    raise YoujuError(
         "INDEX_FAILED",
         "Something else changed the index while it was being written. Try again.",
         "索引在写入时被其他程序改动。请重试。",

@@ -8,7 +8,7 @@ from knowledge.access.limits import NO_LIMITS, NOBODY, Audience, Limits, joined
 from knowledge.access.patterns import is_under
 from knowledge.access.record import Amendment, KnownFile, KnownRules, Overtaken
 from knowledge.access.ruling import Ruling
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.index.catalog import Catalog, Findings, Summary
 from knowledge.passage import Passage
 from knowledge.survey import Survey, stamp_of
@@ -90,7 +90,7 @@ def _require_known(path: str, survey: Survey) -> None:
     ):
         nearest = Coverage(listing).nearest(path)
         hint = f" The nearest path is '{nearest}'." if nearest else ""
-        raise Fault("NOT_FOUND", f"The knowledge folder has no '{path}' to open.{hint}")
+        raise YoujuError("NOT_FOUND", f"The knowledge folder has no '{path}' to open.{hint}")
 
 
 def _meant(audience: Audience, readable: bool) -> Audience:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from knowledge.access.limits import Audience, Limits, audience_of
 from knowledge.access.patterns import fold
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.folder import Listing
 from knowledge.index.catalog import OUTDATED, Entry
 from knowledge.language import Message
@@ -78,7 +78,7 @@ class Uploads:
     def put(self, path: str, content: bytes, owner: Owner, readers: Sequence[str] | None) -> str:
         """Without `readers`, a replacement keeps those that it had."""
         if len(content) > MAX_BYTES:
-            raise Fault(
+            raise YoujuError(
                 "TOO_LARGE",
                 f"An upload may have at most {MAX_BYTES >> 20} MB. Split it into smaller files.",
                 f"上传的文件不能超过 {MAX_BYTES >> 20} MB，请拆分成较小的文件。",
@@ -135,7 +135,7 @@ class Uploads:
         theirs = {fold(each).rstrip("/") for each in (*listing.stamps, *listing.folders)}
         taken = fold(source) in theirs or os.path.lexists(listing.folder / source)
         if taken or re.fullmatch(PINNED, fold(source)):
-            raise Fault(
+            raise YoujuError(
                 "PATH_TAKEN",
                 "This path is taken by a file of the knowledge folder or by a pinned answer. "
                 "Choose another name.",
@@ -147,7 +147,7 @@ class Uploads:
         if not (upload := self._store.uploads().get(source)):
             raise _not_found()
         if upload.added_by != owner.user and not _is_theirs(source, upload, owner, self._current()):
-            raise Fault(
+            raise YoujuError(
                 "FORBIDDEN",
                 "Only an owner who added this or may read it can change it.",
                 "只有添加者或有权阅读的负责人才能修改。",
@@ -158,7 +158,7 @@ class Uploads:
         passage = self._view(owner.groups, date.today()).passage(passage_id)
         upload = passage and self._store.uploads().get(passage.source)
         if not passage or (upload and upload.pin):
-            raise Fault(
+            raise YoujuError(
                 "NOT_FOUND",
                 "No document that you may read has this passage. It may have changed: ask again.",
                 "你有权阅读的文档中没有这一段。它可能已被修改，请重新提问。",
@@ -175,7 +175,7 @@ def _upload(
         (groups,) = audience_of(readers)
         opened = [group.lower() for group in groups] == [EVERYONE]
         if not groups or (not opened and EVERYONE in map(str.lower, groups)):
-            raise Fault(
+            raise YoujuError(
                 "INVALID_REQUEST",
                 f"As readers, name one or more groups, or `{EVERYONE}` alone.",
                 f"读者请填写一个或多个组，或只填 `{EVERYONE}`。",
@@ -186,7 +186,7 @@ def _upload(
 
 def _checked(pin: Pin) -> Pin:
     if not (0 < len(pin.question) <= MAX_QUESTION and 0 < len(pin.answer) <= MAX_ANSWER):
-        raise Fault(
+        raise YoujuError(
             "INVALID_REQUEST",
             f"Give a question of up to {MAX_QUESTION} characters, and an answer of up to "
             f"{MAX_ANSWER:,}.",
@@ -237,7 +237,7 @@ def _state(source: str, upload: Upload, indexed: Indexed | None) -> tuple[State,
     return "ready" if in_force else "expired", entry.reason
 
 
-def _not_found() -> Fault:
-    return Fault(
+def _not_found() -> YoujuError:
+    return YoujuError(
         "NOT_FOUND", "There is no such upload or pinned answer.", "没有这个上传文件或置顶回答。"
     )

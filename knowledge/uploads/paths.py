@@ -4,7 +4,7 @@ import unicodedata
 from pathlib import Path
 
 from knowledge.access.patterns import fold
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.folder import is_document_name
 from knowledge.readers import format_of
 
@@ -17,7 +17,7 @@ def source_of(path: str) -> str:
     names = fold(source).split("/")
     plain = source.isprintable() and len(names) == len(source.split("/")) and ":" not in source
     if not (plain and len(source) <= MAX_PATH and all(map(_is_plain, names))):
-        raise Fault(
+        raise YoujuError(
             "BAD_PATH",
             "Name the file as in `policies/leave.docx`: at most 500 characters, with / between "
             "folders, and no '..', ':', hidden or temporary name, or rules file.",
@@ -26,9 +26,9 @@ def source_of(path: str) -> str:
         )
     try:
         format_of(Path(source))
-    except Fault as fault:
-        english, chinese = fault.message
-        raise Fault(fault.code, f"This file is of an {english}.", f"{chinese}。") from None
+    except YoujuError as error:
+        english, chinese = error.message
+        raise YoujuError(error.code, f"This file is of an {english}.", f"{chinese}。") from None
     return source
 
 

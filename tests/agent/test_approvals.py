@@ -4,7 +4,7 @@ import pytest
 
 from agent.gate import approvals
 from agent.gate.approvals import claim, deny, find, finish, visible
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 
 ACTION = {
     "user": "ann",
@@ -23,7 +23,7 @@ def ask(store, **changes):
 
 
 def refusal(function, *arguments):
-    with pytest.raises(Fault) as caught:
+    with pytest.raises(YoujuError) as caught:
         function(*arguments)
     return caught.value.code
 
@@ -112,7 +112,7 @@ result = []
 for id in {ids}:
     try:
         result.append(approvals.claim(store, id, 'ann', ()).state)
-    except Fault as fault:
+    except YoujuError as fault:
         result.append(fault.code)
 """
     for outcomes in zip(*race(3, code), strict=True):
@@ -125,7 +125,7 @@ def test_a_crash_after_the_claim_leaves_it_spent_with_an_unknown_outcome(
     id = ask(store).id
     with processes(1, f"approvals.claim(store, '{id}', 'ann', ()); os._exit(9)") as [child]:
         assert child.wait() == 9
-    with pytest.raises(Fault, match="outcome is still unknown"):
+    with pytest.raises(YoujuError, match="outcome is still unknown"):
         claim(store, id, "ann", ())
     monkeypatch.setattr(approvals, "RUNNING_SECONDS", 0)
     assert (ask(store).state, ask(store).outcome) == ("unknown", None)

@@ -4,7 +4,7 @@ import pytest
 
 from agent.records import memory
 from agent.records.memory import drop, recall, remember
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 
 
 def test_preferences_are_per_user_oldest_first_and_never_repeated(store):
@@ -36,7 +36,7 @@ def test_drop_removes_one_of_ones_own(store):
 
 @pytest.mark.parametrize("text", ["  ", "x" * (memory.MAX_LENGTH + 1)], ids=len)
 def test_a_blank_or_overlong_preference_is_refused(store, text):
-    with pytest.raises(Fault, match="characters"):
+    with pytest.raises(YoujuError, match="characters"):
         remember(store, "ann", text, None)
 
 
@@ -46,6 +46,6 @@ def test_a_full_memory_refuses_more_and_loses_nothing(store, monkeypatch):
     remember(store, "ann", "expired, so not counted", datetime(2020, 1, 1, tzinfo=UTC))
     remember(store, "ann", "b", None)
     remember(store, "ann", "a", None)
-    with pytest.raises(Fault, match="Remove one"):
+    with pytest.raises(YoujuError, match="Remove one"):
         remember(store, "ann", "c", None)
     assert recall(store, "ann") == ["b", "a"]

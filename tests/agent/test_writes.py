@@ -13,7 +13,7 @@ import pytest
 
 from agent.gate import approvals
 from agent.profiles import default
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tests.harness import outcomes
 from tests.stand_in import Http
 from tools.task_tools import create_task
@@ -157,7 +157,7 @@ def test_a_write_that_hangs_past_the_deadline_may_have_happened(simulator, comma
 
 def test_a_write_is_reported_even_if_the_store_then_fails(simulator, api, monkeypatch):
     def fail(*arguments):
-        raise Fault("STORE_UNAVAILABLE", "gone")
+        raise YoujuError("STORE_UNAVAILABLE", "gone")
 
     monkeypatch.setattr(approvals, "finish", fail)
     result = simulator.ask(RESTART, profile="ops", approve=True)

@@ -5,7 +5,7 @@ import pytest
 
 from agent.request import Request
 from agent.result import failure
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tests.server.serving import ASK_REFUND, ASK_SALARY, REFUND, TEAM, events_of, refusal
 from tools.store.connection import busy
 from youju.server import conversations
@@ -120,7 +120,7 @@ def test_an_answer_gets_out_though_the_store_takes_no_write(site, monkeypatch):
 def test_the_queries_hold_on_each_engine(store, monkeypatch):
     def keep(id, question):
         request = Request(question=question)
-        kept.keep(id, request, failure(request, Fault("X", "the answer")))
+        kept.keep(id, request, failure(request, YoujuError("X", "the answer")))
 
     kept = Conversations(store, "bob", 30, lambda source: True)
     keep("old", "100% of a_b")

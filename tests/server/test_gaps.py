@@ -1,6 +1,6 @@
 import pytest
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tests.server.serving import ASK_PARKING, ASK_REFUND, OWNED, refusal
 from youju.server import gaps, limits
 from youju.server.likeness import likeness
@@ -79,7 +79,7 @@ def test_collected_questions_make_room_and_sent_ones_have_a_limit(store, monkeyp
         gaps.collect(store, "bob", f"Room {number}?")
     for number in (7, 8):
         gaps.send(store, "bob", f"Room {number}?", run_id=f"run{number}")
-    with pytest.raises(Fault, match="Remove some"):
+    with pytest.raises(YoujuError, match="Remove some"):
         gaps.send(store, "bob", "Room 9?")
     listed = gaps.listed(store, "bob", everyones=False, limit=9)
     assert [gap["question"][5] for gap in listed] == list("8732")

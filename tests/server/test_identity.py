@@ -7,7 +7,7 @@ import tomllib
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tests.server.issuer import new_key
 from tests.server.serving import ASK_SALARY, refusal, until
 from youju.server import oidc, tokens
@@ -121,7 +121,7 @@ def test_a_users_access_token_is_taken_and_an_applications_by_role(issuer, claim
     ],
 )
 def test_any_other_token_of_the_issuer_is_refused_with_the_cause(issuer, claims, cause):
-    with pytest.raises(Fault, match=cause) as raised:
+    with pytest.raises(YoujuError, match=cause) as raised:
         identified(issuer, **claims)
     assert raised.value.code == "UNAUTHORIZED"
 

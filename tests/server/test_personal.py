@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tests.server.serving import ASK_REFUND, ASK_SALARY, refusal
 from youju.server import labels, limits
 
@@ -81,7 +81,7 @@ def test_the_queries_hold_on_each_engine(store, monkeypatch):
     for question, answer in [("q", "a"), ("q again", "b")]:
         label = {"verdict": "wrong", "answer": answer, "source": None}
         labels.save_case(store, "bob", question, [], label, shown="c", run_id="run")
-    with pytest.raises(Fault, match="Remove some"):
+    with pytest.raises(YoujuError, match="Remove some"):
         labels.save_case(store, "bob", "another", [], label)
     [case] = labels.cases(store, "bob")
     assert (case["answer"], case["youju_answer"]) == ("b", "c")

@@ -1,6 +1,6 @@
 import pytest
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools.tasks import MAX_TITLE, Task, complete_task, count_tasks, create_task, list_tasks
 
 
@@ -27,7 +27,7 @@ def test_the_longest_title_and_a_long_request_id_are_kept(store):
 
 @pytest.mark.parametrize("title", ["", " \u3000\n", "x" * (MAX_TITLE + 1)], ids=len)
 def test_a_blank_or_overlong_title_is_refused(store, title):
-    with pytest.raises(Fault, match="title"):
+    with pytest.raises(YoujuError, match="title"):
         create_task(store, "ann", "r", title)
     assert count_tasks(store, "ann").total == 0
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.replacing import replace_file
 from tools.store.copy import copy_store
 from tools.store.store import FILE_NAME, Store, StoreSettings
@@ -53,7 +53,7 @@ def restore(path: Path, store: Store) -> Restored:
 
 def _refuse_existing(path: Path) -> None:
     if path.exists() or path.is_symlink():
-        raise Fault(
+        raise YoujuError(
             "BACKUP_EXISTS",
             f"{path} already exists and was left as it is. Name a new file.",
             f"{path} 已存在，未作改动。请指定一个新的文件名。",
@@ -64,10 +64,10 @@ def _refuse_damaged(saved: Store, path: Path) -> None:
     try:
         with saved.snapshot():
             pass
-    except Fault as fault:
+    except YoujuError as fault:
         if fault.code != "STORE_DAMAGED":
             raise
-        raise Fault(
+        raise YoujuError(
             "BACKUP_DAMAGED",
             f"{path} is damaged, or is not a youju backup. Nothing was restored.",
             f"{path} 已损坏，或不是 youju 的备份。未恢复任何内容。",
@@ -89,7 +89,7 @@ def _file_faults(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise Fault(
+        raise YoujuError(
             "BACKUP_FAILED",
             f"The backup {path} could not be used: {error.strerror}.",
             f"无法使用备份 {path}：{error.strerror}。",

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, ClassVar
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 
 Value = str | bytes | int | float | None
 Row = tuple[Any, ...]
@@ -21,14 +21,14 @@ _ESCAPED = "\uffff([0-9a-f]{4})"
 
 
 class Connection(ABC):
-    """Runs SQL with `?` parameters, and turns whatever the driver raises into a Fault."""
+    """Runs SQL with `?` parameters, and turns whatever the driver raises into a YoujuError."""
 
     errors: ClassVar[type[Exception]]
     BEGIN_WRITE: ClassVar[str]
     BEGIN_READ: ClassVar[str]
     FIND_TABLE: ClassVar[str]
 
-    fault: Fault | None = None
+    fault: YoujuError | None = None
     """The last failure, after which nothing may be committed."""
     _has_schema = False
 
@@ -94,7 +94,7 @@ class Connection(ABC):
     def _cursor(self, *, streaming: bool = False) -> Any: ...
 
     @abstractmethod
-    def _explain(self, error: Exception) -> Fault: ...
+    def _explain(self, error: Exception) -> YoujuError: ...
 
     def _dialect(self, sql: str) -> str:
         return sql
@@ -111,8 +111,8 @@ class Connection(ABC):
             raise self.fault from None
 
 
-def busy() -> Fault:
-    return Fault(
+def busy() -> YoujuError:
+    return YoujuError(
         "STORE_BUSY",
         "The store is busy with other work. Try again in a moment.",
         "存储正忙于其他操作，请稍后重试。",

@@ -1,6 +1,6 @@
 """Move all of one store into another, on either engine."""
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools.store.connection import Connection
 from tools.store.store import Store, tables
 
@@ -31,7 +31,7 @@ def copy_store(source: Store, target: Store) -> dict[str, int]:
 
 def _require_unused(db: Connection, names: list[str]) -> None:
     if used := [table for table in names if db.rows(f"SELECT 1 FROM {table} LIMIT 1")]:
-        raise Fault(
+        raise YoujuError(
             "STORE_NOT_EMPTY",
             f"The target store already holds data ({', '.join(used)}), so nothing was copied. "
             "Use an empty data folder or database.",

@@ -9,7 +9,7 @@ import psycopg
 from psycopg.abc import RV, PQGen
 from psycopg.conninfo import conninfo_to_dict
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.language import Message
 from tools.store.connection import BUSY_SECONDS, Connection, Row, busy
 
@@ -93,7 +93,7 @@ class PostgresConnection(Connection):
         self._creating = sql.lstrip().startswith("CREATE TABLE")
         return _numbered(sql)
 
-    def _explain(self, error: Exception) -> Fault:
+    def _explain(self, error: Exception) -> YoujuError:
         assert isinstance(error, psycopg.Error)
         match error:
             case psycopg.errors.LockNotAvailable() | psycopg.errors.QueryCanceled():
@@ -114,7 +114,7 @@ class PostgresConnection(Connection):
             return _unavailable()
         # The error's detail is left out: it quotes rows.
         reason = error.diag.message_primary or str(error)
-        return Fault(
+        return YoujuError(
             "STORE_FAILED",
             f"PostgreSQL refused the store's query: {reason}.",
             f"PostgreSQL 拒绝了存储的查询：{reason}。",
@@ -152,24 +152,24 @@ def _numbered(sql: str) -> str:
     return re.sub(r"('[^']*')|\?", lambda found: found[1] or f"${next(numbers)}", sql)
 
 
-def _not_connected(words: str) -> Fault:
+def _not_connected(words: str) -> YoujuError:
     for pattern, cause in _REFUSALS.items():
         if re.search(pattern, words):
             return _wrong_url(cause)
     return busy() if re.search("too many|slots are reserved", words) else _unavailable()
 
 
-def _wrong_url(cause: Message) -> Fault:
-    return Fault(
+def _wrong_url(cause: Message) -> YoujuError:
+    return YoujuError(
         "STORE_SETTINGS",
         f"Check the store's URL ([store] url, or YOUJU_STORE_URL): {cause.en}.",
         f"请检查存储的 URL（[store] url 或 YOUJU_STORE_URL）：{cause.zh}。",
     )
 
 
-def _no_grant() -> Fault:
+def _no_grant() -> YoujuError:
     grant = "GRANT USAGE, CREATE ON SCHEMA public TO <the user in the store's URL>"
-    return Fault(
+    return YoujuError(
         "STORE_SETTINGS",
         "PostgreSQL does not let this user create the store's tables. As an administrator, "
         f"run this in the store's database: {grant}",
@@ -177,8 +177,8 @@ def _no_grant() -> Fault:
     )
 
 
-def _unavailable() -> Fault:
-    return Fault(
+def _unavailable() -> YoujuError:
+    return YoujuError(
         "STORE_UNAVAILABLE",
         "The PostgreSQL store does not answer. Check that it is running at the host and port in "
         "[store] url or YOUJU_STORE_URL, then try again.",

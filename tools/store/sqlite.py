@@ -5,7 +5,7 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.replacing import replace_file
 from tools.store.connection import BUSY_SECONDS, Connection, busy
 from tools.store.migrations import migrate
@@ -55,7 +55,7 @@ class SqliteConnection(Connection):
     def _cursor(self, *, streaming: bool = False) -> sqlite3.Cursor:
         return self._db.cursor()
 
-    def _explain(self, error: Exception) -> Fault:
+    def _explain(self, error: Exception) -> YoujuError:
         # The driver's own errors have no code; the one that data can cause is text in bad UTF-8.
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL):
@@ -125,9 +125,9 @@ def create(path: Path) -> None:
         raise _failed(path, error.strerror) from None
 
 
-def _damaged(path: Path | None) -> Fault:
+def _damaged(path: Path | None) -> YoujuError:
     name = path.name if path else ""
-    return Fault(
+    return YoujuError(
         "STORE_DAMAGED",
         f"The store {name} in the data folder is damaged, or is not a youju store. It was left "
         f"untouched. Move {name}* somewhere safe, then restore a backup or start afresh.",
@@ -136,9 +136,9 @@ def _damaged(path: Path | None) -> Fault:
     )
 
 
-def _failed(path: Path | None, reason: str | None) -> Fault:
+def _failed(path: Path | None, reason: str | None) -> YoujuError:
     name = path.name if path else ""
-    return Fault(
+    return YoujuError(
         "STORE_FAILED",
         f"The store {name} could not be used: {reason}. "
         "Check that the data folder can be written to and that its disk has room.",

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pydantic import ConfigDict, Field
 
-from knowledge.faults import Fault, needs_extra
+from knowledge.errors import YoujuError, needs_extra
 from knowledge.strict import Strict
 from tools.store.connection import BUSY_SECONDS, Connection, Row, Value, busy
 from tools.store.migrations import migrate
@@ -28,7 +28,7 @@ class StoreSettings(Strict):
 
 
 class Store:
-    """Opens nothing until it is used. Every method may block, and fails with a Fault."""
+    """Opens nothing until it is used. Every method may block, and fails with a YoujuError."""
 
     def __init__(self, data_dir: Path, settings: StoreSettings) -> None:
         self.data_dir = data_dir
@@ -66,7 +66,7 @@ class Store:
             yield db
 
     def ready(self) -> None:
-        """Raise the Fault that a request would meet now, if any."""
+        """Raise the YoujuError that a request would meet now, if any."""
         with self._borrow(create=False):
             pass
 
@@ -116,8 +116,8 @@ class Store:
             return None
         db, its_file = idle
         if its_file == file:
-            # After a Fault, connecting afresh either mends its cause or reports it.
-            with suppress(Fault), db.closed_on_error():
+            # After a YoujuError, connecting afresh either mends its cause or reports it.
+            with suppress(YoujuError), db.closed_on_error():
                 migrate(db)
                 return db
         db.close()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from agent.gate import approvals
 from agent.gate.approvals import Approval
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.language import language_of
 from knowledge.view import View
 from tools.tickets import handed_off
@@ -42,7 +42,7 @@ def run(options: Namespace) -> int:
         options.knowledge = options.knowledge or _documents_behind(options)
         with App.from_options(options) as app:
             return _act(app, options)
-    except Fault as fault:
+    except YoujuError as fault:
         if not isinstance(fault, Rejected) and fault.code != "NOT_FOUND":
             raise
         error = {"code": fault.code, "message": str(fault)}

@@ -8,7 +8,7 @@ from datetime import datetime, time
 from agent.records.memory import remember
 from agent.request import DOCUMENTS_STAGE, LAST_STAGE, MEMORY_STAGE, Request
 from agent.result import Notice, Result, Status, failure, told
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.language import Message, language_of
 from youju import options as shared
 from youju.app import App
@@ -96,10 +96,10 @@ async def _one(options: Namespace) -> int:
                 async with aclosing(app.runner):
                     result = with_commands(await app.runner.ask(request), app, request)
                 result["notices"] += notices
-    except Fault as fault:
+    except YoujuError as fault:
         result = failure(request, fault)
     except OSError as error:
-        result = failure(request, Fault("FILE_ERROR", str(error)))
+        result = failure(request, YoujuError("FILE_ERROR", str(error)))
     if is_sample and options.stage == MEMORY_STAGE:
         memory = "; ".join(result["memory"]) or NO_MEMORY.say(language)
         result["notices"].append({"code": "MEMORY", "message": MEMORY.say(language, memory=memory)})

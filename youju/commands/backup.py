@@ -7,7 +7,7 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools.store import Store, StoreSettings
 from tools.store.backup import backup, restore
 from tools.store.copy import copy_store
@@ -57,7 +57,7 @@ def _existing(store: Store) -> Store:
     """A mistyped --data-dir would give an empty backup, and a false sense of safety."""
     if store.exists() or store.data_dir.is_dir():
         return store
-    raise Fault(
+    raise YoujuError(
         "NO_DATA_DIR", f"The data folder {store.data_dir} does not exist. Check --data-dir."
     )
 

@@ -11,8 +11,8 @@ from dataclasses import replace
 
 from agent.request import DOCUMENTS_STAGE, Request
 from agent.result import Result, failure
+from knowledge.errors import YoujuError
 from knowledge.evidence.results import Turn
-from knowledge.faults import Fault
 from knowledge.language import language_of
 from youju import options as shared
 from youju.app import App
@@ -58,8 +58,8 @@ async def _turn(app: App, refresher: Refresher, request: Request) -> Result:
         refresher.refresh()
         if request.stage >= DOCUMENTS_STAGE:
             app.sync()
-    except Fault as fault:
-        return failure(request, fault)
+    except YoujuError as error:
+        return failure(request, error)
     return with_commands(await app.runner.ask(request), app, request)
 
 

@@ -15,7 +15,7 @@ from agent.check.sources import Source
 from agent.request import DEFAULT_SECONDS
 from agent.result import Notice
 from agent.run import Meter
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.language import Language, Message, language_of
 from knowledge.readers import read_document
 from knowledge.strict import explain
@@ -82,7 +82,7 @@ async def _batch(options: Namespace) -> int:
                 print_json(await report_on(Submission.model_validate_json(line), ask))
             except ValidationError as error:
                 print_json(_refusal(line, "INVALID_REQUEST", f"Line {number}: {explain(error)}"))
-            except Fault as fault:
+            except YoujuError as fault:
                 if fault.code not in ("INVALID_REQUEST", "TOO_LARGE"):
                     raise
                 print_json(_refusal(line, fault.code, f"Line {number}: {fault}"))
@@ -97,8 +97,8 @@ def _refusal(line: str, code: str, message: str) -> Report:
 def _read(id: str, path: Path) -> Source:
     try:
         passages = read_document(path, path.name).passages
-    except Fault as fault:
-        raise Fault(fault.code, *(f"{path}: {text}" for text in fault.message)) from None
+    except YoujuError as fault:
+        raise YoujuError(fault.code, *(f"{path}: {text}" for text in fault.message)) from None
     return Source([replace(passage, id=id) for passage in passages])
 
 

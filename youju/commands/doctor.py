@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import aclosing
 
 from agent.request import MODES, Mode
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from youju import options as shared
 from youju.app import App
 from youju.holds import describe_holds
@@ -37,8 +37,8 @@ def run(options: Namespace) -> int:
             _check_offline(app, options)
             if (mode := _mode(app, options)) != "simulated":
                 asyncio.run(_check_model(app, mode, options))
-    except Fault as fault:
-        print(styled(f"FAILED  {fault}", RED))
+    except YoujuError as error:
+        print(styled(f"FAILED  {error}", RED))
         return 1
     return 0
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agent.request import LAST_STAGE, MODES, PROFILES, Mode
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from youju import options as shared
 from youju.app import App
 from youju.terminal import plain, print_json
@@ -128,13 +128,15 @@ def _tell(what: str, path: Path | None, options: Namespace) -> None:
 
 def _enforce(report: "Report", least: float | None) -> None:
     if not report.complete:
-        raise Fault("INCOMPLETE", "Some questions got no reply, so the figures are too low.")
+        raise YoujuError("INCOMPLETE", "Some questions got no reply, so the figures are too low.")
     if least is None:
         return
     if report.accuracy is None:
-        raise Fault("NO_LABELS", "No row is labelled, so --min-accuracy cannot be met.")
+        raise YoujuError("NO_LABELS", "No row is labelled, so --min-accuracy cannot be met.")
     if round(report.accuracy, 9) < least:
-        raise Fault("TOO_LOW", f"Accuracy {report.accuracy:.4g} is below the minimum, {least:g}.")
+        raise YoujuError(
+            "TOO_LOW", f"Accuracy {report.accuracy:.4g} is below the minimum, {least:g}."
+        )
 
 
 def _models(text: str) -> list[Mode]:

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 from pathlib import Path
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.folder import real
 from knowledge.library import SyncReport
 from knowledge.sync import Orders
@@ -62,7 +62,9 @@ def _source(path: Path, app: App) -> str:
         found = path
     if real(found).is_relative_to(folder):
         return "/".join(real(found).relative_to(folder).parts)
-    raise Fault("BAD_PATH", f"--open takes a path under the knowledge folder, and {path} is not.")
+    raise YoujuError(
+        "BAD_PATH", f"--open takes a path under the knowledge folder, and {path} is not."
+    )
 
 
 def _opened(path: str, files: dict[str, bool]) -> str:

@@ -4,7 +4,7 @@ import asyncio
 from argparse import ArgumentParser, Namespace
 
 from agent.request import MODES
-from knowledge.faults import needs_extra
+from knowledge.errors import needs_extra
 from youju import options as shared
 from youju.app import App
 from youju.process import quick_imports

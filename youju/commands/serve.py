@@ -3,7 +3,7 @@
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from knowledge.faults import needs_extra
+from knowledge.errors import needs_extra
 from youju import options as shared
 from youju.process import quick_imports
 

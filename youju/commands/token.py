@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
 from datetime import datetime
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools.store import Store
 from youju import options as shared
 from youju.app import App
@@ -47,7 +47,9 @@ def _revoke(store: Store, options: Namespace) -> int:
     else:
         count = int(tokens.revoke(store, options.revoke))
     if not count:
-        raise Fault("NOT_FOUND", "There is no such token. `youju token --list` shows them all.")
+        raise YoujuError(
+            "NOT_FOUND", "There is no such token. `youju token --list` shows them all."
+        )
     return count
 
 

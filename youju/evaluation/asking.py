@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from agent.request import Request, new_id
 from agent.result import Result, failure
 from agent.runner import Runner
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools.store import Store, StoreSettings
 from youju.app import App
 from youju.evaluation.cases import Case
@@ -92,7 +92,7 @@ async def ask_all(
             template, question=case.question, history=case.history, request_id=new_id()
         )
         if len(failures) >= GIVE_UP_AFTER:
-            skipped = Fault("NOT_ASKED", f"Not asked, after this: {failures[-1]['answer']}")
+            skipped = YoujuError("NOT_ASKED", f"Not asked, after this: {failures[-1]['answer']}")
             return Reply(name=name, result=failure(request, skipped), seconds=0)
         started = time.perf_counter()
         result = await runner.ask(replace(request, fallback=False, approve=False))

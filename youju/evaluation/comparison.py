@@ -7,7 +7,7 @@ from statistics import fmean
 
 from pydantic import ValidationError
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.readers.decoding import decode
 from youju.evaluation.report import Change, Comparison, Report, Row, Summary
 
@@ -16,9 +16,9 @@ def read_baseline(path: Path) -> Report:
     try:
         return Report.model_validate_json(decode(path.read_bytes()))
     except OSError as error:
-        raise Fault("BAD_BASELINE", f"Cannot read {path}: {error.strerror}") from None
-    except (Fault, ValidationError):
-        raise Fault(
+        raise YoujuError("BAD_BASELINE", f"Cannot read {path}: {error.strerror}") from None
+    except (YoujuError, ValidationError):
+        raise YoujuError(
             "BAD_BASELINE", f"{path} is not a report. Save one with `youju eval --json > FILE`."
         ) from None
 

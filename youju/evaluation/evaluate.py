@@ -9,7 +9,7 @@ from pathlib import Path
 
 from agent.request import Mode, Request
 from agent.runner import Runner
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools.store import digest
 from tools.tool import Rejected
 from youju.app import App
@@ -45,7 +45,7 @@ async def evaluate(app: App, plan: Plan) -> Report:
     cases = cases[: plan.limit]
     asked = [case for case in cases if case.labelled or case.mark or plan.unlabelled_too]
     if not asked:
-        raise Fault(
+        raise YoujuError(
             "NO_LABELS",
             f"No row of {plan.cases} has a label. Fill in its `answer` (答案) column, name another "
             "with --answer-column, or add `--sheet answers.xlsx` to get answers that a person can "
@@ -111,7 +111,7 @@ def _judge(runner: Runner, plan: Plan, problems: list[str]) -> Judge | None:
     request = plan.template
     try:
         model = runner.model(plan.judge, request.base_url, request.model_name)
-    except Fault as fault:
+    except YoujuError as fault:
         problems.append(f"No model could judge the unsure answers. {fault}")
         return None
     return Judge(model, f"{plan.judge}: {model.name}", request.timeout)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from agent.models.model import Model
 from agent.run import Meter
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from youju.evaluation.cases import Case
 from youju.evaluation.report import Judging
 
@@ -54,9 +54,11 @@ class Judge:
         try:
             reply = await self.model.ask(PROMPT, json.dumps(message, ensure_ascii=False), meter)
             verdict = _Reply.model_validate_json(reply[reply.find("{") : reply.rfind("}") + 1])
-        except (Fault, ValidationError) as error:
+        except (YoujuError, ValidationError) as error:
             self._failed_in_a_row += 1
-            self.faults.append(str(error) if isinstance(error, Fault) else "It was unreadable.")
+            self.faults.append(
+                str(error) if isinstance(error, YoujuError) else "It was unreadable."
+            )
             return None
         self._failed_in_a_row = 0
         self.judging.right += verdict.verdict == "right"

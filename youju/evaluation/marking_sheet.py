@@ -5,7 +5,7 @@ from statistics import mode
 
 from xlsxwriter import Workbook
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.language import Message, language_of
 from youju.evaluation.cases import cells
 from youju.evaluation.phrases import outcome
@@ -61,7 +61,9 @@ def sheet_of(report: Report) -> bytes:
         for number, row in enumerate(report.cases, 2):
             for column, cell in enumerate(_cells(row, report.model, marks)):
                 if len(cell) > CELL_CHARACTERS:
-                    raise Fault("TOO_LARGE", f"Case {row.id} has more text than a cell can hold.")
+                    raise YoujuError(
+                        "TOO_LARGE", f"Case {row.id} has more text than a cell can hold."
+                    )
                 if cell:
                     sheet.write_string(number, column, cell)
         last, mark = len(report.cases) + 1, list(COLUMNS).index(MARK)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from youju.app import App
 from youju.evaluation.marking_sheet import sheet_of
 from youju.evaluation.page import OPENING, page_of
@@ -12,14 +12,18 @@ from youju.evaluation.report import Report
 def check(app: App, html: Path | None, sheet: Path | None) -> None:
     """Before the run, which may be long and paid for."""
     if sheet and sheet.exists():
-        raise Fault("EXISTS", f"{sheet} exists, and may hold someone's marks. Choose a new name.")
+        raise YoujuError(
+            "EXISTS", f"{sheet} exists, and may hold someone's marks. Choose a new name."
+        )
     if html and html.exists() and not (html.is_file() and _is_report(html)):
-        raise Fault("EXISTS", f"{html} exists and is not a report of youju's. Choose another name.")
+        raise YoujuError(
+            "EXISTS", f"{html} exists and is not a report of youju's. Choose another name."
+        )
     documents, data = app.library.folder.resolve(), app.data_dir.resolve()
     for path in filter(None, (html, sheet)):
         folders = path.resolve().parents
         if documents in folders and not (data in folders and documents in data.parents):
-            raise Fault(
+            raise YoujuError(
                 "AMONG_DOCUMENTS",
                 f"{path} would be indexed as a document, open to every reader. Choose a place "
                 "outside the knowledge folder.",

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from statistics import fmean, stdev
 from typing import NamedTuple
 
+from knowledge.errors import YoujuError
 from knowledge.evidence.settings import DEFAULT_BUDGET, DEFAULT_TOP_K
-from knowledge.faults import Fault
 from knowledge.view import View
 from youju.evaluation.cases import Case
 from youju.evaluation.report import Tuning
@@ -30,7 +30,7 @@ def tunable(cases: Sequence[Case]) -> list[Case]:
     chosen = [case for case in cases if case.wants_refusal or case.wants_documents]
     refusals = sum(case.wants_refusal for case in chosen)
     if len(chosen) < FOLDS or min(refusals, len(chosen) - refusals) < 2:
-        raise Fault(
+        raise YoujuError(
             "TOO_FEW_CASES",
             f"--tune needs {FOLDS} labelled questions, with at least two to answer and two to "
             f"refuse (NO_EVIDENCE). There are {len(chosen) - refusals} and {refusals}.",

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from youju.server.caller import unknown_caller
 from youju.server.settings import OidcSettings
 
@@ -19,7 +19,7 @@ class AcceptedTokens:
         self._scopes = set(settings.scope.split()) - _IDENTITY_SCOPES
         if not self._scopes or any(scope.endswith("/.default") for scope in self._scopes):
             example = 'scope = "api://APPLICATION_ID/ask"'
-            raise Fault(
+            raise YoujuError(
                 "INVALID_SETTINGS",
                 f"Set `scope` under [server.oidc] to this API's own scope, as in {example}. "
                 "Without it, a user's access token cannot be told from other tokens.",
@@ -31,7 +31,7 @@ class AcceptedTokens:
         granted = _words(claims.get("scp", claims.get("scope")))
         if _is_application(claims, granted):
             if self._roles.isdisjoint(_words(claims.get("roles"))):
-                raise Fault(
+                raise YoujuError(
                     "UNAUTHORIZED",
                     "This is an application's own token. It needs a role that "
                     "`application_roles` under [server.oidc] lists.",
@@ -40,19 +40,19 @@ class AcceptedTokens:
         # Of api://ID/ask, Entra ID's `scp` holds only `ask`.
         elif not all({scope, scope.rpartition("/")[2]} & granted for scope in self._scopes):
             scopes = " ".join(sorted(self._scopes))
-            raise Fault(
+            raise YoujuError(
                 "UNAUTHORIZED",
                 f"Send a user's access token with the scope {scopes}. An ID token will not do.",
                 f"请发送带有 {scopes} 范围的用户访问令牌，不能使用 ID 令牌。",
             )
 
 
-def refusal_of(claims: Claims) -> Fault:
+def refusal_of(claims: Claims) -> YoujuError:
     """For a token that the issuer signed, but under another name or for another audience."""
     if claims.get("ver") != "1.0":
         return unknown_caller()
     setting = "requestedAccessTokenVersion"
-    return Fault(
+    return YoujuError(
         "UNAUTHORIZED",
         "This is a version 1 token of Entra ID, with another issuer or audience than "
         f"[server.oidc] names. In the API's app registration, set `{setting}` to 2.",

@@ -9,7 +9,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from agent.threads import in_thread
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from youju.server.caller import Caller, unknown_caller
 from youju.server.errors import respond
 from youju.server.limits import Allowance, body_limit, too_large
@@ -61,8 +61,8 @@ class Admission:
                     admitted.enter_context(self._allowance.request(caller.user, limits))
                 if int(request.headers.get("content-length", 0)) > limit:
                     answer = respond(request, too_large(limit))
-            except Fault as fault:
-                answer = respond(request, fault)
+            except YoujuError as error:
+                answer = respond(request, error)
             await answer(scope, receive, send_with_headers)
 
     def _check_site(self, request: Request) -> None:
@@ -70,7 +70,7 @@ class Admission:
         host, names = request.headers.get("host", "").lower(), self._service.settings.hosts
         own_address = request.scope["server"][0]  # by which a health probe calls
         if _name_in(f"//{host}") not in (*LOOPBACK, own_address, *names):
-            raise Fault(
+            raise YoujuError(
                 "FOREIGN_HOST",
                 "This server does not go by that name. Its operator can add it to [server] hosts.",
                 "此服务器不接受该主机名。管理员可将其加入 [server] hosts。",
@@ -80,7 +80,7 @@ class Admission:
             # A proxy may put its own Host in place of the one that the browser used.
             ours = {f"http://{host}", *(f"https://{name}" for name in (host, *names))}
             if origin.lower() not in ours:
-                raise Fault(
+                raise YoujuError(
                     "FOREIGN_ORIGIN",
                     "Pages from other sites may not call this server.",
                     "其他网站的页面不能调用此服务器。",

@@ -13,7 +13,7 @@ from agent.request import Request
 from agent.result import Result
 from agent.run import Event, Listener
 from agent.threads import in_thread
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from youju.server import gaps
 from youju.server.schemas import for_clients
 from youju.server.service import Service
@@ -44,8 +44,8 @@ async def answer(
             await in_thread(
                 lambda: gaps.collect(service.store, request.user, request.question.strip())
             )
-        except Fault as fault:
-            logger.error("A refused question could not be collected: %s", fault)
+        except YoujuError as error:
+            logger.error("A refused question could not be collected: %s", error)
     return for_clients(result)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 
 LOCAL_USER = "local"
 
@@ -15,8 +15,8 @@ class Caller(NamedTuple):
     attributes: Mapping[str, str] = {}  # its claims, for an operation's `from_user`
 
 
-def unknown_caller() -> Fault:
-    return Fault(
+def unknown_caller() -> YoujuError:
+    return YoujuError(
         "UNAUTHORIZED",
         "Send a valid token as `Authorization: Bearer TOKEN`. `youju token USER` issues one.",
         "请通过 `Authorization: Bearer 令牌` 发送有效的令牌。可用 `youju token 用户名` 签发。",

@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect
 from typing_extensions import TypedDict
 
 from agent.result import Notice
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.language import Language
 from youju.server.limits import TooMany, body_limit, too_large
 from youju.server.validation import explained
@@ -46,8 +46,8 @@ _CODES = {
 }
 _STATUSES = {code: status for status, codes in _CODES.items() for code in codes}
 
-INTERNAL = Fault("INTERNAL", "The server met an unexpected fault.", "服务器遇到意外错误。")
-NOT_JSON = Fault(
+INTERNAL = YoujuError("INTERNAL", "The server met an unexpected fault.", "服务器遇到意外错误。")
+NOT_JSON = YoujuError(
     "INVALID_REQUEST",
     "Send JSON, with the header Content-Type: application/json.",
     "请发送 JSON，并带上请求头 Content-Type: application/json。",
@@ -58,7 +58,7 @@ class Problem(TypedDict):
     error: Notice
 
 
-def respond(request: Request, fault: Fault, status: int | None = None) -> JSONResponse:
+def respond(request: Request, fault: YoujuError, status: int | None = None) -> JSONResponse:
     status = status or _STATUSES.get(fault.code, 500)
     # A message may name a field, and JSON lets a name hold half of a surrogate pair.
     message = fault.message.say(language_asked(request)).encode(errors="replace").decode()
@@ -74,14 +74,16 @@ def language_asked(request: Request) -> Language:
     return "zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en"
 
 
-def not_found() -> Fault:
+def not_found() -> YoujuError:
     """Also for what exists but is not the caller's to see."""
-    return Fault("NOT_FOUND", "There is no such thing for you to see.", "找不到，或你无权查看。")
+    return YoujuError(
+        "NOT_FOUND", "There is no such thing for you to see.", "找不到，或你无权查看。"
+    )
 
 
 def add_handlers(api: FastAPI) -> None:
-    @api.exception_handler(Fault)
-    async def known(request: Request, fault: Fault) -> JSONResponse:
+    @api.exception_handler(YoujuError)
+    async def known(request: Request, fault: YoujuError) -> JSONResponse:
         return respond(request, fault)
 
     @api.exception_handler(RequestValidationError)
@@ -92,7 +94,7 @@ def add_handlers(api: FastAPI) -> None:
     @api.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> JSONResponse:
         status = error.status_code
-        fault = Fault(HTTPStatus(status).name, error.detail)
+        fault = YoujuError(HTTPStatus(status).name, error.detail)
         if status == 413:
             fault = too_large(body_limit(request.method, request.scope["path"]))
         response = respond(request, fault, status)
@@ -101,7 +103,7 @@ def add_handlers(api: FastAPI) -> None:
 
     @api.exception_handler(ClientDisconnect)
     async def left(request: Request, error: ClientDisconnect) -> JSONResponse:
-        return respond(request, Fault("CANCELLED", "The caller left."))
+        return respond(request, YoujuError("CANCELLED", "The caller left."))
 
     @api.exception_handler(Exception)
     async def unexpected(request: Request, error: Exception) -> JSONResponse:

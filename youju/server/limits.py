@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from knowledge import uploads
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from youju.server.settings import ServerSettings
 
 MAX_BODY_BYTES = 2 * 1024 * 1024
@@ -20,8 +20,8 @@ def body_limit(method: str, path: str) -> int:
     return uploads.MAX_BYTES if is_upload else MAX_BODY_BYTES
 
 
-def too_large(limit: int) -> Fault:
-    return Fault(
+def too_large(limit: int) -> YoujuError:
+    return YoujuError(
         "TOO_LARGE",
         f"That is too large: at most {limit >> 20} MB can be sent here.",
         f"内容太大，这里最多接受 {limit >> 20} MB。",
@@ -30,14 +30,14 @@ def too_large(limit: int) -> Fault:
 
 def require_room(saved: int) -> None:
     if saved >= MAX_SAVED:
-        raise Fault(
+        raise YoujuError(
             "TOO_MANY_SAVED",
             f"One user may keep {MAX_SAVED:,} of these. Remove some first.",
             f"每位用户最多保存 {MAX_SAVED} 条，请先删除一些。",
         )
 
 
-class TooMany(Fault):
+class TooMany(YoujuError):
     def __init__(self, english: str, chinese: str, retry_after: int) -> None:
         super().__init__("RATE_LIMITED", english, chinese)
         self.retry_after = retry_after

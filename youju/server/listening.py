@@ -11,7 +11,7 @@ from contextlib import ExitStack
 
 import uvicorn
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from youju.app import App
 from youju.options import request_from
 from youju.process import guarded
@@ -66,7 +66,7 @@ def serve(options: Namespace) -> None:
             ]
             server.run([listener])
     if not server.started and not server.should_exit:
-        raise Fault("START_FAILED", "The server could not start.", "服务器未能启动。")
+        raise YoujuError("START_FAILED", "The server could not start.", "服务器未能启动。")
 
 
 def _work() -> int:
@@ -95,7 +95,7 @@ def _listen(host: str, port: int) -> socket.socket:
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         why = (error.strerror or "").partition(" (")[0]
-        raise Fault(
+        raise YoujuError(
             "CANNOT_LISTEN",
             f"Cannot listen on {host} port {port}: {why}. Choose another --port or --host.",
             f"无法监听 {host} 的 {port} 端口：{why}。请更换 --port 或 --host。",
@@ -118,7 +118,7 @@ def _invitation(service: Service, url: str) -> str:
         if not deployed and not tokens.issued(service.store, LOCAL_USER):
             token = tokens.issue(service.store, LOCAL_USER, "first start")
             return f"Sign in with this link, which is shown only once:\n{url}/#token={token}"
-    except Fault as fault:  # the store may yet come up, and readiness tells when
+    except YoujuError as fault:  # the store may yet come up, and readiness tells when
         return f"The store is not ready: {fault}"
     return "To sign someone in, run: youju token USER"
 

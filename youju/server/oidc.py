@@ -9,7 +9,7 @@ import httpx
 import jwt
 from pydantic import BaseModel
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools.urls import is_https_or_loopback, is_loopback
 from youju.server.access_tokens import AcceptedTokens, refusal_of
 from youju.server.caller import LOCAL_USER, Caller, unknown_caller
@@ -44,7 +44,7 @@ class _Backoff:
                 return fetch()
             except (jwt.PyJWTError, httpx.HTTPError, OSError, TypeError, ValueError):
                 self._retry_at = time.monotonic() + RETRY_SECONDS
-        raise Fault(
+        raise YoujuError(
             "ISSUER_UNAVAILABLE",
             "The identity provider's keys could not be fetched. Try again in a moment.",
             "无法获取身份提供方的密钥，请稍后重试。",
@@ -104,7 +104,7 @@ class Issuer:
         provider = self._discovery.fetch(lambda: Provider.model_validate_json(_get(url).content))
         urls = [provider.jwks_uri, provider.authorization_endpoint, provider.token_endpoint]
         if provider.issuer != issuer or not all(map(is_https_or_loopback, filter(None, urls))):
-            raise Fault(
+            raise YoujuError(
                 "ISSUER_SETTINGS",
                 "The identity provider names another issuer than [server.oidc] does, or an "
                 "address without https. For Entra ID, write the tenant's id, not `common`.",

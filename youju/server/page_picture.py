@@ -5,7 +5,7 @@ from contextlib import closing
 from io import BytesIO
 from pathlib import Path
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.readers import limits, pool
 
 LONGER_SIDE = 2_000  # pixels
@@ -16,7 +16,7 @@ def page_picture(path: Path, page: int) -> bytes:
     with closing(pool.run(_draw, deque([(path, page)]), limits.SECONDS)) as drawn:
         _, picture = next(drawn)
     if not isinstance(picture, bytes):
-        raise Fault(
+        raise YoujuError(
             "PAGE_NOT_DRAWN",
             "This page could not be drawn. Download the original instead.",
             "无法显示这一页，请下载原文件查看。",

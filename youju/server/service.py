@@ -7,8 +7,8 @@ from datetime import date
 from functools import cache
 
 from agent.request import Mode, Request, new_id
+from knowledge.errors import YoujuError
 from knowledge.evidence.results import Turn
-from knowledge.faults import Fault
 from knowledge.view import View
 from youju.app import App
 from youju.erasing import erase, own_folder
@@ -94,7 +94,7 @@ class Service:
         offered = self.settings.profiles
         if profile is not None and profile not in offered:
             names = ", ".join(offered)
-            raise Fault(
+            raise YoujuError(
                 "FORBIDDEN",
                 f"This server offers only these profiles: {names}.",
                 f"此服务器只提供这些配置：{names}。",

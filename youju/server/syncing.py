@@ -8,7 +8,7 @@ from threading import Event, Thread
 
 import watchfiles
 
-from knowledge.faults import Fault, without_paths
+from knowledge.errors import YoujuError, without_paths
 from knowledge.library import Library
 from youju.holds import warnings_of
 from youju.server.errors import INTERNAL
@@ -28,7 +28,7 @@ class _Stopping(Exception):
 class Syncer:
     def __init__(self, library: Library, data_dir: Path) -> None:
         self.synced = Event()  # at least once
-        self.fault: Fault | None = None  # of the last attempt
+        self.fault: YoujuError | None = None  # of the last attempt
         self._library, self._data_dir = library, data_dir.resolve()
         self._changed, self._scanned, self._stopping = Event(), Event(), Event()
         self._warnings: list[str] = []
@@ -59,8 +59,8 @@ class Syncer:
     def require_synced(self) -> None:
         if not self.synced.is_set():
             if self.fault:
-                raise Fault(self.fault.code, *without_paths(self.fault).message)
-            raise Fault(
+                raise YoujuError(self.fault.code, *without_paths(self.fault).message)
+            raise YoujuError(
                 "STARTING",
                 "The documents are still being indexed. Try again in a moment.",
                 "文档仍在建立索引，请稍后重试。",
@@ -74,7 +74,7 @@ class Syncer:
             except _Stopping:
                 return
             except Exception as error:
-                fault = error if isinstance(error, Fault) else INTERNAL
+                fault = error if isinstance(error, YoujuError) else INTERNAL
                 if not self.fault or self.fault.code != fault.code:
                     logger.error("The sync failed: %s", fault, exc_info=fault is INTERNAL)
                 self.fault = fault
@@ -112,7 +112,7 @@ class Syncer:
             except _Stopping:
                 return
             except Exception as error:
-                logger.error("OCR failed: %s", error, exc_info=not isinstance(error, Fault))
+                logger.error("OCR failed: %s", error, exc_info=not isinstance(error, YoujuError))
                 self._stopping.wait(RESCAN_SECONDS)
 
     def _check_stop(self, done: int, total: int) -> None:

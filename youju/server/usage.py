@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from agent.result import Result
 from agent.threads import in_thread
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools.store import Store, digest
 
 WAIT_SECONDS = 0.5  # after this an answer leaves, and its count follows when the store is free
@@ -42,7 +42,7 @@ class Tally:
             await asyncio.wait([self._writing])
         self._writing, self._next = self._next, None
         runs, cited = self._runs.copy(), self._cited.copy()
-        with suppress(Fault):  # they stay for the next write
+        with suppress(YoujuError):  # they stay for the next write
             await in_thread(lambda: add(self._store, runs, cited))
             self._runs -= runs
             self._cited -= cited

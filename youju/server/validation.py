@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.language import Message
 
 MOST_TOLD = 5
@@ -50,10 +50,10 @@ _FIELDS = {
 }
 
 
-def explained(errors: Sequence[Mapping[str, Any]]) -> Fault:
+def explained(errors: Sequence[Mapping[str, Any]]) -> YoujuError:
     """From pydantic's errors."""
     english, chinese = zip(*map(_sentence, errors[:MOST_TOLD]), strict=True)
-    return Fault("INVALID_REQUEST", " ".join(english), "".join(chinese))
+    return YoujuError("INVALID_REQUEST", " ".join(english), "".join(chinese))
 
 
 def _sentence(error: Mapping[str, Any]) -> Message:

@@ -13,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.middleware import Middleware
 
 from agent.threads import in_thread
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from youju.server import errors, telemetry
 from youju.server.admission import PRIVATE, Admission
 from youju.server.api import (
@@ -93,6 +93,6 @@ def create_api(service: Service) -> FastAPI:
 
 async def _expire_conversations(service: Service) -> None:
     while True:
-        with suppress(Fault):  # readiness tells of a store that is down
+        with suppress(YoujuError):  # readiness tells of a store that is down
             await in_thread(lambda: expire(service.store, service.settings.conversation_days))
         await asyncio.sleep(EXPIRY_SECONDS)

@@ -14,7 +14,7 @@ import tantivy
 from pydantic_core import from_json, to_json
 
 from knowledge.access.limits import Limits
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.index import records
 from knowledge.index.catalog import Catalog
 from knowledge.index.embedded.search import SCHEMA, EmbeddedSnapshot
@@ -139,7 +139,7 @@ def _reporting() -> Iterator[None]:
     try:
         yield
     except ValueError as error:  # how tantivy reports everything, a full disk included
-        raise Fault(
+        raise YoujuError(
             "INDEX_FAILED",
             "The index could not be written. Check the space and permissions of the data folder.",
             "无法写入索引。请检查数据文件夹的剩余空间和权限。",

@@ -8,8 +8,8 @@ from typing import Any
 from pydantic_core import from_json
 from tantivy import DocAddress, FieldType, Occur, Query, SchemaBuilder, Searcher
 
+from knowledge.errors import YoujuError
 from knowledge.evidence.results import Hit
-from knowledge.faults import Fault
 from knowledge.index.catalog import Catalog
 from knowledge.index.engine import Scope, Selection, Weight, day_number, label_of
 from knowledge.index.rows import restored
@@ -68,7 +68,7 @@ class EmbeddedSnapshot:
                 raise
             self._damaged = True
             self._condemn()
-            raise Fault(
+            raise YoujuError(
                 "INDEX_DAMAGED",
                 "The index is damaged. Ask again, and it will be rebuilt.",
                 "索引已损坏。请再问一次，索引会自动重建。",

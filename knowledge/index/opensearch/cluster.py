@@ -1,4 +1,4 @@
-"""The connection to OpenSearch. Whatever goes wrong on it leaves here as a Fault."""
+"""The connection to OpenSearch. Whatever goes wrong on it leaves here as a YoujuError."""
 
 import os
 import time
@@ -12,7 +12,7 @@ import opensearchpy
 from opensearchpy import helpers
 from urllib3 import make_headers
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.settings import IndexSettings
 
 WRITE_SECONDS = 120
@@ -115,16 +115,16 @@ def whole(reply: Any) -> Json:
     return reply
 
 
-def unavailable(cause: str) -> Fault:
-    return Fault(
+def unavailable(cause: str) -> YoujuError:
+    return YoujuError(
         "INDEX_UNAVAILABLE",
         f"OpenSearch cannot serve the index just now ({cause}). Check the cluster, and try again.",
         f"OpenSearch 暂时无法提供索引（{cause}）。请检查集群后重试。",
     )
 
 
-def _misconfigured(english: str, chinese: str) -> Fault:
-    return Fault(
+def _misconfigured(english: str, chinese: str) -> YoujuError:
+    return YoujuError(
         "INDEX_SETTINGS",
         f"Cannot use OpenSearch: {english}. See [index] in youju.toml.",
         f"无法使用 OpenSearch：{chinese}。请检查 youju.toml 的 [index]。",

@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.index.opensearch.cluster import Cluster, Json, unavailable
 
 SECONDS = 20.0
@@ -32,7 +32,7 @@ class Lease:
         finally:
             done.set()
             keeper.join()
-            with suppress(Fault):  # then it lapses, or this process takes it up again
+            with suppress(YoujuError):  # then it lapses, or this process takes it up again
                 if seen := self._mine():
                     self._cluster.swap("DELETE", self._path, None, seen)
 
@@ -56,7 +56,7 @@ class Lease:
 
     def _keep(self, done: threading.Event) -> None:
         while not done.wait(SECONDS / 5):
-            with suppress(Fault):  # the next write finds out for itself
+            with suppress(YoujuError):  # the next write finds out for itself
                 self.renew()
 
     def _mine(self) -> Json:

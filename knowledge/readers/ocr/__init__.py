@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.readers import limits
 from knowledge.readers.ocr.cache import Cache, Request, Scan, digest_of
 
@@ -32,7 +32,7 @@ def recognise(scans: Mapping[Path, Sequence[int]], cache: Path) -> Generator[Pat
     with closing(work), closing(Cache(cache)) as kept:
         for request, scan in work:
             kept.put(
-                request, Scan(failure=tuple(scan.message)) if isinstance(scan, Fault) else scan
+                request, Scan(failure=tuple(scan.message)) if isinstance(scan, YoujuError) else scan
             )
             yield request.path
 

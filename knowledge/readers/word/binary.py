@@ -8,7 +8,7 @@ from pathlib import Path
 from struct import pack, unpack_from
 from xml.etree.ElementTree import Element
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.readers import limits, package
 from knowledge.readers.blocks import Block
 from knowledge.readers.options import Options
@@ -42,7 +42,7 @@ def read(path: Path, options: Options) -> Iterator[Block]:
     if number(main, 10) & 0x100:
         raise limits.locked()
     if number(main, 2) < 0xC0:
-        raise Fault(
+        raise YoujuError(
             "UNSUPPORTED",
             "saved by Word 95 or earlier; open it and save it as DOCX",
             "由 Word 95 或更早的版本保存，请打开后另存为 DOCX",

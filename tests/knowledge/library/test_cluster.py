@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from pydantic import ValidationError
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.index.engine import Scope, Weight
 from knowledge.settings import IndexSettings
 
@@ -77,7 +77,7 @@ def test_bulk_backs_off_and_sends_again_only_what_was_turned_away(server, cluste
 @pytest.mark.parametrize("replies", [[items(201, 400)], [items(429, 429)] * 9, [(429, {})] * 9])
 def test_a_bulk_item_that_fails_is_a_fault(server, cluster, replies):
     server.replies = list(replies)
-    with pytest.raises(Fault, match="HTTP 4") as raised:
+    with pytest.raises(YoujuError, match="HTTP 4") as raised:
         cluster.bulk(ACTIONS)
     assert "text" not in str(raised.value) and not server.replies
 
@@ -100,7 +100,7 @@ def test_a_partial_or_late_search_is_an_error_and_not_an_empty_result(server, cl
     server.replies = [(200, {"responses": [EMPTY]}), reply, reply]
     assert selection.count(["refund"]) == [0]
     for ask in (lambda: selection.count(["a"]), lambda: selection.best({"a": Weight(1, 1)}, 5, ())):
-        with pytest.raises(Fault) as raised:
+        with pytest.raises(YoujuError) as raised:
             ask()
         assert raised.value.code == "INDEX_UNAVAILABLE" and "127.0.0.1" not in str(raised.value)
 
@@ -112,14 +112,14 @@ def test_tls_is_verified_and_carries_the_credentials(server, tmp_path, monkeypat
     monkeypatch.setenv("YOUJU_OPENSEARCH_USER", "youju")
     monkeypatch.setenv("YOUJU_OPENSEARCH_PASSWORD", "p@ss:密码")
     url = f"https://localhost:{server.server_port}"
-    with pytest.raises(Fault, match="TLS"):
+    with pytest.raises(YoujuError, match="TLS"):
         Cluster(IndexSettings(url=url), tmp_path).read("/")
     server.replies = [(200, {"name": "node"}), (401, "Unauthorized")]
     cluster = Cluster(IndexSettings(url=url, ca_file="ca.pem"), tmp_path)
     assert cluster.read("/") == {"name": "node"}
     sent = server.requests[0][0]["authorization"].removeprefix("Basic ")
     assert base64.b64decode(sent).decode() == "youju:p@ss:密码"
-    with pytest.raises(Fault, match="YOUJU_OPENSEARCH_PASSWORD"):
+    with pytest.raises(YoujuError, match="YOUJU_OPENSEARCH_PASSWORD"):
         cluster.read("/")
 
 
@@ -127,7 +127,7 @@ def test_a_password_stays_out_of_the_config_and_of_plain_http(tmp_path, monkeypa
     with pytest.raises(ValidationError, match="YOUJU_OPENSEARCH_USER"):
         IndexSettings(url="https://me:secret@search.invalid")
     monkeypatch.setenv("YOUJU_OPENSEARCH_PASSWORD", "secret")
-    with pytest.raises(Fault, match="https"):  # refused before any connection is made
+    with pytest.raises(YoujuError, match="https"):  # refused before any connection is made
         Cluster(IndexSettings(url="http://search.invalid"), tmp_path)
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from knowledge.access.front_matter import declared_limits
 from knowledge.access.limits import NOBODY, Limits
 from knowledge.dates import parse_date
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.readers.front_matter import split
 
 
@@ -43,8 +43,8 @@ def test_readers_as_people_write_them(matter):
     ids=lambda matter: matter[:30],
 )
 def test_a_slip_in_readers_closes_the_file(matter):
-    limits, fault = declared_limits(matter)
-    assert limits.audience == NOBODY and fault.code == "BAD_FRONT_MATTER"
+    limits, error = declared_limits(matter)
+    assert limits.audience == NOBODY and error.code == "BAD_FRONT_MATTER"
 
 
 @pytest.mark.parametrize(
@@ -56,8 +56,8 @@ def test_a_slip_in_readers_closes_the_file(matter):
     ],
 )
 def test_a_slip_in_dates_is_told_to_the_files_readers(line):
-    limits, fault = declared_limits(f"readers: [hr]\n{line}")
-    assert limits == Limits((("hr",),)) and fault
+    limits, error = declared_limits(f"readers: [hr]\n{line}")
+    assert limits == Limits((("hr",),)) and error
 
 
 def test_other_programs_keys_are_left_alone():
@@ -94,13 +94,13 @@ def test_spellings_of_a_date(value):
 
 @pytest.mark.parametrize("value", ["", "2026", "2026-01", "26-01-31", "2026-31-01", "today", True])
 def test_what_is_no_date(value):
-    with pytest.raises(Fault, match="not a date"):
+    with pytest.raises(YoujuError, match="not a date"):
         parse_date(value)
 
 
 def test_an_ambiguous_date_says_what_it_could_mean():
     assert parse_date("02/02/2026") == date(2026, 2, 2)
-    with pytest.raises(Fault, match="2026-01-02 or 2026-02-01"):
+    with pytest.raises(YoujuError, match="2026-01-02 or 2026-02-01"):
         parse_date("01/02/2026")
 
 
@@ -124,7 +124,7 @@ def test_any_day_survives_its_spelling(day, form):
     ],
 )
 def test_a_readers_line_outside_front_matter_is_refused(top):
-    with pytest.raises(Fault, match="not in its front matter"):
+    with pytest.raises(YoujuError, match="not in its front matter"):
         split(f"{top}\n\nPay is secret.")
 
 

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from knowledge.access.fingerprints import fingerprints, packed
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.library import SAMPLES
 from knowledge.readers import FORMATS
 from knowledge.sync import Orders
@@ -352,7 +352,7 @@ def test_an_optional_rule_waits_for_its_folder_and_then_guards_it(embedded):
 
 def test_an_empty_folder_is_a_match_and_the_samples_need_none(embedded):
     embedded.rules(RULE)
-    with pytest.raises(Fault, match="folder is empty"):
+    with pytest.raises(YoujuError, match="folder is empty"):
         embedded.sync()
     (embedded.folder / "hr").mkdir()
     embedded.sync()
@@ -363,7 +363,7 @@ def test_an_empty_folder_is_a_match_and_the_samples_need_none(embedded):
 def test_deleting_the_index_does_not_forget_a_rules_file(closed):
     closed.config.unlink()
     closed.lose_index()
-    with pytest.raises(Fault, match="was not found"):
+    with pytest.raises(YoujuError, match="was not found"):
         closed.sync()
     release(closed, "hr")
     assert closed.sources() == ["hr/salary.md", "refund.md"]
@@ -386,7 +386,7 @@ def test_a_config_may_speak_of_the_folders_neighbours(embedded):
     embedded.rules(RULE + rule("legal/**") + rule("docs/legal"))
     assert embedded.sources("hr") == ["pay.md"]
     embedded.rules(RULE + rule("lgal/**"))
-    with pytest.raises(Fault, match="lgal"):
+    with pytest.raises(YoujuError, match="lgal"):
         embedded.sync()
 
 
@@ -398,10 +398,10 @@ def test_a_rule_above_stops_answers_only_if_it_names_something_in_the_folder(emb
     above.write_text(rule("public/a.md"))
     assert embedded.sources(library=library) == []
     above.write_text(rule("public/b.md"))
-    with pytest.raises(Fault, match=r"'public/b\.md'.*'a\.md'"):
+    with pytest.raises(YoujuError, match=r"'public/b\.md'.*'a\.md'"):
         library.sync()
     above.unlink()
-    with pytest.raises(Fault, match="was not found"):
+    with pytest.raises(YoujuError, match="was not found"):
         library.sync()
 
 
@@ -425,7 +425,7 @@ def test_a_folder_that_is_suddenly_empty_keeps_its_index(shelf, parsed):
     shelf.sync()
     away = shelf.folder.rename(shelf.folder.with_name("away"))
     shelf.folder.mkdir()
-    with pytest.raises(Fault, match="suddenly empty"):
+    with pytest.raises(YoujuError, match="suddenly empty"):
         shelf.view()
     shelf.folder.rmdir()
     away.rename(shelf.folder)

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from knowledge import terms
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 
 pytestmark = pytest.mark.services
 
@@ -31,7 +31,7 @@ def test_a_server_that_lacks_the_rules_is_refused(clustered):
     clustered.write({"a.md": "Secret."})
     clustered.rules("[[documents]]\nmatch = '**'\nreaders = ['hr']")
     clustered.sync()
-    with pytest.raises(Fault, match="built under the rules"):
+    with pytest.raises(YoujuError, match="built under the rules"):
         clustered.open(None, data=clustered.data / "other").sync()
 
 
@@ -53,7 +53,7 @@ def test_a_deleted_index_is_an_error_once_and_then_rebuilt(clustered):
     library = clustered.open()
     library.sync()
     clustered.http.delete(f"/{indexes(clustered)[0]}")
-    with pytest.raises(Fault, match="deleted"):
+    with pytest.raises(YoujuError, match="deleted"):
         clustered.found("refund", library=library)
     assert clustered.found("refund", library=library) == ["Refund in 5 days."]
 
@@ -83,7 +83,7 @@ def test_a_sync_that_lost_its_lease_writes_no_more(clustered):
         (state,) = clustered.http.get(f"/{clustered.index['prefix']}-*-state").json()
         clustered.http.put(f"/{state}/_doc/lease", json={"holder": "another"})
 
-    with pytest.raises(Fault, match="took over"):
+    with pytest.raises(YoujuError, match="took over"):
         clustered.open().sync(usurp)
     assert clustered.sync().added == 1
 
@@ -115,7 +115,7 @@ def test_a_restart_under_load_gives_errors_and_then_answers(clustered, opensearc
         opensearch.stop()
         clustered.write({"b.md": "Parcels are insured."})
         for attempt in (library.ready, library.sync):
-            with pytest.raises(Fault, match="no connection"):
+            with pytest.raises(YoujuError, match="no connection"):
                 attempt()
         opensearch.start()
         clustered.http.get("/_cluster/health?wait_for_status=green&timeout=50s")

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from knowledge.access.patterns import compile_pattern, fold
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.sync import Orders
 
 OPEN, SECRET = "Salary is paid monthly.", "Salary of the chief: 90000."
@@ -137,10 +137,10 @@ def test_a_bad_rule_stops_all_answers(embedded, tmp_path, name, text, cause):
     library.sync()
     (tmp_path / name).write_text(text)
     for _ in range(2):
-        with pytest.raises(Fault, match="need mending") as raised:
+        with pytest.raises(YoujuError, match="need mending") as raised:
             embedded.found("salary", library=library)
         assert "hr" not in str(raised.value)
-        with pytest.raises(Fault, match=cause):
+        with pytest.raises(YoujuError, match=cause):
             library.sync()
 
 
@@ -189,9 +189,9 @@ def test_an_index_built_under_rules_refuses_without_them(shelf, tmp_path, name, 
     (tmp_path / name).unlink()
     monkeypatch.setattr("knowledge.terms.VERSION", -1)  # not even a rebuild forgets them
     for library in (running, shelf.open(), shelf.open()):
-        with pytest.raises(Fault, match=r"youju\.toml, which was not found"):
+        with pytest.raises(YoujuError, match=r"youju\.toml, which was not found"):
             library.sync()
-        with pytest.raises(Fault, match="need mending") as raised:
+        with pytest.raises(YoujuError, match="need mending") as raised:
             shelf.view(library=library)
         assert raised.value.code == "RULES_MISSING"
     (tmp_path / name).write_text(rule("pay.md"))
@@ -205,7 +205,7 @@ def test_another_config_must_speak_of_the_same_documents(shelf, tmp_path):
     other = tmp_path / "other.toml"
     other.write_text(rule("legal/**"))
     for config in (None, other):
-        with pytest.raises(Fault, match="--config"):
+        with pytest.raises(YoujuError, match="--config"):
             shelf.open(config).sync()
     other.write_text(rule("hr/**", '["legal"]'))
     assert shelf.sources("legal", library=shelf.open(other)) == ["hr/pay.md"]

@@ -8,8 +8,8 @@ from datetime import date
 
 import pytest
 
+from knowledge.errors import YoujuError
 from knowledge.evidence.results import Turn
-from knowledge.faults import Fault
 from knowledge.semantic.settings import SemanticSettings
 
 semantic = pytest.mark.semantic
@@ -87,7 +87,7 @@ def test_without_the_extra_the_table_says_what_to_install(embedded, monkeypatch)
         monkeypatch.delitem(sys.modules, name)
     monkeypatch.setitem(sys.modules, "numpy", None)
     embedded.rules("[semantic]")
-    with pytest.raises(Fault, match=r'pip install "\.\[semantic\]"'):
+    with pytest.raises(YoujuError, match=r'pip install "\.\[semantic\]"'):
         embedded.sync()
 
 
@@ -253,7 +253,7 @@ def test_a_model_that_cannot_be_used_is_named(copied, embedded, name, content, c
     (copied / name).unlink()
     if content:
         (copied / name).write_text(content)
-    with pytest.raises(Fault, match=f"Cannot use the model model .*{cause}"):
+    with pytest.raises(YoujuError, match=f"Cannot use the model model .*{cause}"):
         embedded.sync()
 
 
@@ -265,5 +265,5 @@ def test_models_in_the_wrong_place_or_in_none_are_named(embedded, models):
         ('embedder = "./no/such/folder"', "is not a folder"),
     ]:
         embedded.rules(f"[semantic]\n{line}")
-        with pytest.raises(Fault, match=cause):
+        with pytest.raises(YoujuError, match=cause):
             embedded.sync()

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import pytest
 from pydantic import ValidationError
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.sync import Orders
 
 FOLDERS = ("", "hr/", "hr/2026/", "legal/", "team/", "people/")
@@ -47,8 +47,8 @@ class Drive:
             if self.random.random() < 0.7:  # else as between two of a server's scans
                 self.assert_closed()
             self.library.sync()
-        except Fault as fault:
-            assert fault.code in REFUSALS
+        except YoujuError as error:
+            assert error.code in REFUSALS
             if self.random.random() < 0.7:
                 self.rules = {match: "hr" for match in self.rules if self.covered(match)}
                 self.save_rules()
@@ -129,15 +129,15 @@ class Drive:
         self.shelf.rules(kept[: len(kept) - self.random.choice([0, 0, 0, 3])])
 
     def restart(self):
-        with suppress(Fault, ValidationError):  # no process starts on settings that are cut
+        with suppress(YoujuError, ValidationError):  # no process starts on settings that are cut
             self.library = self.shelf.open()
 
     def open_on_purpose(self):
         source = self.any_source()
         try:
             self.library.sync(orders=Orders(opening=[source]))
-        except Fault as fault:
-            assert fault.code in REFUSALS
+        except YoujuError as error:
+            assert error.code in REFUSALS
             return None
         self.files[source] = replace(self.files[source], secret=False)
         return source

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from knowledge import terms
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 
 
 def test_only_what_changed_is_read(shelf, parsed):
@@ -80,7 +80,7 @@ def test_a_missing_folder_is_an_error_and_costs_the_index_nothing(shelf, parsed)
     library.sync()
     away = shelf.folder.rename(shelf.folder.with_name("away"))
     for attempt in (library.sync, lambda: shelf.view(library=library)):
-        with pytest.raises(Fault, match="knowledge folder") as raised:
+        with pytest.raises(YoujuError, match="knowledge folder") as raised:
             attempt()
         assert raised.value.code == "NO_KNOWLEDGE"
     away.rename(shelf.folder)
@@ -197,7 +197,7 @@ def test_damage_that_keeps_size_and_time_costs_one_question(embedded):
     path.write_bytes(b"\xff" * 40 + path.read_bytes()[40:])
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
     library = embedded.open()
-    with pytest.raises(Fault, match="damaged"):
+    with pytest.raises(YoujuError, match="damaged"):
         embedded.found("refund", library=library)
     assert embedded.found("refund", library=library) == ["Refund in 5 days."]
 
@@ -214,5 +214,5 @@ def test_the_data_folder_may_be_deleted_under_a_running_library(shelf):
 def test_an_unusable_data_folder_is_a_fault(embedded):
     embedded.data.write_text("a file")
     for data in (embedded.data, embedded.folder):
-        with pytest.raises(Fault, match="--data-dir"):
+        with pytest.raises(YoujuError, match="--data-dir"):
             embedded.open(data=data).sync()

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.uploads import Owner
 from tests.knowledge.library.accidents import REFUND, RULE, SALARY
 from tools.store import Store, StoreSettings
@@ -31,7 +31,7 @@ def states(team, owner=HANA):
 
 
 def refusal(change, *arguments, **options):
-    with pytest.raises(Fault) as raised:
+    with pytest.raises(YoujuError) as raised:
         change(*arguments, **options)
     return raised.value.code
 

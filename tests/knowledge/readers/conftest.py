@@ -1,6 +1,6 @@
 import pytest
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.passage import Quote
 from knowledge.readers import Options, read_document
 from knowledge.sentences import spans
@@ -14,7 +14,7 @@ class Read:
         self.passages = self.document.passages
         self.quotes = [Quote(it, *span) for it in self.passages for span in spans(it.text)]
         self.sentences = [quote.text for quote in self.quotes]
-        self.omitted = [str(fault) for fault in self.document.omitted]
+        self.omitted = [str(error) for error in self.document.omitted]
 
     def __getitem__(self, words):
         """The one sentence that holds these words."""
@@ -37,7 +37,7 @@ def read(tmp_path):
 @pytest.fixture
 def refusal(read, tmp_path):
     def refusal(name, content=None):
-        with pytest.raises(Fault) as caught:
+        with pytest.raises(YoujuError) as caught:
             read(name, content)
         assert str(tmp_path) not in "".join(caught.value.message)
         return caught.value

@@ -7,7 +7,7 @@ import psutil
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.readers import Options, limits, pool
 from knowledge.readers.isolation import read_documents
 from knowledge.readers.package import OLD_OFFICE
@@ -100,9 +100,9 @@ def test_a_crash_among_many_small_files_costs_one_of_them(files, monkeypatch):
     monkeypatch.setattr(pool, "COMMAND", [sys.executable, "-c", UNRULY_WORKER])
     many = files("crash.md", *(f"{it}.md" for it in range(1500)))
     outcomes = dict(read_documents(many, Options(), len))
-    assert isinstance(outcomes.pop("crash.md"), Fault)
+    assert isinstance(outcomes.pop("crash.md"), YoujuError)
     assert len(outcomes) == 1500
-    assert not any(isinstance(it, Fault) for it in outcomes.values())
+    assert not any(isinstance(it, YoujuError) for it in outcomes.values())
 
 
 def test_stopping_early_leaves_no_process_behind(files, monkeypatch):
@@ -124,7 +124,7 @@ def test_workers_start_from_a_thread_and_ignore_the_current_folder(files, monkey
 
 def test_a_worker_that_cannot_start_blames_no_file(files, monkeypatch):
     monkeypatch.setattr(pool, "COMMAND", [sys.executable, "-c", "pass"])
-    with pytest.raises(Fault, match="did not start"):
+    with pytest.raises(YoujuError, match="did not start"):
         list(read_documents(files("a.html")))
 
 

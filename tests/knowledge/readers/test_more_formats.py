@@ -6,7 +6,7 @@ from zipfile import ZipFile
 import docx
 import pytest
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.readers.isolation import read_documents
 from tests.knowledge.readers.old_office import box, doc, ppt, sprm
 
@@ -328,5 +328,5 @@ def test_each_damaged_or_locked_file_costs_only_itself(tmp_path):
         (tmp_path / name).write_bytes(content)
     outcomes = dict(read_documents([(tmp_path / name, name) for name in files]))
     assert outcomes.pop("good.doc").passages
-    codes = {name: it.code for name, it in outcomes.items() if isinstance(it, Fault)}
+    codes = {name: it.code for name, it in outcomes.items() if isinstance(it, YoujuError)}
     assert codes == {name: name.partition(".")[0] for name in files if name != "good.doc"}

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.readers.decoding import decode
 
 NOTICE = "放假通知\n本公司十月一日至七日放假。\n期間訂單將於八日起陸續發貨。\n"
@@ -31,7 +31,7 @@ def test_a_word_or_two_is_enough_to_tell_the_encoding(text, encoding):
 
 
 def test_only_a_document_is_guessed_at_when_two_encodings_fit(read):
-    with pytest.raises(Fault, match="GBK or Big5"):
+    with pytest.raises(YoujuError, match="GBK or Big5"):
         decode('match = "机密/**"'.encode("gbk"))
     assert read("a.txt", "机密".encode("gbk")).sentences == ["机密"]
 

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools.store import migrations
 from tools.store.backup import backup, restore
 from tools.store.connection import Connection
@@ -40,9 +40,9 @@ def test_a_target_with_data_is_refused(source, saved, store, contents):
     create_task(store, "bob", "r", "mine")
     before = contents(store)
     for write in (copy_store, lambda _, target: restore(saved, target)):
-        with pytest.raises(Fault, match=r"already holds data \(tasks\)"):
+        with pytest.raises(YoujuError, match=r"already holds data \(tasks\)"):
             write(source, store)
-    with pytest.raises(Fault, match="already holds data"):
+    with pytest.raises(YoujuError, match="already holds data"):
         copy_store(store, store)
     assert contents(store) == before
 
@@ -50,7 +50,7 @@ def test_a_target_with_data_is_refused(source, saved, store, contents):
 def test_a_copy_that_fails_late_leaves_the_target_empty(source, store, contents):
     with source.transaction() as db:
         db.execute("DROP TABLE gaps")
-    with pytest.raises(Fault, match="gaps"):
+    with pytest.raises(YoujuError, match="gaps"):
         copy_store(source, store)
     assert not any(contents(store).values())
 
@@ -93,7 +93,7 @@ def test_a_stores_own_file_is_restored_with_its_log(source, open_store, tmp_path
 
 def test_a_backup_replaces_no_file(source, saved):
     saved.write_text("precious")
-    with pytest.raises(Fault, match="already exists"):
+    with pytest.raises(YoujuError, match="already exists"):
         backup(source, saved)
     assert saved.read_text() == "precious"
 
@@ -102,7 +102,7 @@ def test_a_failed_backup_leaves_no_file(open_store, tmp_path):
     store = open_store()
     store.data_dir.mkdir()
     (store.data_dir / FILE_NAME).write_text("damaged")
-    with pytest.raises(Fault, match="damaged"):
+    with pytest.raises(YoujuError, match="damaged"):
         backup(store, tmp_path / "backups" / "today.db")
     assert not list((tmp_path / "backups").iterdir())
 
@@ -111,8 +111,8 @@ def test_a_failed_backup_leaves_no_file(open_store, tmp_path):
 def test_a_cut_or_missing_backup_is_named(saved, open_store, kept):
     saved.write_bytes(saved.read_bytes()[:kept])
     store = open_store()
-    with pytest.raises(Fault, match=r"saved\.db is damaged"):
+    with pytest.raises(YoujuError, match=r"saved\.db is damaged"):
         restore(saved, store)
-    with pytest.raises(Fault, match=r"absent\.db could not be used"):
+    with pytest.raises(YoujuError, match=r"absent\.db could not be used"):
         restore(saved.with_name("absent.db"), store)
     assert not list(store.data_dir.iterdir())

@@ -1,6 +1,6 @@
 import pytest
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools.store import migrations
 from tools.tasks import count_tasks, create_task
 
@@ -19,7 +19,7 @@ result = store.rows('SELECT title, note, version FROM tasks, youju_schema')
 def test_a_failed_step_leaves_the_store_as_it_was(store, contents, monkeypatch):
     create_task(store, "ann", "r", "review")
     before = contents(store)
-    with monkeypatch.context() as patch, pytest.raises(Fault, match="absent"):
+    with monkeypatch.context() as patch, pytest.raises(YoujuError, match="absent"):
         patch.setattr(migrations, "MIGRATIONS", [*migrations.MIGRATIONS, STEP, "DROP TABLE absent"])
         store.ready()
     assert contents(store) == before
@@ -36,7 +36,7 @@ def test_a_store_that_a_newer_version_migrated_is_left_alone(store, monkeypatch)
         store.ready,
         lambda: store.forget("ann"),
     ):
-        with pytest.raises(Fault, match="newer youju"):
+        with pytest.raises(YoujuError, match="newer youju"):
             use()
     monkeypatch.setattr(migrations, "MIGRATIONS", newer)
     assert count_tasks(store, "ann").total == 1

@@ -9,14 +9,14 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools.tasks import count_tasks, create_task
 
 services = pytest.mark.services
 
 
 def failure(store):
-    with pytest.raises(Fault) as caught:
+    with pytest.raises(YoujuError) as caught:
         store.ready()
     assert "sesame" not in "".join(traceback.format_exception(caught.value)[-1:])
     assert "sesame" not in caught.value.message.zh
@@ -136,8 +136,8 @@ def test_a_restart_under_load_fails_clearly_and_loses_nothing(open_store, postgr
         while not done.is_set():
             try:
                 made[worker, number] = create_task(store, "ann", str(worker), str(number)).id
-            except Fault as fault:  # The same request is sent again, as a client would.
-                codes.add(fault.code)
+            except YoujuError as error:  # The same request is sent again, as a client would.
+                codes.add(error.code)
                 done.wait(0.02)
             else:
                 number += 1

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools.store.store import FILE_NAME
 from tools.tasks import count_tasks, create_task
 
@@ -60,7 +60,7 @@ def test_a_damaged_store_is_named_and_never_written_to(open_store, kind):
     path.write_bytes(damaged)
     with closing(open_store()) as store:
         for use in (lambda: create_task(store, "ann", "r", "more"), lambda: store.forget("ann")):
-            with pytest.raises(Fault, match=r"store\.db .* is damaged"):
+            with pytest.raises(YoujuError, match=r"store\.db .* is damaged"):
                 use()
     assert path.read_bytes() == damaged
     path.rename(path.with_name("saved"))
@@ -70,7 +70,7 @@ def test_a_damaged_store_is_named_and_never_written_to(open_store, kind):
 def test_a_data_folder_that_is_a_file_is_a_clear_fault(open_store):
     store = open_store()
     store.data_dir.write_text("mine")
-    with pytest.raises(Fault, match="data folder"):
+    with pytest.raises(YoujuError, match="data folder"):
         create_task(store, "ann", "r", "review")
     assert store.data_dir.read_text() == "mine"
 
@@ -78,7 +78,7 @@ def test_a_data_folder_that_is_a_file_is_a_clear_fault(open_store):
 def test_a_full_disk_loses_nothing_and_recovers(open_store):
     store = open_store()
     create_task(store, "ann", "r", "review")
-    with pytest.raises(Fault, match="disk is full"), store.transaction() as db:
+    with pytest.raises(YoujuError, match="disk is full"), store.transaction() as db:
         db.rows("PRAGMA max_page_count = 1")
         db.execute("UPDATE tasks SET title = ?", ("x" * 100_000,))
     assert create_task(store, "ann", "r", "review").title == "review"
@@ -116,7 +116,7 @@ def test_forget_does_not_claim_an_erasure_that_a_reader_holds_up(open_store, mon
     monkeypatch.setattr("tools.store.sqlite.BUSY_SECONDS", 0.05)
     store = open_store()
     create_task(store, "ann", "r", "sesame")
-    with open_store().snapshot(), pytest.raises(Fault, match="busy"):
+    with open_store().snapshot(), pytest.raises(YoujuError, match="busy"):
         store.forget("ann")
     store.forget("ann")
     assert all(b"sesame" not in path.read_bytes() for path in store.data_dir.iterdir())

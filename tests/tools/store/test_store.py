@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools.store import StoreSettings
 from tools.store.store import tables
 from tools.tasks import count_tasks, create_task
@@ -49,9 +49,9 @@ def test_a_transaction_is_all_or_nothing(store):
 
 
 def test_a_swallowed_failure_is_never_taken_for_a_commit(store):
-    with pytest.raises(Fault) as caught, store.transaction() as db:
+    with pytest.raises(YoujuError) as caught, store.transaction() as db:
         db.execute(ADD_GAP, ("1", "q"))
-        with pytest.raises(Fault):
+        with pytest.raises(YoujuError):
             db.execute(ADD_GAP, ("1", "the same id"))
     assert store.rows("SELECT id FROM gaps") == []
     assert create_task(store, "ann", "r", "while the traceback lives").id == "T1"
@@ -110,7 +110,7 @@ def test_a_busy_store_says_so_still_reads_and_recovers(
     other = open_store(url=store_settings.url)
     with store.transaction():
         for writer in (other, store):
-            with pytest.raises(Fault, match="busy"):
+            with pytest.raises(YoujuError, match="busy"):
                 create_task(writer, "ann", "r", "review")
             assert count_tasks(writer, "ann").total == 0
     assert create_task(other, "ann", "r", "review").id == "T1"

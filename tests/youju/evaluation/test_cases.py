@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from xlsxwriter import Workbook
 
+from knowledge.errors import YoujuError
 from knowledge.evidence.results import Turn
-from knowledge.faults import Fault
 from youju.evaluation.cases import cells, read_cases
 from youju.evaluation.label_checks import Names
 
@@ -68,7 +68,7 @@ def test_a_header_that_plainly_holds_the_word_is_taken_and_named(read, title, he
 )
 def test_in_doubt_the_headers_are_named_and_an_option_settles_it(read, headers, named):
     text = f"{headers}\na,b,c\n"
-    with pytest.raises(Fault, match=r"--\w+-column") as raised:
+    with pytest.raises(YoujuError, match=r"--\w+-column") as raised:
         read(text)
     assert named in str(raised.value)
     _, question, answer = headers.upper().split(",")
@@ -78,7 +78,7 @@ def test_in_doubt_the_headers_are_named_and_an_option_settles_it(read, headers, 
 
 @pytest.mark.parametrize("option", ["question", "answer"])
 def test_an_option_that_names_no_column_is_refused(read, option):
-    with pytest.raises(Fault, match="'question', 'answer'"):
+    with pytest.raises(YoujuError, match="'question', 'answer'"):
         read("question,answer\na,b\n", **{option: "reply"})
 
 
@@ -193,7 +193,7 @@ def test_history_in_a_cell(read):
     ids=lambda value: value[:20],
 )
 def test_bad_files_name_the_cause(read, name, text, cause):
-    with pytest.raises(Fault) as raised:
+    with pytest.raises(YoujuError) as raised:
         read(text, name)
     assert cause in str(raised.value)
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from agent.request import Request
 from agent.result import Status, failure
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from youju.evaluation.cases import Case
 from youju.evaluation.comparison import sign_test
 from youju.evaluation.matching import says, share_quoted
@@ -86,7 +86,7 @@ def result(*, quote=None, answer=None, shown=(RULE, OTHER), cut=(), **fields):
     place = dict.fromkeys(["heading", "line", "page", "sheet", "row", "version"], None)
     place |= {"recognised": False, "source": "a.md", "effective": None, "expires": None}
     return {
-        **failure(Request(question="q"), Fault("", "")),
+        **failure(Request(question="q"), YoujuError("", "")),
         "status": Status.ANSWERED if quote else Status.NO_EVIDENCE,
         "answer": answer or (f"根据文档：\n{quote}[1]" if quote else "文档中没有找到答案。"),
         "citations": [{"quote": quote, **place}] if quote else [],

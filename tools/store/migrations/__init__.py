@@ -7,7 +7,7 @@ JSON is TEXT. A column named `user_name` marks the rows that `Store.forget` eras
 import re
 from pathlib import Path
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from tools.store.connection import Connection
 
 MIGRATIONS = [step.read_text("utf-8") for step in sorted(Path(__file__).parent.glob("[0-9]*.sql"))]
@@ -32,7 +32,7 @@ def _statements(step: str) -> list[str]:
 def _missing_steps(db: Connection) -> list[str]:
     version, known = db.version(), len(MIGRATIONS)
     if version > known:
-        raise Fault(
+        raise YoujuError(
             "STORE_NEWER",
             f"The store was written by a newer youju (schema {version}; this one knows {known}). "
             "It was left untouched. Upgrade youju.",

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from agent.result import Status
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from youju.evaluation.cases import cells
 from youju.evaluation.cases.case import Case, Mark
 from youju.evaluation.cases.columns import Chosen, listed
@@ -36,13 +36,13 @@ def read_cases(
     try:
         headers, records = read_table(path, encodings, columns or {}, problems)
         cases = list(islice(_cases(records, problems), MAX_CASES + 1))
-    except (Fault, OSError) as error:
+    except (YoujuError, OSError) as error:
         why = error.strerror if isinstance(error, OSError) else error
-        raise Fault("BAD_CASES", f"Cannot read {path}: {why}") from None
+        raise YoujuError("BAD_CASES", f"Cannot read {path}: {why}") from None
     if len(cases) > MAX_CASES:
-        raise Fault("BAD_CASES", f"{path} has more than {MAX_CASES:,} cases. Split it.")
+        raise YoujuError("BAD_CASES", f"{path} has more than {MAX_CASES:,} cases. Split it.")
     if not cases:
-        raise Fault(
+        raise YoujuError(
             "BAD_CASES",
             f"{path} has no cases. It needs a column or key with `question` (问题) in its name, or "
             "one named by --question-column, and at least one row. Headers found: "
@@ -66,7 +66,7 @@ def _case(record: Record, problems: list[str]) -> Case:
             return parse(record.values.get(field, [None]))
         except ValueError as error:
             name = field.replace("_", " ")
-            raise Fault("BAD_CASES", f"{record.where}, {name}: {error}") from None
+            raise YoujuError("BAD_CASES", f"{record.where}, {name}: {error}") from None
 
     def one(field: str, parse: Callable[[object], T]) -> T:
         return read(field, lambda values: parse(values[0]))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.terms import normalise
 
 Chosen = Mapping[str, str]  # the header of a field, where it is none of the names below
@@ -76,7 +76,7 @@ def choose(headers: Sequence[str], given: Chosen, problems: list[str]) -> Chosen
         if field in given:
             if not known:
                 why = f"{option} is {given[field]!r}, but its headers are {listed(headers)}."
-                raise Fault("BAD_CASES", why)
+                raise YoujuError("BAD_CASES", why)
             continue
         found = [each for each in candidates(headers, field) if each not in chosen.values()]
         if known:  # only what is plainly the label goes before a plain `answer`
@@ -84,7 +84,7 @@ def choose(headers: Sequence[str], given: Chosen, problems: list[str]) -> Chosen
             found = [each for each in found if plain and _is_the_label(each)]
         if len(found) > 1:
             why = f"any of {listed(found)} could hold the {field}. Name one with {option}."
-            raise Fault("BAD_CASES", why)
+            raise YoujuError("BAD_CASES", why)
         if found:
             chosen[field] = found[0]
             problems.append(f"{found[0]!r} was read as the {field}. {option} names another column.")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pydantic_core import from_json
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.readers import FORMATS, Sheet, read_rows
 from knowledge.readers.decoding import read_text
 from youju.evaluation.cases.columns import Chosen, candidates, choose, fields_of
@@ -29,7 +29,7 @@ def read_table(path: Path, encodings: Sequence[str], given: Chosen, problems: li
         return _of_sheets(read_rows(path, encodings), given, problems)
     text = read_text(path, encodings)
     if text.lstrip()[:1] not in "{[" and path.suffix.lower() not in FORMATS["records"]:
-        raise Fault("BAD_CASES", "not a file of cases; save it as CSV, XLSX or JSON lines")
+        raise YoujuError("BAD_CASES", "not a file of cases; save it as CSV, XLSX or JSON lines")
     objects = {where: _object(where, value) for where, value in _values(text)}
     keys = list(dict.fromkeys(key for each in objects.values() for key in each))
     chosen = choose(keys, given, problems)
@@ -85,12 +85,12 @@ def _parsed(where: str, text: str) -> object:
         return from_json(text, allow_inf_nan=False)
     except ValueError as error:
         why = str(error).replace("line 1 ", "")
-        raise Fault("BAD_CASES", f"{where} is not valid JSON: {why}") from None
+        raise YoujuError("BAD_CASES", f"{where} is not valid JSON: {why}") from None
 
 
 def _object(where: str, value: object) -> dict[str, object]:
     if not isinstance(value, dict):
-        raise Fault("BAD_CASES", f"{where} must be a JSON object with a `question`")
+        raise YoujuError("BAD_CASES", f"{where} must be a JSON object with a `question`")
     return value
 
 

@@ -11,7 +11,7 @@ from pydantic_core import to_json
 from agent.result import Result
 from agent.run import Event, Listener
 from agent.threads import in_thread
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.language import Message, language_of
 from youju.server.answering import answer, stream
 from youju.server.api.conversations import ConversationId, shown
@@ -49,7 +49,7 @@ async def ask(body: Ask, connection: Request, service: Served, caller: Calling) 
         try:
             if id:
                 await in_thread(lambda: conversations.keep(id, request, result))
-        except Fault:  # a write may have happened, so the result must get out
+        except YoujuError:  # a write may have happened, so the result must get out
             message = NOT_KEPT.say(language_of(request.question))
             result["notices"].append({"code": "NOT_KEPT", "message": message})
         return result

@@ -13,8 +13,8 @@ from pydantic import BaseModel
 from agent.request import PROFILES, new_id
 from agent.result import Result
 from agent.run import Listener
+from knowledge.errors import YoujuError
 from knowledge.evidence.results import Turn
-from knowledge.faults import Fault
 from knowledge.language import language_of
 from youju.server.answering import answer, stream
 from youju.server.api.shared import Calling, Served
@@ -125,10 +125,10 @@ def _turns(messages: list[ChatMessage]) -> list[Turn]:
     """Up to the last question. A client's system prompt and tool results grant nothing here."""
     asked = [position for position, message in enumerate(messages) if message.role == "user"]
     if not asked:
-        raise Fault("INVALID_REQUEST", "No message has the role `user`.", "没有 `user` 消息。")
+        raise YoujuError("INVALID_REQUEST", "No message has the role `user`.", "没有 `user` 消息。")
     last = messages[asked[-1]].content
     if isinstance(last, list) and any(part.type not in ("text", "input_text") for part in last):
-        raise Fault(
+        raise YoujuError(
             "INVALID_REQUEST",
             "Only text can be asked. Remove the image, audio or file.",
             "只能用文字提问，请去掉图片、音频或文件。",

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from agent.result import Located, located
 from agent.threads import in_thread
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.passage import Passage, Quote
 from knowledge.view import View
 from youju.server.api.shared import Calling, Served
@@ -112,7 +112,7 @@ def _passage(view: View, id: str, source: str = "") -> Passage:
     if passage := view.passage(id):
         return passage
     if source and view.may_read(source):
-        raise Fault(
+        raise YoujuError(
             "DOCUMENT_CHANGED",
             "The document has changed since this answer was given.",
             "给出这个回答之后，文档已被修改。",

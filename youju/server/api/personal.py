@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from agent.records import memory
 from agent.records.run_log import fingerprint
 from agent.request import Mode, Request, new_id
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.library import SAMPLES
 from knowledge.uploads import MAX_BYTES
 from tools import task_tools, tasks
@@ -143,9 +143,9 @@ async def _write(
     request = Request(question=tool, user=user, request_id=request_id or new_id(), approve=True)
     call, result = await service.runner.call(request, tool, json.dumps(arguments))
     if call and call.fault:
-        raise Fault(call.fault.code, *call.fault.message)
+        raise YoujuError(call.fault.code, *call.fault.message)
     if error := result["error"]:
-        raise Fault(error["code"], error["message"])
+        raise YoujuError(error["code"], error["message"])
     return result["data"] or {}
 
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from typing_extensions import TypedDict
 
 from agent.threads import in_thread
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from youju.server.api.shared import Served
 
 READY_SECONDS = 3.0
@@ -74,6 +74,6 @@ async def _state(check: Callable[[], None]) -> str:
         await asyncio.wait_for(in_thread(check), READY_SECONDS)
     except TimeoutError:
         return "TIMEOUT"
-    except Fault as fault:
-        return fault.code
+    except YoujuError as error:
+        return error.code
     return "ok"

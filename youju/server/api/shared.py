@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Depends, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from knowledge.faults import Fault
+from knowledge.errors import YoujuError
 from knowledge.uploads import Owner
 from youju.server.caller import Caller
 from youju.server.service import Service
@@ -33,7 +33,7 @@ Calling = Annotated[Caller, Depends(_caller)]
 
 async def _owner(service: Served, caller: Calling) -> Owner:
     if not service.is_owner(caller):
-        raise Fault(
+        raise YoujuError(
             "FORBIDDEN", "Only the documents' owners may do this.", "只有文档负责人可以这样做。"
         )
     return Owner(caller.user, caller.name, service.groups(caller))

@@ -1,4 +1,4 @@
-"""The one exception for faults that a person can understand and mend."""
+"""The one exception for errors that a person can understand and mend."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from knowledge.language import Message
 
 
-class Fault(Exception):
+class YoujuError(Exception):
     """Names a cause and its fix. Any layer may raise it; the ways in show it without a trace."""
 
     def __init__(self, code: str, english: str, chinese: str = "") -> None:
@@ -18,11 +18,11 @@ class Fault(Exception):
         return self.message.en
 
 
-def without_paths(fault: Fault) -> Fault:
+def without_paths(fault: YoujuError) -> YoujuError:
     """For users, who may not learn the names of closed folders from a fault in the rules."""
     if fault.code not in ("BAD_CONFIG", "RULES_MISSING", "RULE_UNMATCHED"):
         return fault
-    return Fault(
+    return YoujuError(
         fault.code,
         "The rules on who may read the documents need mending, so no question is answered. "
         "`youju doctor` tells whoever runs youju what is wrong.",
@@ -37,7 +37,7 @@ def needs_extra(name: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         command = f'pip install ".[{name}]"'
-        raise Fault(
+        raise YoujuError(
             "MISSING_EXTRA",
             f"This needs the {name} extra ({error.name} is missing). "
             f"In youju's source folder, run: {command}",
