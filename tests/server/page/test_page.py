@@ -296,8 +296,9 @@ def test_a_briefing_that_was_approved_is_downloaded_and_goes_with_erasing(site, 
     assert [download.value.path().read_text("utf-8")] == list(site.written().values())
     assert download.value.suggested_filename == "brief.md"
 
-    with page.expect_navigation():
-        press(go(page, "You"), "Erase")
+    account = go(page, "You")
+    with page.expect_event("load"):  # a change of view is a navigation too, but loads nothing
+        press(account, "Erase")
     expect(go(page, "History")).to_contain_text("No conversations")
     assert site.written() == {}
 
