@@ -22,7 +22,7 @@ OFFLINE = Message(
 
 def result_of(run: Run, outcome: Outcome) -> Result:
     reply, language = outcome.reply, run.language
-    error = outcome.fault if isinstance(outcome, Stopped) else None
+    error = outcome.error if isinstance(outcome, Stopped) else None
     unanswered = isinstance(outcome, Unanswered)
     best = run.context.best_search
     notices = {

@@ -39,7 +39,7 @@ WAITS = Message("It waits as {id}.", "审批编号为 {id}。")
 def conclude(run: Run, claim: Outcome) -> Outcome:
     """An answer if one passed the check, else the actions that ran, else what stood in the way."""
     if isinstance(claim, Stopped):
-        return stopped(run, claim.fault, claim.reply)
+        return stopped(run, claim.error, claim.reply)
     unmet, acted = _unmet(run), bool(_reported(run))
     for call in unmet:
         if call.fault and _is_fatal(call, run, isinstance(claim, Answered), acted):

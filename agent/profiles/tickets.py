@@ -127,7 +127,7 @@ The application hands every other sentence that you leave unanswered to a person
 
     def conclude(self, draft: Outcome) -> Outcome:
         """However the run ended, each intent has a draft or goes to a person, and that is kept."""
-        run, fault = self.run, draft.fault if isinstance(draft, Stopped) else None
+        run, fault = self.run, draft.error if isinstance(draft, Stopped) else None
         unhandled = [Intent(each, [], "FAILED") for each in self.sentences]
         reply = draft.reply if draft.reply.data else triage(run, unhandled)
         assert reply.data
