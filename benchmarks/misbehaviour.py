@@ -22,8 +22,8 @@ from pathlib import Path
 from agent.gate import Gate
 from agent.profiles.profile import profile_named
 from agent.request import Request
-from tests.business_api import BusinessApi
-from tests.stand_in import Script, ScriptedModel, StandIn, write_az
+from stand_ins.business_api import BusinessApi
+from stand_ins.model import Script, ScriptedModel, StandIn, write_az
 from tools.tasks import count_tasks
 from youju.app import App
 

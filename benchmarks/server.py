@@ -26,7 +26,7 @@ from aiohttp import web
 
 from agent.records.memory import remember
 from agent.simulator.steps import Proposal
-from tests.stand_in import response, write_az
+from stand_ins.model import response, write_az
 from tools.store import Store, StoreSettings
 from youju.server import tokens
 

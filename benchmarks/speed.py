@@ -172,7 +172,7 @@ def start_up() -> None:
 
 def cloud(work: Path) -> None:
     # Imported last: a child's peak memory starts from its parent's.
-    from tests.stand_in import Script, StandIn, write_az
+    from stand_ins.model import Script, StandIn, write_az
 
     question, script = "How long do I have to ask for a refund?", Script()
     script.play(

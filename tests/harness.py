@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from agent.request import Request
-from tests.business_api import BusinessApi
-from tests.stand_in import Script, ScriptedModel, StandIn, write_az
+from stand_ins.business_api import BusinessApi
+from stand_ins.model import Script, ScriptedModel, StandIn, write_az
 from youju.app import App
 from youju.cli import main
 

@@ -24,8 +24,8 @@ import pyromark
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from stand_ins.model import verdicts
 from tests.harness import ROOT
-from tests.stand_in import verdicts
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 MODEL, SERVER = "http://localhost:11434", "http://127.0.0.1:8000"

@@ -7,8 +7,8 @@ import pytest
 
 from agent.gate import Gate
 from agent.profiles import default
+from stand_ins.model import Http, verdicts
 from tests.harness import outcomes
-from tests.stand_in import Http, verdicts
 from tools.search_docs import search_docs
 from tools.tool import PassingError
 

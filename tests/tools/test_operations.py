@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from tests.stand_in import Http
+from stand_ins.model import Http
 from tools.call_api import call_api
 from tools.operations import Operation
 from tools.paths import tidy

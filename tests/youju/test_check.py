@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.stand_in import Http, verdicts
+from stand_ins.model import Http, verdicts
 
 SOURCES = ["# Visits\nVisitors cannot enter the lab.", "Parking costs $5 a day."]
 MIXED = "Visitors can enter the lab [1]. Parking costs $5 a day. [2]"

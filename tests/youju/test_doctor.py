@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.stand_in import Http, completion, verdicts
+from stand_ins.model import Http, completion, verdicts
 
 SEARCH = [("search_docs", json.dumps({"query": "office"}))]
 REFUSED = Http(400, {"error": {"message": "no"}})

@@ -2,8 +2,8 @@
 
 import pytest
 
+from stand_ins.model import Http, verdicts
 from tests.harness import Product
-from tests.stand_in import Http, verdicts
 
 GIFTS = "# Gifts\n## OK\n- Branded pens\n## Not OK\n- Cash\n- Match tickets"
 BLOCK = "```sh\nkubectl drain node-1 --ignore-daemonsets\n```"

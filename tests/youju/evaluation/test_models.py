@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from tests.stand_in import Http
+from stand_ins.model import Http
 
 pytestmark = pytest.mark.usefixtures("stand_in")
 
