@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field, JsonValue, field_validator
 
 from agent.request import PROFILES, Mode, Request
-from knowledge.strict import Strict
+from knowledge.validation import Strict
 from tools.operations import Operation
 
 # What a request holds, and that the service keeps none of it, is not for `extra_body` to change.

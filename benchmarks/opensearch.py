@@ -21,8 +21,9 @@ from benchmarks import labelled
 from benchmarks.speed import YOUJU, sampled
 from knowledge.evidence.settings import DEFAULT_BUDGET, DEFAULT_TOP_K
 from knowledge.index.opensearch.cluster import Cluster
+from knowledge.index.settings import IndexSettings
 from knowledge.library import Library
-from knowledge.settings import IndexSettings, KnowledgeSettings
+from knowledge.settings import KnowledgeSettings
 
 
 def accuracy(evaluation: Path, work: Path) -> None:

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from knowledge.access.held import Held, Holds
+from knowledge.access.held_file import Held, Holds
 from knowledge.access.limits import Limits
 from knowledge.access.patterns import is_under
 from knowledge.access.rules import SAMPLES
@@ -21,9 +21,9 @@ from knowledge.index.engine import Engine, Snapshot
 from knowledge.index.scoped import ScopedReader
 from knowledge.language import Message
 from knowledge.settings import KnowledgeSettings
-from knowledge.storage import NoStorage, Storage
-from knowledge.survey import Survey
-from knowledge.sync import Changes, Orders, Progress, update
+from knowledge.sync import Changes, Progress, SyncOptions, update
+from knowledge.sync.inputs import Survey
+from knowledge.sync.storage import NoStorage, Storage
 from knowledge.view import View
 
 if TYPE_CHECKING:
@@ -105,9 +105,11 @@ class Library:
 
         return Uploads(self._store, self.view, self._current, lambda: self._synced)
 
-    def sync(self, progress: Progress | None = None, orders: Orders | None = None) -> SyncReport:
+    def sync(
+        self, progress: Progress | None = None, orders: SyncOptions | None = None
+    ) -> SyncReport:
         """For the operator: unlike those of the other methods, its faults may name closed paths."""
-        synced, changes = self._sync(progress, orders or Orders())
+        synced, changes = self._sync(progress, orders or SyncOptions())
         summary = synced.summary
         skipped = [skipped for skipped, _ in summary.skipped]
         idle, lost, held, scans = summary.findings
@@ -121,7 +123,7 @@ class Library:
         from knowledge.sync.scans import recognise
 
         def reread(sources: Sequence[str]) -> tuple[Survey, Summary, Changes]:
-            synced, changes = self._sync(None, Orders(reread=sources))
+            synced, changes = self._sync(None, SyncOptions(reread=sources))
             return synced.survey, synced.summary, changes
 
         return recognise(self._current().summary, reread, self._home / "ocr.lock", progress)
@@ -182,13 +184,15 @@ class Library:
 
     def _resync(self) -> _Synced:
         try:
-            return self._sync(None, Orders())[0]
+            return self._sync(None, SyncOptions())[0]
         except YoujuError as fault:
             raise without_paths(fault) from None
 
-    def _sync(self, progress: Progress | None, orders: Orders) -> tuple[_Synced, Changes]:
+    def _sync(self, progress: Progress | None, orders: SyncOptions) -> tuple[_Synced, Changes]:
         places = self.folder, self._data_dir, self._home
-        look = partial(Survey, *places, self._settings, self._config, self._store)
+        look = partial(
+            Survey, *places, self._settings, self._settings.index, self._config, self._store
+        )
         with self._syncing:
             synced, last = None, self._synced
             try:

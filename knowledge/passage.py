@@ -47,6 +47,11 @@ class Passage:
     section: tuple[int, int] = (0, 0)  # its section's first position, and one past the last
 
 
+class Hit(NamedTuple):
+    passage: Passage
+    score: float
+
+
 class Quote(NamedTuple):
     passage: Passage
     start: int

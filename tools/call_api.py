@@ -8,7 +8,7 @@ from typing import Any, Self
 from pydantic import ConfigDict, PrivateAttr, model_validator
 
 from knowledge.language import Language, Message
-from knowledge.strict import Strict
+from knowledge.validation import Strict
 from tools.context import Context
 from tools.operations import Operation
 from tools.redaction import redact

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from knowledge.language import Language, Message
-from knowledge.strict import Strict
+from knowledge.validation import Strict
 from tools.context import Context
 from tools.paths import RelativePath
 from tools.tool import Data, Tool, ToolError

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode, urlsplit
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from knowledge.strict import Strict
+from knowledge.validation import Strict
 from tools.urls import is_https_or_loopback
 
 PLACEHOLDER = r"\{([^{}]*)\}"

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from knowledge.language import Message
-from knowledge.strict import Strict
+from knowledge.validation import Strict
 from tools.context import Context
 from tools.tool import Data, Tool
 

@@ -6,7 +6,7 @@ from pydantic import Field, field_validator
 
 from knowledge.errors import YoujuError
 from knowledge.readers import format_of
-from knowledge.strict import Strict
+from knowledge.validation import Strict
 from tools.context import Context
 from tools.paths import RelativePath
 from tools.tool import Data, Rejected, Tool, ToolError

@@ -6,7 +6,7 @@ from pydantic import Field, field_validator
 
 from knowledge.evidence.settings import DEFAULT_BUDGET, DEFAULT_TOP_K, MAX_TOP_K
 from knowledge.passage import Passage
-from knowledge.strict import Strict
+from knowledge.validation import Strict
 from tools.context import Context
 from tools.tool import Data, Tool, ToolError
 

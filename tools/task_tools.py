@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from knowledge.language import Language, Message
-from knowledge.strict import Strict
+from knowledge.validation import Strict
 from tools import tasks
 from tools.context import Context
 from tools.tool import Data, Rejected, Tool, Write

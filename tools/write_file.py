@@ -9,9 +9,9 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from knowledge.atomic_files import replace_file
 from knowledge.language import Message
-from knowledge.replacing import replace_file
-from knowledge.strict import Strict
+from knowledge.validation import Strict
 from tools.context import Context
 from tools.paths import RelativePath, outside
 from tools.tool import Data, Rejected, Tool, ToolError, Write

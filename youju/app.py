@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from knowledge.library import SAMPLES, Library, SyncReport
-from knowledge.sync import Orders
+from knowledge.sync import SyncOptions
 from tools.store import Store
-from tools.store.library import LibraryStorage
+from tools.store.library_storage import LibraryStorage
 from youju.process import quick_imports
 from youju.settings import DEFAULT_CONFIG, load_environment, load_settings
 from youju.terminal import progress
@@ -38,7 +38,7 @@ class App:
             from agent.runner import Runner
         return Runner(self.settings, self.library, self.store, self.data_dir / "logs")
 
-    def sync(self, orders: Orders | None = None) -> SyncReport:
+    def sync(self, orders: SyncOptions | None = None) -> SyncReport:
         with progress("Indexing") as advance:
             report = self.library.sync(advance, orders)
         if not report.scans:

@@ -12,7 +12,7 @@ from pydantic import ConfigDict, ValidationError
 from knowledge.errors import YoujuError
 from knowledge.evidence.results import Turn
 from knowledge.readers.decoding import decode
-from knowledge.strict import Strict, explain
+from knowledge.validation import Strict, explain
 from tools.tool import Rejected
 
 

@@ -14,7 +14,7 @@ from agent.request import MAX_QUESTION_CHARACTERS
 from agent.result import Notice
 from agent.threads import in_thread
 from knowledge.language import Language
-from knowledge.strict import Strict
+from knowledge.validation import Strict
 from tools.tool import Rejected
 
 MAX_SOURCES = 100

@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from knowledge.access.held import Held
+from knowledge.access.held_file import Held
 from knowledge.library import SyncReport
 from youju.terminal import YELLOW, plain, styled
 

@@ -16,7 +16,7 @@ from pydantic import ValidationError
 from agent.request import Request, new_id
 from agent.threads import in_thread
 from knowledge.errors import YoujuError, without_paths
-from knowledge.strict import Strict, explain
+from knowledge.validation import Strict, explain
 from tools.search_docs import search_docs
 from tools.tool import Rejected, ToolError, envelope
 from youju.app import App

@@ -10,8 +10,9 @@ from pydantic import Field, ValidationError
 from agent.settings import AgentSettings
 from knowledge.errors import YoujuError
 from knowledge.readers.decoding import decode
-from knowledge.settings import KnowledgeSettings, read_toml
-from knowledge.strict import explain
+from knowledge.settings import KnowledgeSettings
+from knowledge.toml_file import read_toml
+from knowledge.validation import explain
 from tools.store import StoreSettings
 from youju.server.settings import ServerSettings
 

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from knowledge.errors import YoujuError
 from knowledge.readers.decoding import decode
-from knowledge.strict import Strict, explain
+from knowledge.validation import Strict, explain
 from tools.tool import Rejected
 
 

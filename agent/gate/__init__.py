@@ -21,7 +21,7 @@ from agent.gate.approvals import Approval, Approver
 from agent.run import TIME_SPENT, Call, Event, Origin, Run
 from agent.threads import in_thread
 from knowledge.errors import YoujuError
-from knowledge.strict import explain
+from knowledge.validation import explain
 from tools.tool import Data, PassingError, Rejected, Tool, ToolError
 
 RETRY_PAUSES = (0.1, 0.4)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from knowledge.strict import explain
+from knowledge.validation import explain
 from tools.tool import Rejected
 
 Input = TypeVar("Input", bound=BaseModel)

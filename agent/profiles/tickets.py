@@ -17,8 +17,8 @@ from agent.verbatim import inline
 from knowledge.language import Message, language_of
 from knowledge.passage import Quote
 from knowledge.sentences import spans
-from knowledge.strict import Strict
 from knowledge.terms import index_terms
+from knowledge.validation import Strict
 from tools import tickets
 from tools.search_docs import search_docs
 from tools.tool import Data, Tool

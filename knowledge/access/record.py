@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
 from knowledge.access.coverage import PlacedRule
-from knowledge.access.held import Cause
+from knowledge.access.held_file import Cause
 from knowledge.access.limits import Audience
 from knowledge.access.rules import Origins
 

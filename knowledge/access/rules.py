@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from knowledge.access.coverage import PlacedRule
 from knowledge.access.limits import Limits
 from knowledge.access.patterns import may_match_outside, parts_of
+from knowledge.access.settings import Rule, RuleSettings
 from knowledge.errors import YoujuError
 from knowledge.folder import (
     RULE_FILES,
@@ -22,8 +23,8 @@ from knowledge.folder import (
     settled_stamp,
     stamp_at,
 )
-from knowledge.settings import KnowledgeSettings, Rule, read_toml
-from knowledge.strict import explain
+from knowledge.toml_file import read_toml
+from knowledge.validation import explain
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -37,7 +38,7 @@ class Origins(NamedTuple):
 
 
 class Rules:
-    def __init__(self, listing: Listing, settings: KnowledgeSettings, config: Path | None) -> None:
+    def __init__(self, listing: Listing, settings: RuleSettings, config: Path | None) -> None:
         self._listing, self._config, self._schema = listing, config, type(settings)
         self._samples = listing.folder.is_relative_to(real(SAMPLES))
         self._stamps = {listing.folder / RULES_FILE: stamp_at(listing.folder / RULES_FILE)}

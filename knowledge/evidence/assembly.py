@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from knowledge.evidence.editions import other_editions
 from knowledge.evidence.notes import governing_notes
-from knowledge.evidence.results import Evidence, Excerpt, Hit, Piece, Tally
+from knowledge.evidence.results import Evidence, Excerpt, Piece, Tally
 from knowledge.evidence.sections import SectionKey, section_key
 from knowledge.evidence.widening import widened
 from knowledge.index.reader import Reader
-from knowledge.passage import Passage, Quote
+from knowledge.passage import Hit, Passage, Quote
 
 ROOM, FURTHER_ROOM = 1400, 500  # bytes, up to which the first section and the others are filled
 MAX_NOTED = 4  # documents whose governing notes are looked for

@@ -9,11 +9,10 @@ from operator import mul
 from knowledge.document_names import file_name, path_words
 from knowledge.evidence.concepts import Concept, probe, searchable
 from knowledge.evidence.query import Query
-from knowledge.evidence.results import Hit
 from knowledge.evidence.sections import sentence_spans
 from knowledge.evidence.shortenings import add_full_forms
 from knowledge.language import Language, language_of
-from knowledge.passage import HEADING_SEPARATOR, Passage
+from knowledge.passage import HEADING_SEPARATOR, Hit, Passage
 from knowledge.sentences import Span
 from knowledge.terms import is_chinese, normalise, spelt_out
 

@@ -10,9 +10,9 @@ from knowledge.evidence.features import Features
 from knowledge.evidence.matching import read
 from knowledge.evidence.model import Model, Models, chance
 from knowledge.evidence.query import Query
-from knowledge.evidence.results import Hit
 from knowledge.evidence.retrieval import retrieve
 from knowledge.index.reader import Reader
+from knowledge.passage import Hit
 
 CLOSELY_READ = 6  # passages whose sentences are judged
 UNLIKELY = 0.03  # of the best one's chance

@@ -3,17 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from knowledge.passage import Passage, Quote
+from knowledge.passage import Hit, Passage, Quote
 
 
 class Turn(NamedTuple):
     role: Literal["user", "assistant"]
     content: str
-
-
-class Hit(NamedTuple):
-    passage: Passage
-    score: float
 
 
 class Piece(NamedTuple):

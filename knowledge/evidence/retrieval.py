@@ -8,9 +8,9 @@ from knowledge.evidence.concepts import index_terms_of
 from knowledge.evidence.editions import is_edition
 from knowledge.evidence.query import EARLIER, STORY, Query
 from knowledge.evidence.rarity import worth
-from knowledge.evidence.results import Hit
 from knowledge.index.reader import Reader
 from knowledge.index.scoped import rarity as idf
+from knowledge.passage import Hit
 
 DEPTH = 24  # passages that are read closely
 COPIES = 4  # how much deeper to look when copies of one text crowd the others out

@@ -11,10 +11,11 @@ from knowledge.evidence.distant_conditions import distant_conditions
 from knowledge.evidence.matching import dot
 from knowledge.evidence.query import Query, build_query
 from knowledge.evidence.ranking import Ranking
-from knowledge.evidence.results import Evidence, Hit, Turn
+from knowledge.evidence.results import Evidence, Turn
 from knowledge.evidence.sections import SectionKey, section_key
 from knowledge.evidence.settings import SearchSettings
 from knowledge.index.reader import Reader
+from knowledge.passage import Hit
 
 WORTH_CHECKING = 0.2  # the least confidence at which conflicts and far exceptions are looked for
 NEARLY = 0.3  # the confidence at which the best section is close, whatever its words

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from knowledge.strict import Strict
+from knowledge.validation import Strict
 
 DEFAULT_BUDGET = 4000  # characters of context
 DEFAULT_TOP_K = 12

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from pydantic_core import from_json, to_json
 
-from knowledge.access.held import Held
+from knowledge.access.held_file import Held
 from knowledge.access.limits import NO_LIMITS, NOBODY, Limits, audience_from
 from knowledge.access.rules import Origins
 from knowledge.index import records

@@ -8,10 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from knowledge.access.limits import Audience, Limits
-from knowledge.evidence.results import Hit
 from knowledge.index.catalog import Catalog, Entry
 from knowledge.index.rows import Row
-from knowledge.passage import Passage
+from knowledge.passage import Hit, Passage
 
 
 class Scope(NamedTuple):

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
-from knowledge.evidence.results import Hit
-from knowledge.passage import Passage
+from knowledge.passage import Hit, Passage
 
 
 class Reader(Protocol):

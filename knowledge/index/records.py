@@ -5,7 +5,7 @@ import threading
 import zlib
 from pathlib import Path
 
-from knowledge.replacing import replace_file
+from knowledge.atomic_files import replace_file
 
 
 def pack(head: bytes, body: bytes) -> bytes:

@@ -10,12 +10,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from knowledge.access.limits import Limits
-from knowledge.evidence.results import Hit
 from knowledge.folder import folders_of
 from knowledge.index.catalog import Entry, Skipped
 from knowledge.index.engine import Scope, Snapshot, Weight, label_of, order_of
 from knowledge.index.tags import terms_of
-from knowledge.passage import Passage
+from knowledge.passage import Hit, Passage
 
 K1, B = 1.2, 0.75  # as tantivy has them
 MAX_TERMS = 1000  # the weightiest; OpenSearch takes 1,024 clauses

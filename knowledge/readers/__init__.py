@@ -60,7 +60,7 @@ class Sheet(NamedTuple):
 
 def read_document(path: Path, source: str, options: Options = DEFAULTS) -> Document:
     """Raises a YoujuError, which says why, if the file cannot be read."""
-    from knowledge.cutting import cut
+    from knowledge.readers.chunking import cut
     from knowledge.readers.front_matter import refuse_stray_readers
     from knowledge.readers.outline import with_headings
 

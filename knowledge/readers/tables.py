@@ -18,9 +18,9 @@ from knowledge.readers.blocks import (
     one_line,
 )
 from knowledge.readers.captions import is_unit
+from knowledge.readers.cut_points import STRETCHED
 from knowledge.readers.outline import is_title, titled
 from knowledge.sentences import CELL_SEPARATOR, is_finished
-from knowledge.splitting import STRETCHED
 
 LONGEST_REPEAT = 25  # characters
 LONGEST_KEY = 60  # characters of a cell that can stand for its row

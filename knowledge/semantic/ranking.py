@@ -14,11 +14,10 @@ from knowledge.evidence.candidates import Candidate, Sentence, in_order
 from knowledge.evidence.features import Features
 from knowledge.evidence.query import Query
 from knowledge.evidence.ranking import Ranking
-from knowledge.evidence.results import Hit
 from knowledge.evidence.retrieval import retrieve, without_copies
 from knowledge.index.scoped import ScopedReader
 from knowledge.index.tags import place_tags
-from knowledge.passage import Passage
+from knowledge.passage import Hit, Passage
 from knowledge.semantic.models import Models, headed
 from knowledge.semantic.vectors import Vectors
 

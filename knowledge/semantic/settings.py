@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from knowledge.strict import Strict
+from knowledge.validation import Strict
 
 
 class SemanticSettings(Strict):

@@ -7,16 +7,16 @@ from knowledge.access.record import Overtaken
 from knowledge.errors import YoujuError
 from knowledge.index.catalog import Catalog
 from knowledge.index.engine import Engine, Snapshot
-from knowledge.survey import Survey
-from knowledge.sync.orders import Changes, Orders, Progress
+from knowledge.sync.inputs import Survey
+from knowledge.sync.options import Changes, Progress, SyncOptions
 
-__all__ = ["Changes", "Orders", "Progress", "update"]
+__all__ = ["Changes", "Progress", "SyncOptions", "update"]
 
 ATTEMPTS = 5
 
 
 def update(
-    engine: Engine, look: Callable[[], Survey], orders: Orders, progress: Progress | None
+    engine: Engine, look: Callable[[], Survey], orders: SyncOptions, progress: Progress | None
 ) -> tuple[Survey, Snapshot, Changes]:
     def is_level(survey: Survey, catalog: Catalog | None, snapshot: Snapshot | None) -> bool:
         if snapshot and survey.matches(snapshot) and not (orders.opening or orders.reread):
@@ -47,7 +47,7 @@ def update(
                 if not snapshot:
                     break
                 if not survey.head.stamp and survey.recording(catalog):  # front matter closed one
-                    Sync(survey, catalog, snapshot, Orders()).run(engine, None)
+                    Sync(survey, catalog, snapshot, SyncOptions()).run(engine, None)
                 return survey, snapshot, changes
     raise YoujuError(
         "INDEX_FAILED",

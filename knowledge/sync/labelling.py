@@ -3,18 +3,18 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from knowledge.access.applied_rules import Ruling
 from knowledge.access.coverage import Coverage
 from knowledge.access.limits import NO_LIMITS, NOBODY, Audience, Limits, joined
 from knowledge.access.patterns import is_under
 from knowledge.access.record import Amendment, KnownFile, KnownRules, Overtaken
-from knowledge.access.ruling import Ruling
 from knowledge.errors import YoujuError
 from knowledge.index.catalog import Catalog, Findings, Summary
 from knowledge.passage import Passage
-from knowledge.survey import Survey, stamp_of
+from knowledge.sync.inputs import Survey, stamp_of
 
 if TYPE_CHECKING:
-    from knowledge.access.holding import Holder
+    from knowledge.access.holds import Holder
 
 
 class Labeller:
@@ -74,7 +74,7 @@ class Labeller:
         survey.head = survey.head._replace(stamp=stamp, recording=True)
 
     def _start_holding(self, catalog: Catalog | None, opening: Sequence[str]) -> "Holder":
-        from knowledge.access.holding import Holder  # which a folder with no rules is spared
+        from knowledge.access.holds import Holder  # which a folder with no rules is spared
 
         indexed = {
             source: KnownFile(entry.digest, entry.limits.audience if entry.indexed else ())

@@ -10,10 +10,10 @@ from knowledge.index.engine import Engine, Snapshot, Writer, stored_passages
 from knowledge.index.rows import restored, stored
 from knowledge.passage import Passage
 from knowledge.readers import Document
-from knowledge.readers.isolation import read_documents
-from knowledge.survey import Survey
+from knowledge.readers.many_files import read_documents
+from knowledge.sync.inputs import Survey
 from knowledge.sync.labelling import Labeller
-from knowledge.sync.orders import Changes, Orders, Progress
+from knowledge.sync.options import Changes, Progress, SyncOptions
 from knowledge.sync.reading import Read, interpreted
 
 
@@ -21,7 +21,7 @@ class Sync:
     """One update, of the snapshot `base` or from nothing. The caller holds the engine's lock."""
 
     def __init__(
-        self, survey: Survey, catalog: Catalog | None, base: Snapshot | None, orders: Orders
+        self, survey: Survey, catalog: Catalog | None, base: Snapshot | None, orders: SyncOptions
     ) -> None:
         if base and base.catalog.summary.basis.recipe != survey.basis.recipe:
             base = None

@@ -9,8 +9,8 @@ from filelock import FileLock, Timeout
 
 from knowledge.index.catalog import Summary
 from knowledge.readers import ocr
-from knowledge.survey import Survey
-from knowledge.sync.orders import Changes, Progress
+from knowledge.sync.inputs import Survey
+from knowledge.sync.options import Changes, Progress
 
 Reread = Callable[[Sequence[str]], tuple[Survey, Summary, Changes]]
 

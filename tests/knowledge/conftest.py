@@ -10,10 +10,11 @@ import httpx
 import pytest
 
 from knowledge.library import Library
-from knowledge.settings import KnowledgeSettings, read_toml
+from knowledge.settings import KnowledgeSettings
 from knowledge.terms import index_terms
+from knowledge.toml_file import read_toml
 from tools.store import Store, StoreSettings
-from tools.store.library import LibraryStorage
+from tools.store.library_storage import LibraryStorage
 
 TODAY = date(2026, 6, 1)
 
@@ -23,7 +24,7 @@ from pathlib import Path
 from knowledge.library import Library
 from knowledge.settings import KnowledgeSettings
 from tools.store import Store, StoreSettings
-from tools.store.library import LibraryStorage
+from tools.store.library_storage import LibraryStorage
 
 settings = KnowledgeSettings.model_validate_json(sys.argv[3])
 storage = LibraryStorage(Store(Path(sys.argv[2]), StoreSettings(url=None)))

@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from knowledge.atomic_files import replace_file
 from knowledge.errors import YoujuError
-from knowledge.replacing import replace_file
 from tools.store.copy import copy_store
 from tools.store.store import FILE_NAME, Store, StoreSettings
 

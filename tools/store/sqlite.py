@@ -5,8 +5,8 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
+from knowledge.atomic_files import replace_file
 from knowledge.errors import YoujuError
-from knowledge.replacing import replace_file
 from tools.store.connection import BUSY_SECONDS, Connection, busy
 from tools.store.migrations import migrate
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from pydantic import ConfigDict, Field
 
 from knowledge.errors import YoujuError, needs_extra
-from knowledge.strict import Strict
+from knowledge.validation import Strict
 from tools.store.connection import BUSY_SECONDS, Connection, Row, Value, busy
 from tools.store.migrations import migrate
 

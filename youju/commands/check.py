@@ -18,7 +18,7 @@ from agent.run import Meter
 from knowledge.errors import YoujuError
 from knowledge.language import Language, Message, language_of
 from knowledge.readers import read_document
-from knowledge.strict import explain
+from knowledge.validation import explain
 from youju import options as shared
 from youju.batch import id_in, read_lines, read_text
 from youju.checking import Report, Submission, report_on

@@ -11,7 +11,7 @@ from pathlib import Path
 from knowledge.errors import YoujuError
 from knowledge.folder import real
 from knowledge.library import SyncReport
-from knowledge.sync import Orders
+from knowledge.sync import SyncOptions
 from youju import options as shared
 from youju.app import App
 from youju.holds import describe_holds, opening_command, warnings_of
@@ -39,7 +39,7 @@ def run(options: Namespace) -> int:
     started = time.monotonic()
     with App.from_options(options) as app:
         opening = [_source(path, app) for path in options.open]
-        report = app.sync(Orders(opening, options.allow_empty))
+        report = app.sync(SyncOptions(opening, options.allow_empty))
         opened = {path: app.library.openness(path) for path in opening}
     if options.json:
         _print_json(report, options)

@@ -9,7 +9,7 @@ from agent.request import MAX_HISTORY_TURNS, MAX_QUESTION_CHARACTERS
 from agent.result import Result
 from knowledge.evidence.results import Turn
 from knowledge.language import Message
-from knowledge.strict import Strict
+from knowledge.validation import Strict
 
 HOW_TO_APPROVE = Message(
     "Approve or deny it on the server's page, under Approvals.", "请在网页的“审批”中批准或拒绝。"

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field, StringConstraints, field_validator
 
 from agent.request import PROFILES
-from knowledge.strict import Strict
+from knowledge.validation import Strict
 from tools.urls import is_https_or_loopback
 
 Host = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.-]+$", to_lower=True)]

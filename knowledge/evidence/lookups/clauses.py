@@ -13,12 +13,11 @@ from knowledge.evidence.lookups.pages import MAX_READ, shown
 from knowledge.evidence.lookups.titles import Naming, best, names_of, namings, the_one
 from knowledge.evidence.matching import Matcher
 from knowledge.evidence.query import Query
-from knowledge.evidence.results import Hit
 from knowledge.evidence.sections import section_of
 from knowledge.evidence.wording import LIGHT
 from knowledge.index.reader import Reader
 from knowledge.index.tags import clause_tag, place_tags
-from knowledge.passage import HEADING_SEPARATOR, Passage, Quote
+from knowledge.passage import HEADING_SEPARATOR, Hit, Passage, Quote
 from knowledge.terms import HAN, normalise
 
 CONSIDERED = 40  # passages with that number

@@ -18,7 +18,7 @@ from knowledge.index.opensearch.cluster import Cluster, Json
 from knowledge.index.opensearch.search import OpenSearchSnapshot
 from knowledge.index.opensearch.state import State
 from knowledge.index.rows import Row, stored
-from knowledge.settings import IndexSettings
+from knowledge.index.settings import IndexSettings
 
 BATCH = 1000  # passages to add, or sources to delete (index.max_terms_count is 65,536)
 

@@ -13,7 +13,7 @@ from opensearchpy import helpers
 from urllib3 import make_headers
 
 from knowledge.errors import YoujuError
-from knowledge.settings import IndexSettings
+from knowledge.index.settings import IndexSettings
 
 WRITE_SECONDS = 120
 REQUEST_BYTES = 4 << 20  # http.max_content_length is 100 MB, but 10 MB on some hosted plans

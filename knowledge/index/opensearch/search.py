@@ -3,12 +3,11 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 
-from knowledge.evidence.results import Hit
 from knowledge.index.catalog import Catalog
 from knowledge.index.engine import Scope, Selection, Weight, day_number
 from knowledge.index.opensearch.cluster import Cluster, Json, unavailable, whole
 from knowledge.index.rows import restored
-from knowledge.passage import Passage
+from knowledge.passage import Hit, Passage
 
 PAGE = 2000  # index.max_result_window is 10,000
 COUNTS = 250  # searches in one request

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from knowledge.access.patterns import compile_pattern, fold
 from knowledge.errors import YoujuError
-from knowledge.sync import Orders
+from knowledge.sync import SyncOptions
 
 OPEN, SECRET = "Salary is paid monthly.", "Salary of the chief: 90000."
 
@@ -175,7 +175,7 @@ def test_changing_or_lifting_rules_parses_nothing_again(shelf, parsed):
     assert shelf.found("salary", "hr", library=library) == []
     assert shelf.found("salary", "legal", library=library) == [SECRET]
     shelf.rules("")
-    library.sync(orders=Orders(opening=["hr"]))
+    library.sync(orders=SyncOptions(opening=["hr"]))
     assert shelf.found("salary", library=library) == [SECRET]
     assert sorted(parsed) == ["hr/pay.md", "hr/scan.png"]
 

@@ -9,7 +9,7 @@ import pytest
 from pydantic import ValidationError
 
 from knowledge.errors import YoujuError
-from knowledge.sync import Orders
+from knowledge.sync import SyncOptions
 
 FOLDERS = ("", "hr/", "hr/2026/", "legal/", "team/", "people/")
 PATTERNS = ("hr/**", "legal", "people/**", "hr/2026/*.md", "team/**", "hrr/**")
@@ -135,7 +135,7 @@ class Drive:
     def open_on_purpose(self):
         source = self.any_source()
         try:
-            self.library.sync(orders=Orders(opening=[source]))
+            self.library.sync(orders=SyncOptions(opening=[source]))
         except YoujuError as error:
             assert error.code in REFUSALS
             return None

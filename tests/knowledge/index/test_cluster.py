@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from knowledge.errors import YoujuError
 from knowledge.index.engine import Scope, Weight
-from knowledge.settings import IndexSettings
+from knowledge.index.settings import IndexSettings
 
 pytest.importorskip("opensearchpy")
 from knowledge.index.opensearch.cluster import Cluster

@@ -9,14 +9,14 @@ from reportlab.pdfgen.canvas import Canvas
 
 from knowledge.errors import YoujuError
 from knowledge.readers import Options, limits, pool
-from knowledge.readers.isolation import read_documents
+from knowledge.readers.many_files import read_documents
 from knowledge.readers.package import OLD_OFFICE
 
 # The real worker, around a parser that misbehaves on a file that is named for it.
 UNRULY_WORKER = """
 import os, time
-from knowledge.readers import isolation, worker
-real = isolation.read_document
+from knowledge.readers import many_files, worker
+real = many_files.read_document
 def unruly(path, *more):
     if path.stem == "crash":
         os._exit(9)
@@ -26,7 +26,7 @@ def unruly(path, *more):
         time.sleep(600)
     print("noise")
     return real(path, *more)
-isolation.read_document = unruly
+many_files.read_document = unruly
 worker.serve()
 """
 
@@ -130,7 +130,7 @@ def test_a_worker_that_cannot_start_blames_no_file(files, monkeypatch):
 
 def test_one_markdown_file_needs_no_process_and_no_other_reader(files):
     script = (
-        "import pathlib, sys; from knowledge.readers.isolation import read_documents;"
+        "import pathlib, sys; from knowledge.readers.many_files import read_documents;"
         "list(read_documents([(pathlib.Path(sys.argv[1]), 'a.md')])); print(*sys.modules)"
     )
     command = [sys.executable, "-c", script, files("a.md")[0][0]]

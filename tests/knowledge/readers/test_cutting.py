@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from knowledge.cutting import cut
 from knowledge.passage import Place
 from knowledge.readers.blocks import Text
-from knowledge.splitting import SIZE, STRETCHED
+from knowledge.readers.chunking import cut
+from knowledge.readers.cut_points import SIZE, STRETCHED
 
 
 def filler(count, start=0):

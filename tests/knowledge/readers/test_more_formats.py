@@ -7,7 +7,7 @@ import docx
 import pytest
 
 from knowledge.errors import YoujuError
-from knowledge.readers.isolation import read_documents
+from knowledge.readers.many_files import read_documents
 from tests.knowledge.readers.old_office import box, doc, ppt, sprm
 
 IN_TABLE, ENDS_ROW = sprm(0x2416), sprm(0x2416) + sprm(0x2417)

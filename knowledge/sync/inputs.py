@@ -8,15 +8,16 @@ from pathlib import Path
 from knowledge import readers, terms
 from knowledge.access.record import KnownRules
 from knowledge.access.rules import Rules
+from knowledge.access.settings import RuleSettings
 from knowledge.errors import YoujuError
 from knowledge.folder import Added, Listing, place_of
 from knowledge.index.catalog import Basis, Catalog, Summary
 from knowledge.index.contents import Contents
 from knowledge.index.engine import Snapshot
+from knowledge.index.settings import IndexSettings
 from knowledge.readers import ocr
 from knowledge.readers.options import Options
-from knowledge.settings import KnowledgeSettings
-from knowledge.storage import Storage
+from knowledge.sync.storage import Storage
 from knowledge.uploads.copies import Copies
 from knowledge.uploads.upload import DIGEST_PREFIX, Upload
 
@@ -29,7 +30,8 @@ class Survey:
         folder: Path,
         data_dir: Path,
         home: Path,
-        settings: KnowledgeSettings,
+        settings: RuleSettings,
+        index: IndexSettings,
         config: Path | None,
         store: Storage,
     ) -> None:
@@ -42,7 +44,6 @@ class Survey:
         self.copies = Copies(store, home / "uploads")
         self.uploads = self._add_uploads() if self.head.uploads else {}
         self._contents = Contents(self.listing, home / "stamps")
-        index = settings.index
         self.options = Options(index.encodings, sorted(index.include), home / "ocr.sqlite")
         recipe = repr((FORMAT, readers.VERSION, terms.VERSION, self.options[:2], ocr.installed()))
         contents = self._contents.fingerprint

@@ -20,7 +20,7 @@ from knowledge.readers.blocks import (
     Text,
     one_line,
 )
-from knowledge.splitting import LONGEST_HEADING, SIZE, Splitter, clip
+from knowledge.readers.cut_points import LONGEST_HEADING, SIZE, Splitter, clip
 
 LONGEST_RUN = 1_000_000  # characters that are split at once, which bounds the memory it takes
 LONGEST_CODE = 3000  # characters; a longer block is cut between lines, and each part is fenced

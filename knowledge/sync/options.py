@@ -14,7 +14,7 @@ class Changes(NamedTuple):
     removed: int = 0
 
 
-class Orders(NamedTuple):
+class SyncOptions(NamedTuple):
     """What a sync is to do beyond following the folder."""
 
     opening: Sequence[str] = ()  # files and folders to open on purpose

@@ -1,7 +1,7 @@
 """The store as the library knows it."""
 
-from knowledge.storage import Head
-from tools.store.closed import ClosedRecord
+from knowledge.sync.storage import Head
+from tools.store.closed_record import ClosedRecord
 from tools.store.uploads import StoredUploads
 
 _HEAD = """

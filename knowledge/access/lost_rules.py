@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
+from knowledge.access.applied_rules import Ruling
 from knowledge.access.limits import Audience, joined
 from knowledge.access.record import KnownFile
-from knowledge.access.ruling import Ruling
 from knowledge.folder import folders_of
 
 

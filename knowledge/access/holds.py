@@ -9,15 +9,15 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Protocol
 
+from knowledge.access.applied_rules import Ruling
 from knowledge.access.closed_texts import ClosedTexts
 from knowledge.access.coverage import PlacedRule
 from knowledge.access.fingerprints import fingerprints, packed, phrases, unpacked
-from knowledge.access.held import Held
+from knowledge.access.held_file import Held
 from knowledge.access.limits import Audience, joined
+from knowledge.access.lost_rules import Strays
 from knowledge.access.patterns import is_under
 from knowledge.access.record import ClosedText, KnownFile, RecordStore
-from knowledge.access.ruling import Ruling
-from knowledge.access.strays import Strays
 
 Texts = Callable[[], Sequence[str]]  # of a file's passages, fetched only if they are needed
 
