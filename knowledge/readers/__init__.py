@@ -149,7 +149,7 @@ def _explained(path: Path) -> Iterator[None]:
     except (YoujuError, ImportError):
         raise
     except MemoryError as error:
-        raise limits.MEMORY.fault() from error
+        raise limits.MEMORY.error() from error
     except Exception as error:
         if isinstance(error, OSError) and error.filename:
             raise YoujuError(

@@ -1,4 +1,4 @@
-"""How large a document may be, and the faults for one that cannot be read."""
+"""How large a document may be, and the errors for one that cannot be read."""
 
 from typing import NamedTuple
 
@@ -15,9 +15,9 @@ class Limit(NamedTuple):
 
     def check(self, amount: float) -> None:
         if amount > self.most * self.unit:
-            raise self.fault()
+            raise self.error()
 
-    def fault(self) -> YoujuError:
+    def error(self) -> YoujuError:
         return YoujuError(
             "TOO_LARGE",
             f"over the limit of {self.most:,} {self.english}; split it into smaller files",

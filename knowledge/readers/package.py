@@ -66,7 +66,7 @@ def open_package(path: Path) -> ZipFile:
         raise limits.locked()
     if sum(part.file_size for part in parts) > limits.UNPACKED_SIZE.most * limits.MB:
         archive.close()
-        raise limits.UNPACKED_SIZE.fault()
+        raise limits.UNPACKED_SIZE.error()
     if "META-INF/manifest.xml" in archive.NameToInfo and b"encryption-data" in archive.read(
         "META-INF/manifest.xml"
     ):

@@ -7,8 +7,8 @@ from PIL import Image
 
 from knowledge.readers import limits
 from knowledge.readers.blocks import Block, Omission
-from knowledge.readers.ocr.scans import Scans
 from knowledge.readers.options import Options
+from knowledge.readers.scans import Scans
 
 KINDS = ("PNG", "JPEG", "TIFF")
 SMALLEST = 100 * 100  # pixels; less is an icon
@@ -21,7 +21,7 @@ def read(path: Path, options: Options) -> Iterator[Block]:
             pages = getattr(file, "n_frames", 1) if file.format == "TIFF" else 1
             pixels = file.width * file.height
     except Image.DecompressionBombError as error:
-        raise limits.PIXELS.fault() from error
+        raise limits.PIXELS.error() from error
     limits.PIXELS.check(pixels)
     limits.PAGES.check(pages)
     scans = Scans(path, options.ocr_cache)

@@ -12,11 +12,8 @@ from pathlib import Path
 
 from knowledge.errors import YoujuError
 from knowledge.readers import limits
-from knowledge.readers.ocr.cache import Cache, Request, Scan, digest_of
-
-
-def installed() -> bool:
-    return all(map(find_spec, ("rapidocr", "onnxruntime")))
+from knowledge.readers.scan_cache import Cache, Request, Scan, digest_of
+from knowledge.readers.scans import installed as installed
 
 
 def recognise(scans: Mapping[Path, Sequence[int]], cache: Path) -> Generator[Path, None, None]:

@@ -11,24 +11,19 @@ from typing import Any
 
 import cv2
 import numpy as np
-import pypdfium2
 import rapidocr
-from PIL import Image, ImageOps
 
 from knowledge.readers.blocks import UNREAD
-from knowledge.readers.formats import reader_of
-from knowledge.readers.ocr.cache import Cache, Request, Scan
-from knowledge.readers.pdf.drawing import objects
-from knowledge.readers.pdf.page import read_page
+from knowledge.readers.ocr.pages import WIDTH, picture_of
+from knowledge.readers.scan_cache import Cache, Request, Scan
 
-WIDTH = 1700  # pixels across the shorter side, as A4 has at 200 dpi
 COARSE = 0.55  # finding the lines takes fewer pixels than reading them
 POINTS = 595  # that the shorter side counts as
 GAP = 0.75  # of a line's height, which is wider than Chinese punctuation leaves
 SPACE = 0.22
 SURE = 0.7  # a line with a lower score is more guessed than read
 _RUN_TOGETHER = re.compile(r"(?=.*(?:,\d{4}|%.*\d|\.\d+\.\d))(?!\d{4}\.\d\d?\.)[-+$\d.,% ]+")
-_INVISIBLE = pypdfium2.raw.FPDF_TEXTRENDERMODE_INVISIBLE
+
 
 Pixels = Any  # numpy's array, which is installed only with the extra
 Box = tuple[int, int, int, int]  # left, right, top, bottom
@@ -37,41 +32,13 @@ Rule = tuple[int, int, int]  # where, from and to
 
 def scan_page(request: Request) -> Scan:
     try:
-        picture = _picture(request.path, request.page)
+        picture = picture_of(request.path, request.page)
     except Exception:  # the decoders raise many kinds, and each costs this page alone
         return Scan(failure=("its picture is damaged", "图片已损坏"))
     pixels = hashlib.sha256(picture.tobytes()).hexdigest()
     with closing(Cache(request.cache)) as kept:
         known = kept.same_picture(pixels)
     return known or scan_pixels(np.asarray(picture))._replace(pixels=pixels)
-
-
-def _picture(path: Path, number: int) -> Image.Image:
-    if reader_of(path) == "pdf":
-        with closing(pypdfium2.PdfDocument(path)) as document:
-            document.init_forms()
-            page = document[number - 1]
-            if not read_page(page).garbled:  # then its typed text is known, and better
-                for shape, kind, _ in objects(page.raw):
-                    if kind == pypdfium2.raw.FPDF_PAGEOBJ_TEXT:
-                        pypdfium2.raw.FPDFTextObj_SetTextRenderMode(shape, _INVISIBLE)
-            size = page.get_size()
-            drawn: Image.Image = page.render(min(WIDTH / min(size), 30_000 / max(size))).to_pil()
-            return drawn.convert("RGB")
-    with Image.open(path) as file:
-        file.seek(number - 1)
-        across, down = file.info.get("dpi", (1, 1))
-        picture = ImageOps.exif_transpose(file)
-    if picture.mode.startswith("I;16"):
-        picture = picture.point(lambda level: level / 256).convert("L")
-    if across > 1.5 * down > 0:  # a fax has half as many rows as columns to the inch
-        picture = picture.resize((picture.width, round(picture.height * across / down)))
-    if picture.has_transparency_data:
-        paper = Image.new("RGBA", picture.size, "white")
-        picture = Image.alpha_composite(paper, picture.convert("RGBA"))
-    scale = min(WIDTH / min(picture.size), 30_000 / max(picture.size), 2)
-    size = (max(1, round(picture.width * scale)), max(1, round(picture.height * scale)))
-    return picture.convert("RGB").resize(size)
 
 
 @cache

@@ -8,11 +8,11 @@ import pypdfium2
 
 from knowledge.readers import limits
 from knowledge.readers.blocks import Block, Omission
-from knowledge.readers.ocr.scans import Scans
 from knowledge.readers.options import Options
 from knowledge.readers.pdf import layout
 from knowledge.readers.pdf.geometry import Layer
 from knowledge.readers.pdf.page import read_page
+from knowledge.readers.scans import Scans
 
 _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
 

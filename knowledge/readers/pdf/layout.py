@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from knowledge.passage import Place
 from knowledge.readers.blocks import UNREAD, Block, Text
-from knowledge.readers.ocr.cache import Scan
 from knowledge.readers.pdf import columns, flow, ruled
 from knowledge.readers.pdf.geometry import Grid, Layer, Piece, Rule, Space, cell_text
 from knowledge.readers.pdf.running import Margins, running_lines
+from knowledge.readers.scan_cache import Scan
 
 
 def blocks(pages: Iterable[tuple[int, list[Layer]]]) -> Iterator[Block]:

@@ -10,14 +10,13 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Table
 
-from knowledge.readers import Options, limits, ocr, pool, read_document
-from knowledge.readers.ocr import scans
+from knowledge.readers import Options, limits, ocr, pool, read_document, scans
 
 # The real worker, which notes each page and hangs on the second.
 STAND_IN = """
 import sys, time, types
 from knowledge.readers import worker
-from knowledge.readers.ocr.cache import Scan
+from knowledge.readers.scan_cache import Scan
 def scan_page(request):
     with open(request.cache.with_name("log"), "a") as log:
         print(request.page, file=log)

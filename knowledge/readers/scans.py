@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 
 from knowledge.readers.blocks import Omission, ranges
-from knowledge.readers.ocr import installed
-from knowledge.readers.ocr.cache import Cache, Scan
+from knowledge.readers.scan_cache import Cache, Scan
 
 _INSTALL = 'pip install ".[ocr]"'
+
+
+def installed() -> bool:
+    return all(map(find_spec, ("rapidocr", "onnxruntime")))
 
 
 class Scans:
