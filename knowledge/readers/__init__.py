@@ -27,7 +27,7 @@ from knowledge.readers.formats import format_of as format_of
 from knowledge.readers.options import DEFAULTS
 from knowledge.readers.options import Options as Options
 
-VERSION = 5  # raise it when the same file would give other passages
+VERSION = 6  # raise it when the same file would give other passages
 
 _WITHOUT_FRONT_MATTER = (
     "word",

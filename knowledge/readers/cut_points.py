@@ -1,5 +1,6 @@
 """Chooses where to cut a text that is too long for one passage."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -14,6 +15,7 @@ STRETCHED = 1000  # to keep a sentence or a row whole, or a rule with its except
 LONGEST_HEADING = 200  # characters
 
 _BREAKS = ("；", "; ", "，", ", ", "、", " ")
+_LINK_TARGET = re.compile(r" \(\w+://\S*\)")  # as the readers write it after a link's text
 
 
 class _Piece(NamedTuple):
@@ -68,7 +70,7 @@ class Splitter:
             return 2 if self.listing else ease
         introduces = not row or sentences.introduces_table(self.last)
         introduces = introduces and self.last != MARK
-        self.last = clip(unwrap(self.last)) if introduces else ""
+        self.last = clip(_LINK_TARGET.sub("", unwrap(self.last))) if introduces else ""
         return 0 if introduces else ease
 
 

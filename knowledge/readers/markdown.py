@@ -35,6 +35,12 @@ _UNSEEN = re.compile(r"line-through|display: *none|visibility: *hidden")
 # Indented text is code to CommonMark, but many writers indent their paragraphs.
 _PROSE = re.compile(r"\A(?:\*\*|[^\n#/]*[。，]|[A-Z][a-z]* [^=;{}]*[a-z]\.\s*\Z)")
 
+# In YAML or TOML: quoted, folded over the lines below, or plain.
+_TITLE = (
+    r"""(?m)^title *[:=] *(?:"((?:\\.|[^"\\])*)"|'((?:''|[^'])*)'|[>|][+-]? *((?:\n +.*)+)"""
+    r"|([^\s#].*?)(?: #.*)?$)"
+)
+
 
 def read(path: Path, options: Options) -> Iterator[Block]:
     matter, text = front_matter.split(read_text(path, options.encodings))
@@ -43,7 +49,17 @@ def read(path: Path, options: Options) -> Iterator[Block]:
         text = site_tags.without_scripts(text)
     found = blocks(text)
     del text  # which may be large, and of which the walk has a smaller copy
-    yield from found
+    if first := next(found, None):
+        titled = isinstance(first, Heading) and first.level == 1
+        if not titled and (title := _title(matter)):  # a site shows it above the page
+            yield Heading(0, title, Place(1))
+        yield first
+        yield from found
+
+
+def _title(matter: str) -> str:
+    found = re.search(_TITLE, matter)
+    return re.sub(r"""\\(")|'(')""", r"\1\2", found[found.lastindex or 0]) if found else ""
 
 
 def blocks(text: str) -> Iterator[Block]:
