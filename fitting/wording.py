@@ -17,13 +17,13 @@ import numpy as np
 from scipy.optimize import minimize
 
 from agent.check import Check
-from agent.check.clauses import terms_of
 from agent.check.contradictions import contradicts
 from agent.check.features import features_of
 from agent.check.sources import Source
 from agent.check.wording import WEIGHTS
 from knowledge.evidence.wording import GRAMMAR
 from knowledge.sentences import spans
+from knowledge.terms import terms_of
 
 LANGUAGES = ["en", "zh", "translated"]
 FOLDS = 5

@@ -4,8 +4,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from knowledge import numerals
+from knowledge.normalising import normalise
 from knowledge.sentences import NUMERALS
-from knowledge.terms import identifier_words, normalise
+from knowledge.terms import identifier_words
 
 _YEAR = "(?:19|20)[0-9]{2}"
 _EDITION = (
@@ -30,11 +32,6 @@ CLAUSE = (
 class Edition(NamedTuple):
     work: str  # the path without its date or version, which all editions share
     number: tuple[int, ...]  # empty if the name has none
-
-
-def squashed(name: str) -> str:
-    """Only its letters and digits, since people type the rest as they please."""
-    return "".join(filter(str.isalnum, normalise(name)))
 
 
 def file_name(source: str) -> str:
@@ -87,8 +84,6 @@ def _number(written: str) -> str:
         values = [_ROMAN[letter] for letter in written]
         signed = zip(values, [*values[1:], 0], strict=True)
         return str(sum(value if value >= following else -value for value, following in signed))
-    from knowledge.figures import numerals  # slow to load, and most folders never need it
-
     if written.isascii():
         words = re.split("[- ]", written)
         written = " ".join(words if words[-1] in numerals.ENGLISH else words[:1])

@@ -1,12 +1,10 @@
 """Whether a name or a value stands, whole, in a text: sensor-a1 is not in sensor-a10."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import pairwise
 
-from knowledge.terms import HAN, normalise
+from knowledge.normalising import fold, squashed
 
 BEFORE = r"(?<![A-Za-z0-9_])(?<![A-Za-z0-9][-.])"
 AFTER = r"(?![A-Za-z0-9_]|[-.][A-Za-z0-9])"
@@ -23,11 +21,11 @@ def whole(value: str) -> str:
 def named_in(text: str, names: Iterable[str]) -> list[str]:
     """In the text's order, however each is cased or hyphenated. One that stands only inside
     another of the names is not named: 水泵 in 东区水泵."""
-    text, letters = fold(text), key(text)
+    text, letters = fold(text), squashed(text)
     found = [
         (*match.span(), name)
         for name in set(names)
-        if key(name) and key(name) in letters
+        if squashed(name) and squashed(name) in letters
         for match in re.finditer(spellings(name), text, re.IGNORECASE)
     ]
     outermost = [
@@ -39,27 +37,8 @@ def named_in(text: str, names: Iterable[str]) -> list[str]:
 
 
 def is_same(one: str, other: str) -> bool:
-    alike = key(one) and key(one) == key(other)
+    alike = squashed(one) and squashed(one) == squashed(other)
     return bool(alike and re.fullmatch(spellings(one), fold(other), re.IGNORECASE))
-
-
-def key(name: str) -> str:
-    return re.sub(r"[\W_]", "", fold(name)).lower()
-
-
-@lru_cache(maxsize=256)
-def fold(text: str) -> str:
-    """Half-width and Simplified, with each character in its place and its case kept."""
-    return text if text.isascii() else "".join(map(_folded, text))
-
-
-@lru_cache(maxsize=1 << 14)
-def _folded(character: str) -> str:
-    if character in "‐‑’":
-        return "'" if character == "’" else "-"
-    is_han = re.match(HAN, character)
-    plain = normalise(character) if is_han else unicodedata.normalize("NFKC", character)
-    return plain if len(plain) == 1 else character
 
 
 def spellings(name: str) -> str:

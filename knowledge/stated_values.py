@@ -11,7 +11,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from knowledge import sentences
-from knowledge.names import fold, is_same, key
+from knowledge.names import is_same
+from knowledge.normalising import fold, squashed
 from knowledge.passage import HEADING_SEPARATOR, Passage, Quote
 
 VALUE = r"[A-Za-z0-9]+(?:[-_.:/@+]+[A-Za-z0-9]+)*"
@@ -74,7 +75,7 @@ def statements(parameter: str, passage: Passage) -> tuple[Statement, ...]:
     if not re.search(name, fold(passage.text), re.IGNORECASE):
         return ()
     found = (*_rows(name, passage), *_lines(name, passage), *_sentences(name, passage))
-    return tuple(each for each in found if key(each.owner) and is_value(each.value))
+    return tuple(each for each in found if squashed(each.owner) and is_value(each.value))
 
 
 def _rows(name: str, passage: Passage) -> Iterator[Statement]:

@@ -7,17 +7,15 @@ import re
 import threading
 import unicodedata
 from array import array
-from functools import cache, lru_cache
+from functools import lru_cache
 from operator import add
-from typing import Any
 
 import Stemmer
 
+from knowledge.normalising import HAN, normalise
+
 VERSION = 5  # raise it when `index_terms` changes, so that indexes are rebuilt
 
-# Chinese, and with it any script that is not European. A range of 27,000 characters would take
-# milliseconds to compile, each time that it stands in a pattern.
-HAN = r"[^\W\x00-\u052f]"
 WORD = r"[a-z\xdf-\xf6\xf8-\u052f]+|[0-9]+(?:,[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?"
 CAMEL_CASE = (
     r"(?<![A-Za-z])(?=[A-Za-z]*?(?:[a-z][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z]{4,80}+(?![A-Za-z])"
@@ -25,46 +23,8 @@ CAMEL_CASE = (
 _HUMP = re.compile("[A-Z](?:(?<=[a-z].)|[A-Z][a-z]{2})")
 _HAN_RUN = re.compile(f"({HAN}{HAN}*)")
 _WRAPPED = re.compile(f"\n(?<={HAN}\n)(?={HAN})")
-_FULL_WIDTH = tuple(zip("，：；（）！？", ",:;()!?", strict=True))
-# PDF fonts often give radicals for the characters that they look like, and NFKC leaves these.
-_LOOKALIKES = dict(
-    zip(
-        "⺠⻁⻄⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻯⻰⻱⻲⻳妳‐‑–—−",
-        "民虎西见角贝车长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿竜龙龟亀龟你-----",
-        strict=True,
-    )
-)
-_ODD = re.compile("[\u2e80-\u2eff\u0300-\u036f\xad\u200b-\u200d\ufeff\0\ud800-\udfff妳‐‑–—−]")
-_ALSO_TRADITIONAL = re.compile("[乾吒夥後徵拚捱摺於榘菸薹袷醣麴麽]")  # though GB2312 has them
 UNINDEXED = frozenset({"a", "an", "and", "are", "for", "in", "is", "of", "that", "the", "to"})
 _STEMMER, _STEMMER_LOCK = Stemmer.Stemmer("english", 0), threading.Lock()
-
-
-@cache
-def _simplifier() -> Any:
-    import opencc
-
-    return opencc.OpenCC("t2s")
-
-
-def normalise(text: str) -> str:
-    """One form for text that reads the same, whatever its width, case or Chinese script."""
-    if text.isascii():
-        return text.lower()
-    for wide, narrow in _FULL_WIDTH:  # the usual cases, after which NFKC only has to check
-        text = text.replace(wide, narrow)
-    text = unicodedata.normalize("NFKC", text).casefold()
-    text = _ODD.sub(lambda odd: _LOOKALIKES.get(odd[0], ""), text)
-    return text if _is_simplified(text) else _simplifier().convert(text)
-
-
-def _is_simplified(text: str) -> bool:
-    """True of most Simplified text, and several times quicker than converting it to find out."""
-    try:
-        text.encode("gb2312")
-    except UnicodeEncodeError:
-        return not _HAN_RUN.search(text)
-    return not _ALSO_TRADITIONAL.search(text)
 
 
 def is_chinese(term: str) -> bool:
@@ -80,7 +40,7 @@ def stem(word: str) -> str:
     if word[0].isdigit():
         return word.replace(",", "")
     if not word.isascii():
-        word = _ODD.sub("", unicodedata.normalize("NFD", word))  # café is cafe
+        word = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word))  # café is cafe
     with _STEMMER_LOCK:
         return str(_STEMMER.stemWord(word))
 
@@ -121,6 +81,10 @@ def index_terms(heading: str, text: str) -> str:
     parts = _HAN_RUN.split(normal)
     stems = stems_of(" ".join(parts[::2]).split())
     return f"{stems} {_characters_and_pairs(' '.join(parts[1::2]))}"
+
+
+def terms_of(text: str) -> frozenset[str]:
+    return frozenset(index_terms("", text).split())
 
 
 @lru_cache(maxsize=1 << 16)

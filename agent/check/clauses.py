@@ -5,7 +5,8 @@ from functools import cached_property
 
 from agent.check.qualifiers import read
 from knowledge.figures import Figure
-from knowledge.terms import index_terms, normalise
+from knowledge.normalising import normalise
+from knowledge.terms import terms_of
 
 _CLAUSE = r"(?:(?!(?<=.) (?:and|but|while|except|unless) )(?:[^,;，；。|\n]|(?<=\d),(?=\d)))+"
 _CLAUSE_END = r"[。;!?\n]|[,.](?!\d)"
@@ -38,7 +39,3 @@ def around(text: str, figure: Figure) -> tuple[str, str]:
     before = normalise(text[max(0, figure.start - 80) : figure.start])
     after = normalise(text[figure.end : figure.end + 80])
     return re.split(_CLAUSE_END, before)[-1], re.split(_CLAUSE_END, after)[0]
-
-
-def terms_of(text: str) -> frozenset[str]:
-    return frozenset(index_terms("", text).split())

@@ -2,10 +2,10 @@
 
 from math import log1p
 
-from agent.check.clauses import terms_of
 from agent.check.comparison import Comparison
 from agent.check.words import EMPTY_STEMS, held, weight_of
 from knowledge.evidence.wording import GRAMMAR
+from knowledge.terms import terms_of
 
 LONG = 24  # statements: a summary of this many uses more words of its own
 RARE = 2.5  # the weight of a word such as "invoice"

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from knowledge.normalising import fold
+
 # Its brackets are punctuation to Markdown, so that **bold.**[id] still ends the bold.
 PLACEHOLDER = "⟦\ue000(\\d+)⟧"
 
@@ -40,7 +42,7 @@ def take_citations(reply: str, numbered: bool) -> tuple[str, list[Citation]]:
         return f"⟦\ue000{len(found) - 1}⟧"
 
     def bracketed(match: re.Match[str]) -> str:
-        text = unicodedata.normalize("NFKC", match[0])
+        text = fold(match[0])
         if numbers := re.fullmatch(_NUMBERS, text):
             is_link = match.string.startswith("(", match.end())
             return match[0] if is_link else hold(_listed(numbers[1]) * numbered, match[0])

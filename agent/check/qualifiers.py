@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from knowledge import terms
+from knowledge.normalising import HAN, normalise
 
 PAUSE = "|"
 BOUNDS = ({"more", "less"}, {"before", "after"})
@@ -77,7 +78,7 @@ class Reading(NamedTuple):
 
 @lru_cache(maxsize=512)
 def read(text: str) -> Reading:
-    normal = terms.normalise(text).replace("’", "'").replace("n't", " not") + ";"
+    normal = normalise(text).replace("’", "'").replace("n't", " not") + ";"
     joints: list[Joint] = []
     found: set[str] = set()
     left, between = PAUSE, list[str]()
@@ -110,5 +111,5 @@ def _tokens() -> re.Pattern[str]:
     starts = "".join({each[0] for each in chinese.split("|")})
     return re.compile(
         rf"(?=[a-z]+ |/)(?:{english})\b|{terms.WORD}"
-        rf"|(?=[{starts}])(?:{chinese})|{terms.HAN}|[,;:。|(.]"
+        rf"|(?=[{starts}])(?:{chinese})|{HAN}|[,;:。|(.]"
     )

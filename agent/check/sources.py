@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from heapq import nlargest
 
-from agent.check.clauses import Clause, clauses_of, terms_of
+from agent.check.clauses import Clause, clauses_of
 from knowledge.figures import Figure, Stated, amount_of, figures
+from knowledge.normalising import normalise
 from knowledge.passage import HEADING_SEPARATOR, Passage, Place, Quote, code_spans
 from knowledge.sentences import (
     CELL_SEPARATOR,
@@ -19,7 +20,7 @@ from knowledge.sentences import (
     marker_end,
     spans,
 )
-from knowledge.terms import normalise
+from knowledge.terms import terms_of
 
 FEW = 64  # statements, that are all compared with a claim; of more, a shortlist is
 LONGEST_SENT = 12_000  # characters

@@ -9,6 +9,7 @@ from agent.check.qualifiers import stem
 from knowledge import terms
 from knowledge.evidence import lexicon
 from knowledge.evidence.wording import GRAMMAR
+from knowledge.normalising import HAN, normalise
 
 COMMONEST = 7.0  # on the Zipf scale: a word this common weighs nothing
 LEAST_SURE = 0.5  # of a translation or a synonym
@@ -33,7 +34,7 @@ _CONNECTIVES = frozenset(
 _BOUNDS = {"fewer", "least", "less", "maximum", "minimum", "more", "most"}  # judged as qualifiers
 _EMPTY = GRAMMAR | _CONNECTIVES | _BOUNDS
 EMPTY_STEMS = frozenset(stem(word) for word in _EMPTY if word.isascii())
-_TOKEN = rf"{terms.HAN}+|{terms.WORD}"
+_TOKEN = rf"{HAN}+|{terms.WORD}"
 
 
 @dataclass(slots=True)
@@ -61,7 +62,7 @@ def held(words: Sequence[Word], terms: Set[str]) -> float:
 def words_in(texts: Sequence[str], sources: Sequence[Set[str]]) -> list[list[Word]]:
     """Those of each text. `sources` are the terms of each source."""
     tokens = [
-        [stem(token) for token in re.findall(_TOKEN, terms.normalise(text)) if token not in _EMPTY]
+        [stem(token) for token in re.findall(_TOKEN, normalise(text)) if token not in _EMPTY]
         for text in texts
     ]
     entries = lexicon.look_up(

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator
 
 from agent.run import Origin, Run
 from knowledge.doubted_values import is_doubted
-from knowledge.names import fold, is_same, named_in, whole
+from knowledge.names import is_same, named_in, whole
+from knowledge.normalising import fold
 from knowledge.passage import HEADING_SEPARATOR, Passage, Quote
 from knowledge.sentences import spans
 from knowledge.stated_values import Statement, statements

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from agent_framework import ChatContext, ChatResponse
 
 from knowledge.language import Message
-from knowledge.terms import HAN
+from knowledge.normalising import HAN
 
 PROMPT_CUT = Message(
     "The model's server read only part of the request, so the model may have missed the question "

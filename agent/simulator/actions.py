@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from agent.simulator.words import any_of, has, run_of
 from knowledge.language import Message
-from knowledge.names import CODE, fold
-from knowledge.terms import HAN
+from knowledge.names import CODE
+from knowledge.normalising import HAN, fold
 from tools.operations import Operation
 from tools.task_tools import complete_task, create_task
 

@@ -12,7 +12,8 @@ from agent.simulator.questions import METRIC, reads_for, subjects_in
 from agent.simulator.steps import Script, call, search
 from agent.simulator.words import has
 from knowledge.language import Message
-from knowledge.names import CODE, TOKEN, fold, is_same, spellings
+from knowledge.names import CODE, TOKEN, is_same, spellings
+from knowledge.normalising import fold
 from knowledge.stated_values import VALUE, Statement, is_value, label
 from tools.call_api import NAME as CALL_API
 from tools.operations import Operation

@@ -5,7 +5,7 @@ documents.
 """
 
 from agent.simulator.words import ASKING, PLEASE, any_of, first_match, has, run_of
-from knowledge.names import fold
+from knowledge.normalising import fold
 from knowledge.readers import FORMATS
 from tools.list_doc_files import list_doc_files
 from tools.read_file import read_file

@@ -12,7 +12,8 @@ from agent.simulator.questions import HOW_TO, Present, alarms_in, clauses, prese
 from agent.simulator.steps import Script, look_up, search
 from agent.simulator.words import phrases
 from knowledge.language import Message
-from knowledge.names import fold, named_in
+from knowledge.names import named_in
+from knowledge.normalising import fold
 from knowledge.passage import Passage
 
 NOT_READ = Message(

@@ -6,7 +6,8 @@ from enum import IntEnum
 
 from agent.simulator.words import has, phrases
 from knowledge.evidence import lexicon
-from knowledge.names import CODE, TOKEN, fold, named_in
+from knowledge.names import CODE, TOKEN, named_in
+from knowledge.normalising import fold
 from knowledge.terms import index_terms
 from tools.operations import Operation
 

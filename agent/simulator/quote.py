@@ -8,7 +8,7 @@ from agent.profiles.quote import numbers_in
 from agent.run import Run
 from agent.simulator.steps import Script, call
 from agent.simulator.words import has
-from knowledge.names import fold
+from knowledge.normalising import fold
 from tools.orders import Order, order_summary, quote_order
 from tools.tool import Rejected
 

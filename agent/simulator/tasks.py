@@ -9,7 +9,7 @@ from agent.simulator.not_understood import MISSING, NotUnderstood
 from agent.simulator.questions import QUESTION
 from agent.simulator.steps import Script, call
 from agent.simulator.words import first_match, has
-from knowledge.names import fold
+from knowledge.normalising import fold
 from tools.task_tools import list_tasks
 from tools.tasks import MAX_TITLE
 

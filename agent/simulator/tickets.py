@@ -7,7 +7,7 @@ from agent.profiles.tickets import MAX_SEARCHED, Intent, ticket_in, triage
 from agent.run import Run
 from agent.simulator.steps import Script, search
 from agent.simulator.words import has
-from knowledge.names import fold
+from knowledge.normalising import fold
 
 _BREAK = (
     r"(?<=[。？！?!；;\n])|(?<=[a-z)]\.)\s|(?:^|(?<=[\s，,]))(?:\d[.、)）](?!\d)|[-•] )"

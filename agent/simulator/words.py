@@ -6,7 +6,7 @@ Patterns here and in the rest of the simulator read folded text: half-width and 
 import re
 
 from knowledge.names import AFTER, BEFORE
-from knowledge.terms import HAN
+from knowledge.normalising import HAN
 
 
 def any_of(words: str) -> str:

@@ -5,7 +5,6 @@ from itertools import pairwise
 from operator import mul
 
 from knowledge import terms
-from knowledge.document_names import squashed
 from knowledge.evidence import codes
 from knowledge.evidence.concepts import Concept, concepts_of
 from knowledge.evidence.editions import is_edition, same_work, wanted_edition
@@ -13,6 +12,7 @@ from knowledge.evidence.matching import Reading, dot, either, titles_of
 from knowledge.evidence.places import contrast, holds, path_of, tokens_of
 from knowledge.evidence.query import Query
 from knowledge.evidence.wording import LIGHT
+from knowledge.normalising import normalise, squashed
 
 AS_GOOD = 0.15  # of the question, that the wanted edition may lack beside another
 
@@ -88,12 +88,12 @@ def _qualifies(word: Concept, thing: Concept) -> bool:
 def _other_places(query: Query, readings: Sequence[Reading]) -> list[Reading]:
     """Asked about 深圳/福利.md, 上海/福利.md does not answer, unless it speaks of 深圳 too."""
     paths = {reading.passage.source: path_of(reading.passage.source) for reading in readings}
-    said = tokens_of(terms.normalise(query.text))
+    said = tokens_of(normalise(query.text))
     barred = []
     for one in (source for source, path in paths.items() if any(map(set(said).intersection, path))):
         for other, path in paths.items():
             own, others = contrast(paths[one], path)
             if own and holds(said, own) and not holds(said, others):
                 texts = ((r, r.passage.text) for r in readings if r.passage.source == other)
-                barred += [r for r, t in texts if not holds(tokens_of(terms.normalise(t)), own)]
+                barred += [r for r, t in texts if not holds(tokens_of(normalise(t)), own)]
     return barred

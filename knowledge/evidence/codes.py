@@ -6,7 +6,8 @@ from string import ascii_letters
 
 from knowledge.evidence import lexicon
 from knowledge.evidence.wording import SWAP
-from knowledge.terms import normalise, stem
+from knowledge.normalising import normalise
+from knowledge.terms import stem
 
 _TAIL = r"[0-9]+(?:\.[0-9]+)*(?:[-_]?[a-z]{1,3}(?![a-z])|[a-z]+|[-_][a-z]*[0-9]+|[0-9]+)*"
 _JOINED = rf"(?<![a-z0-9])(?:[0-9]+(?=[a-z]+-?[0-9]))?[a-z]+(?:-[a-z]+)?[-_]?{_TAIL}"

@@ -8,9 +8,10 @@ from itertools import pairwise
 from knowledge import terms
 from knowledge.evidence import lexicon, spelling
 from knowledge.evidence.wording import GRAMMAR, LIGHT
+from knowledge.normalising import HAN, normalise
 
 LONE_CHARACTER = 0.65  # of a translation's sureness
-_TOKEN = f"{terms.HAN}+|{terms.WORD}"
+_TOKEN = f"{HAN}+|{terms.WORD}"
 _NOT_CHINESE = re.compile("[a-z0-9\xdf-\u052f][!-\u052f]*")
 _PARTICLES = frozenset({"in", "out", "up", "off", "on"})
 
@@ -103,9 +104,9 @@ def _words(run: str, entries: dict[str, lexicon.Entry], used: Container[str]) ->
 
 def form_of(phrase: str) -> str:
     """A phrase as a concept's form: its Chinese if it has any, else its stems."""
-    normal = terms.normalise(phrase)
+    normal = normalise(phrase)
     stems = [terms.stem(word) for word in terms.words(normal) if word not in terms.UNINDEXED]
-    return "".join(re.findall(terms.HAN, normal)) or " ".join(stems)
+    return "".join(re.findall(HAN, normal)) or " ".join(stems)
 
 
 def index_terms_of(form: str) -> list[str]:

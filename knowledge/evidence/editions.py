@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from knowledge.document_names import edition_of, file_name, squashed
+from knowledge.document_names import edition_of, file_name
 from knowledge.index.reader import Reader
 from knowledge.index.tags import work_tag
-from knowledge.terms import normalise, words
+from knowledge.normalising import normalise, squashed
+from knowledge.terms import words
 
 MAX_EDITIONS = 20
 

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from knowledge.evidence.concepts import Concept, concepts_of, probe, searchable
 from knowledge.evidence.message import shortened
+from knowledge.normalising import normalise
 from knowledge.passage import Passage
-from knowledge.terms import normalise
 
 
 def matched_terms(question: str, passage: Passage) -> list[str]:

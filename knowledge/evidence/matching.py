@@ -12,9 +12,10 @@ from knowledge.evidence.query import Query
 from knowledge.evidence.sections import sentence_spans
 from knowledge.evidence.shortenings import add_full_forms
 from knowledge.language import Language, language_of
+from knowledge.normalising import normalise
 from knowledge.passage import HEADING_SEPARATOR, Hit, Passage
 from knowledge.sentences import Span
-from knowledge.terms import is_chinese, normalise, spelt_out
+from knowledge.terms import is_chinese, spelt_out
 
 Row = list[float]  # one number for each concept
 Form = tuple[float, str, int]  # its sureness, its probe, and its concept's place in a row

@@ -3,7 +3,8 @@
 import re
 
 from knowledge.evidence import wording
-from knowledge.terms import normalise, words
+from knowledge.normalising import normalise
+from knowledge.terms import words
 
 MAX_BYTES = 600  # of the question itself, and again of the story around it
 READ = 12_000  # characters that are looked through for the question

@@ -4,8 +4,8 @@ import re
 
 from knowledge.evidence.sections import sentences_of
 from knowledge.index.reader import Reader
+from knowledge.normalising import normalise
 from knowledge.passage import Passage, Quote
-from knowledge.terms import normalise
 
 OPENING = 2  # passages; a note that stands further down speaks only for its own section
 MAX_NOTES = 2

@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import takewhile
 from operator import eq
 
-from knowledge import terms
 from knowledge.document_names import edition_of
 from knowledge.evidence import lexicon
+from knowledge.normalising import HAN
 
 Tokens = tuple[str, ...]  # words, and Chinese characters
 
@@ -19,7 +19,7 @@ def path_of(source: str) -> tuple[Tokens, ...]:
 
 
 def tokens_of(normal: str) -> Tokens:
-    return tuple(re.findall(f"{terms.HAN}|[a-z0-9]+", normal))
+    return tuple(re.findall(f"{HAN}|[a-z0-9]+", normal))
 
 
 def holds(text: Tokens, part: Tokens) -> bool:

@@ -17,6 +17,7 @@ from knowledge.evidence.scope import Scope, scope_of
 from knowledge.evidence.settings import SearchSettings
 from knowledge.index.reader import Reader
 from knowledge.language import Language, language_of
+from knowledge.normalising import HAN, normalise
 
 MAX_ASKED, MAX_STORY, MAX_EARLIER, MAX_PHRASES = 24, 20, 16, 48
 MAX_TURNS = 6
@@ -61,9 +62,9 @@ def build_query(
     last = next((shortened(turn.content) for turn in history[::-1] if turn.role == "user"), "")
     scope, question = scope_of(reader, shortened(question, READ))
     text, story_text = question_and_story(with_code_swapped(question, last))
-    normal, story_normal = terms.normalise(_known_names(reader, text)), terms.normalise(story_text)
+    normal, story_normal = normalise(_known_names(reader, text)), normalise(story_text)
     kind, (start, stop) = wording.kind_of(normal)
-    counts = reader.frequencies(terms.pairs("".join(re.findall(terms.HAN, normal))))
+    counts = reader.frequencies(terms.pairs("".join(re.findall(HAN, normal))))
     used = set(filter(counts.get, counts))
     found, phrases = concepts_of(f"{normal[:start]}{'?' * (stop - start)}{normal[stop:]}", used)
     phrases = phrases[:MAX_PHRASES]
@@ -84,7 +85,7 @@ def build_query(
             concept.add(concept.entry.related())
     _keep_apart(concepts, asked)
     if settings.synonyms:
-        _add_synonyms(concepts, settings, f"{normal} {story_normal} {terms.normalise(last)}")
+        _add_synonyms(concepts, settings, f"{normal} {story_normal} {normalise(last)}")
     weigh(reader, concepts)
 
     rows = [[w.get(c.key, 0) * c.rarity for c in concepts] for w in (asked, story, earlier)]
@@ -92,7 +93,7 @@ def build_query(
     swaps = bool(earlier and re.search(wording.SWAP, normal)) and len(asked) <= 3
     leaning = 1.0 if swaps else _leaning(normal, own) if earlier else 0.0
     if swaps and kind.name in ("keywords", "thing"):
-        kind = wording.kind_of(terms.normalise(last))[0]
+        kind = wording.kind_of(normalise(last))[0]
     rows = list(map(shares, rows))
     masses = own, min(STORY * told, STORY_MASS), EARLIER * leaning * min(before, EARLIER_MASS)
     phrase_rarities = {p: sqrt(rarity(counts.get(p, 0), 4, reader.size())) for p in phrases}
@@ -141,7 +142,7 @@ def _earlier(history: Sequence[Turn]) -> list[tuple[Concept, float]]:
     worth = 1.0
     for role, content in reversed(history[-MAX_TURNS:]):
         if role == "user" or worth == 1:
-            concepts = concepts_of(terms.normalise(shortened(content)))[0]
+            concepts = concepts_of(normalise(shortened(content)))[0]
             weighted += [(concept, worth if role == "user" else REPLY) for concept in concepts]
         if role == "user":
             worth *= FADE

@@ -10,9 +10,9 @@ from knowledge.evidence.matching import Matcher, Reading, dot
 from knowledge.evidence.query import Query
 from knowledge.evidence.sections import section_key
 from knowledge.evidence.wording import FIGURE_KINDS
+from knowledge.normalising import normalise
 from knowledge.passage import Quote
 from knowledge.sentences import is_code
-from knowledge.terms import normalise
 
 ANSWER_BYTES = 800  # past this, only what the best sentence depends on is quoted
 WORTH_QUOTING = 0.1  # of the best sentence's chance, that a further one needs

@@ -10,6 +10,7 @@ from knowledge.evidence.query import EARLIER, STORY, Query
 from knowledge.evidence.rarity import worth
 from knowledge.index.reader import Reader
 from knowledge.index.scoped import rarity as idf
+from knowledge.normalising import normalise
 from knowledge.passage import Hit
 
 DEPTH = 24  # passages that are read closely
@@ -54,7 +55,7 @@ def without_copies(query: Query, hits: list[Hit]) -> list[Hit]:
 def term_weights(query: Query) -> dict[str, float]:
     weights = {phrase: PHRASE for phrase in query.phrases if " " not in phrase}
     if query.codes:  # as typed too, since unit-a1 is indexed by its a1
-        spellings = " ".join([*sorted(query.codes), terms.normalise(query.text)])
+        spellings = " ".join([*sorted(query.codes), normalise(query.text)])
         weights |= dict.fromkeys(terms.joined_codes(spellings), CODE)
     for concept, part in zip(query.concepts, _parts(query), strict=True):
         # Many forms of one concept must not outweigh the other concepts.

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from knowledge.document_names import squashed
 from knowledge.index.reader import Reader
 from knowledge.index.tags import LONGEST, place_tag
+from knowledge.normalising import squashed
 
 _EXTENSION = r"(?i)(?<=[^\s.])\.(?:md|markdown|txt|pdf|docx?|xlsx?|pptx?|csv|tsv|html?)(?![a-z0-9])"
 _FOLDER = (

@@ -8,7 +8,7 @@ from knowledge.evidence.concepts import Concept, concepts_of
 from knowledge.evidence.matching import titles_of
 from knowledge.evidence.places import contrast, path_of
 from knowledge.evidence.wording import FIGURE, LIGHT
-from knowledge.terms import normalise
+from knowledge.normalising import normalise
 
 ALIKE = 0.6  # of the shorter sentence's words, that the other must share
 ADDED = 4  # words that even a short sentence's longer twin may add

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 
-from knowledge.figures import numerals
+from knowledge import numerals
 from knowledge.figures.figure import Figure
 from knowledge.figures.idioms import is_idiom, is_numbering, is_sure
-from knowledge.figures.numerals import ARABIC, CHINESE, value_of, written
 from knowledge.figures.units import (
     NO_UNIT,
     PERCENT,
@@ -20,6 +19,7 @@ from knowledge.figures.units import (
     unit_after,
     unit_of_label,
 )
+from knowledge.numerals import ARABIC, CHINESE, value_of, written
 
 _HALF = Decimal("0.5")
 _IMPLIED = {"a": Decimal(1), "an": Decimal(1), "half": _HALF, "半": _HALF}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from knowledge.figures.figure import Figure
-from knowledge.figures.numerals import value_of
+from knowledge.numerals import value_of
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")

@@ -9,7 +9,7 @@ from knowledge.figures.amounts import amounts
 from knowledge.figures.dates import dates, times
 from knowledge.figures.figure import Figure
 from knowledge.figures.units import currency_before, unit_at
-from knowledge.terms import normalise
+from knowledge.normalising import normalise
 
 _LINK = (
     r"(?<![a-z\d._%+-])(?:[a-z]{2,9}://[!#-&*-;=?-Z^-z~]+|[a-z\d._%+-]+@[a-z\d-]+(?:\.[a-z\d-]+)+"

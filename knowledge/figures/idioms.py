@@ -5,8 +5,8 @@ Each function takes folded text and the place of a numeral in it.
 
 import re
 
-from knowledge.figures.numerals import ORDINALS, value_of
 from knowledge.figures.units import Unit, is_named, unit_at
+from knowledge.numerals import ORDINALS, value_of
 
 _BEFORE_ONE = (
     *"统唯同这那每任某之单逐专另哪",

@@ -7,7 +7,7 @@ from knowledge.figures.conversions import amount_of
 from knowledge.figures.figure import Figure
 from knowledge.figures.finding import figures
 from knowledge.figures.units import NO_UNIT, Unit, is_named
-from knowledge.terms import normalise
+from knowledge.normalising import normalise
 
 # Digits that may count nothing: those of a code, of a list's numbering, of 三星.
 _NUMERAL = Unit("", "numeral")

@@ -4,8 +4,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from knowledge.figures.numerals import ENGLISH, scale_of
 from knowledge.figures.unit_names import MEASURE_WORDS, NAMES
+from knowledge.numerals import ENGLISH, scale_of
 
 # After a number, these are not the thing that it counts.
 _PARTICLES = "的至到和与或及是为在以左上之等了时后前内可不并而被由也就都比对起"

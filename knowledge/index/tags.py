@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 
 from knowledge import document_names
+from knowledge.normalising import squashed
 from knowledge.passage import HEADING_SEPARATOR, Passage
 from knowledge.terms import index_terms, spelt_out
 
@@ -18,7 +19,7 @@ _NUMBERED_LINE = r"(?m)^(?:\d+\.\d|[第§]|Art|ART|Sec|SEC|Cla|CLA|Rule).{0,40}"
 
 def place_tag(name: str) -> str:
     """On every passage of a file or folder of this name."""
-    return f"@{document_names.squashed(name)[:LONGEST]}"
+    return f"@{squashed(name)[:LONGEST]}"
 
 
 def place_tags(source: str) -> list[str]:
@@ -29,7 +30,7 @@ def place_tags(source: str) -> list[str]:
 
 def work_tag(source: str) -> str:
     """On the first passage of each edition of a document."""
-    return f"={document_names.squashed(document_names.edition_of(source).work)[-LONGEST:]}"
+    return f"={squashed(document_names.edition_of(source).work)[-LONGEST:]}"
 
 
 def clause_tag(number: str) -> str:

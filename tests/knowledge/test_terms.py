@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knowledge.evidence.concepts import concepts_of, index_terms_of, probe, searchable
-from knowledge.terms import index_terms, normalise
+from knowledge.normalising import normalise
+from knowledge.terms import index_terms
 
 
 def terms(text):

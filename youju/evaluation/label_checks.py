@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from knowledge.terms import normalise
+from knowledge.normalising import normalise
 from youju.evaluation.cases import Case
 from youju.evaluation.matching import only_echoes, polarity
 

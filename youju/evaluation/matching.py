@@ -7,7 +7,8 @@ from functools import lru_cache
 from knowledge import sentences
 from knowledge.evidence.wording import GRAMMAR
 from knowledge.figures import Figure, Stated, contains, figures
-from knowledge.terms import HAN, normalise, stem
+from knowledge.normalising import HAN, normalise, squashed
+from knowledge.terms import stem
 
 PIECE = 6  # letters; evidence is compared in overlapping pieces, so that its edges may differ
 MOST = 0.8  # of these pieces
@@ -44,7 +45,7 @@ def says(text: str, label: str, question: str = "") -> bool:
 
 def share_quoted(text: str, evidence: tuple[str, ...]) -> float:
     """How many of these sentences from the documents stand in the text."""
-    letters = _letters(text)
+    letters = squashed(text)
     return sum(_holds(text, letters, each) for each in evidence) / len(evidence)
 
 
@@ -129,7 +130,7 @@ def words_of(text: str) -> tuple[str, ...]:
 
 
 def _holds(text: str, letters: str, evidence: str) -> bool:
-    wanted = _letters(evidence)
+    wanted = squashed(evidence)
     if len(wanted) <= 2 * PIECE:
         return says(text, evidence)
     pieces = {wanted[at : at + PIECE] for at in range(len(wanted) - PIECE + 1)}
@@ -138,7 +139,3 @@ def _holds(text: str, letters: str, evidence: str) -> bool:
     # A sentence that differs only in its figure is about another product, or another year.
     one_sentence = len(sentences.spans(evidence)) == 1
     return not one_sentence or all(digits in letters for digits in re.findall(r"\D?\d+\D?", wanted))
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", normalise(text))

@@ -11,8 +11,8 @@ from typing_extensions import TypedDict
 
 from agent.request import Request
 from agent.result import Result
-from knowledge import terms
 from knowledge.evidence.results import Turn
+from knowledge.normalising import normalise
 from tools.store import Connection, Store, digest
 from youju.server.withholding import still_readable
 
@@ -187,7 +187,7 @@ def _title(question: str) -> str:
 
 
 def _normal(*texts: str) -> str:
-    return terms.normalise("\n".join(texts))
+    return normalise("\n".join(texts))
 
 
 def _json(result: Result) -> str:

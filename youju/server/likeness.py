@@ -3,9 +3,9 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from knowledge import terms
 from knowledge.evidence.concepts import concepts_of
 from knowledge.evidence.wording import LIGHT, kind_of
+from knowledge.normalising import normalise
 
 CHARACTERS_READ = 300
 SYNONYM = 0.7  # how surely the lexicon must link two words
@@ -25,7 +25,7 @@ def likeness(first: str, second: str) -> float:
     """From 0 to 1, and 0 unless one asks for little that the other does not."""
     ours, theirs = _words(first[:CHARACTERS_READ]), _words(second[:CHARACTERS_READ])
     if not ours or not theirs:
-        return float(terms.normalise(first) == terms.normalise(second))
+        return float(normalise(first) == normalise(second))
     low, high = sorted([_share_in(ours, theirs), _share_in(theirs, ours)])
     if high < OF_NARROWER or low < OF_WIDER:
         return 0.0
@@ -35,7 +35,7 @@ def likeness(first: str, second: str) -> float:
 
 def _figure(question: str) -> str | None:
     """The kind of figure that it asks for, if any."""
-    kind = kind_of(terms.normalise(question[:CHARACTERS_READ]))[0].name
+    kind = kind_of(normalise(question[:CHARACTERS_READ]))[0].name
     return kind if kind in _FIGURES else None
 
 
@@ -49,7 +49,7 @@ def _share_in(ours: tuple[_Word, ...], theirs: tuple[_Word, ...]) -> float:
 @lru_cache(maxsize=4096)
 def _words(question: str) -> tuple[_Word, ...]:
     words = {}
-    for concept in concepts_of(terms.normalise(question))[0]:
+    for concept in concepts_of(normalise(question))[0]:
         if concept.word not in LIGHT:
             concept.widen()
             forms = frozenset(form for form, sure in concept.forms.items() if sure >= SYNONYM)

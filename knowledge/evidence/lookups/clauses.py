@@ -17,8 +17,8 @@ from knowledge.evidence.sections import section_of
 from knowledge.evidence.wording import LIGHT
 from knowledge.index.reader import Reader
 from knowledge.index.tags import clause_tag, place_tags
+from knowledge.normalising import HAN, normalise
 from knowledge.passage import HEADING_SEPARATOR, Hit, Passage, Quote
-from knowledge.terms import HAN, normalise
 
 CONSIDERED = 40  # passages with that number
 NAMED = 0.75  # of a document's name, that a question must hold to mean it

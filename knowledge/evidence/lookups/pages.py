@@ -13,8 +13,8 @@ from knowledge.evidence.sections import section_key, sentences_of
 from knowledge.evidence.wording import LIGHT
 from knowledge.index.reader import Reader
 from knowledge.index.tags import OPENING
+from knowledge.normalising import normalise
 from knowledge.passage import HEADING_SEPARATOR, Passage, Quote
-from knowledge.terms import normalise
 
 WHOLE_BYTES, WHOLE_PASSAGES = 2400, 10
 MAX_READ = 400  # passages of a document, or documents of a folder

@@ -12,7 +12,6 @@ from decimal import Decimal
 from operator import ge, gt, le, lt
 from typing import Literal
 
-from knowledge import terms
 from knowledge.document_names import path_words
 from knowledge.evidence.assembly import Finding
 from knowledge.evidence.codes import subject
@@ -22,6 +21,7 @@ from knowledge.evidence.query import Query
 from knowledge.evidence.results import Tally
 from knowledge.evidence.wording import GRAMMAR
 from knowledge.index.reader import Reader
+from knowledge.normalising import normalise
 from knowledge.passage import Passage
 
 MAX_SHOWN = 25  # rows
@@ -56,17 +56,15 @@ Extreme = Literal["largest", "smallest", None]
 
 def matching_rows(reader: Reader, query: Query, passage: Passage, first: bool) -> Finding | None:
     """`passage` holds rows, and is the `first` of the candidates or comes soon after it."""
-    normal = terms.normalise(query.text)
+    normal = normalise(query.text)
     of_rows = bool(re.search(f"{_OF_ROWS}|{_LARGEST}|{_SMALLEST}", normal))
     if not (of_rows or first):
         return None
     table = table_of(reader, passage)
-    name = terms.normalise(
-        f"{path_words(passage.source)} {passage.heading} {passage.place.sheet or ''}"
-    )
+    name = normalise(f"{path_words(passage.source)} {passage.heading} {passage.place.sheet or ''}")
     asked = table and _Question(table, name, normal)
     if table and asked and query.before and not asked.tests and not asked.names_table:
-        earlier = _Question(table, name, terms.normalise(query.before))
+        earlier = _Question(table, name, normalise(query.before))
         asked.tests, asked.understood = earlier.tests, asked.understood and earlier.understood
     if not (table and asked and asked.understood and (asked.tests or of_rows)):
         is_sheet = bool(passage.place.row)
@@ -77,9 +75,7 @@ def matching_rows(reader: Reader, query: Query, passage: Passage, first: bool) -
     rows = list(filter(asked.passes, table.rows))
     if query.codes:  # RTX-210S is no RTX-210
         rows = [
-            r
-            for r in rows
-            if subject(terms.normalise(r.quote.text), query.codes, False) is not False
+            r for r in rows if subject(normalise(r.quote.text), query.codes, False) is not False
         ]
     tally = Tally(len(rows), len(table.rows))
     if asked.counts_column and not asked.extreme:
@@ -110,7 +106,7 @@ class _Question:
         self._columns: list[str] = []  # those that are named
         # How many customers, or who has the most orders, is no count or measure of rows.
         counted = re.search(f"(?:{_COUNT}|the most|fewest) ?(?:different )?(.*)", normal)
-        others = (terms.normalise(column) for column in table.columns[1:] if column)
+        others = (normalise(column) for column in table.columns[1:] if column)
         self.counts_column = bool(counted and counted[1].startswith(tuple(others)))
         self._by_number = bool(re.search("the most(?! expensive)|fewest|最[多少]", normal))
         self._by_price = bool(re.search("expensive|cheap|贵|便宜", normal))
@@ -162,7 +158,7 @@ class _Question:
         places = defaultdict(list)
         for column in self._table.columns:
             for cell in {row.cells.get(column, "") for row in self._table.rows}:
-                if 0 < len(cell) <= len(said) and (normal := terms.normalise(cell).strip()) in said:
+                if 0 < len(cell) <= len(said) and (normal := normalise(cell).strip()) in said:
                     places[normal].append((column, cell))
         wanted: dict[tuple[str, ...], dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         for normal in sorted(places, key=len, reverse=True):
@@ -182,15 +178,15 @@ class _Question:
 
     def _place(self, concept: Concept) -> bool:
         """Takes a word as part of a column's name, or else of some cells of one column."""
-        if columns := [c for c in self._table.columns if _names(concept, terms.normalise(c))]:
+        if columns := [c for c in self._table.columns if _names(concept, normalise(c))]:
             self._columns += columns
             return True
         cells = defaultdict(set)
         for column in self._table.columns:
             for cell in {row.cells.get(column, "") for row in self._table.rows}:
-                if _names(concept, terms.normalise(cell)):
+                if _names(concept, normalise(cell)):
                     cells[column].add(cell)
-        held = [terms.normalise(cell) for some in cells.values() for cell in some]
+        held = [normalise(cell) for some in cells.values() for cell in some]
         if len(cells) != 1 or len(concept.word) < 2 or any(re.search(_NOT, cell) for cell in held):
             return False
         self.tests.append(_among(cells))
@@ -201,11 +197,11 @@ class _Question:
         if not self.tests:
             for column in self._columns:
                 cells = {row.cells.get(column, "") for row in self._table.rows} - {""}
-                if len(cells) <= 2 and (yes := {c for c in cells if terms.normalise(c) in _YES}):
+                if len(cells) <= 2 and (yes := {c for c in cells if normalise(c) in _YES}):
                     yield _among({column: yes})
 
     def _take(self, phrase: str) -> bool:
-        escaped = re.escape(terms.normalise(phrase))
+        escaped = re.escape(normalise(phrase))
         return bool(
             phrase
             and self._take_pattern(

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from knowledge import terms
-from knowledge.document_names import edition_of, file_name, path_words, squashed
+from knowledge.document_names import edition_of, file_name, path_words
 from knowledge.evidence.concepts import Concept, concepts_of, index_terms_of, probe, searchable
 from knowledge.evidence.editions import same_work, wanted_edition
 from knowledge.evidence.query import Query
 from knowledge.index.reader import Reader
 from knowledge.index.tags import OPENING
 from knowledge.language import language_of
+from knowledge.normalising import normalise, squashed
 from knowledge.passage import HEADING_SEPARATOR, Passage
 
 CONSIDERED = 16  # documents
@@ -32,7 +33,7 @@ class Naming(NamedTuple):
 
 def namings(reader: Reader, query: Query, words: str) -> list[Naming]:
     """For each document whose name may be meant, how well the words fit it."""
-    normal = terms.normalise(terms.identifier_words(words))
+    normal = normalise(terms.identifier_words(words))
     concepts = concepts_of(normal)[0]
     for concept in concepts:
         concept.widen()
@@ -50,7 +51,7 @@ def names_of(opening: Passage) -> list[str]:
     title = opening.heading.partition(HEADING_SEPARATOR)[0]
     names = [path_words(f"{file_name(opening.source)}."), terms.identifier_words(title)]
     names[0] = re.sub(r" [0-9]{4}$", "", names[0])
-    return [terms.normalise(name) for name in names]
+    return [normalise(name) for name in names]
 
 
 def the_one(passages: Sequence[Passage], query: Query) -> Passage | None:

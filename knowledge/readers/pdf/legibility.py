@@ -50,7 +50,7 @@ def is_bullet(text: str) -> bool:
 def _lookalike(match: re.Match[str]) -> str:
     plain = unicodedata.normalize("NFKC", match[0])
     if plain < "\u2f00" and not plain.isascii():  # NFKC leaves ⻄ and ⻩
-        from knowledge.terms import normalise
+        from knowledge.normalising import normalise
 
         return normalise(plain) or plain
     return plain

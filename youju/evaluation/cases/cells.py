@@ -9,7 +9,7 @@ from pydantic_core import from_json
 
 from agent.result import Status
 from knowledge.evidence.results import Turn
-from knowledge.terms import normalise
+from knowledge.normalising import normalise
 
 # What stands between the items of a cell. A table row is quoted as `Name: value | Name: value`,
 # and evidence may be pasted with its line breaks.

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from knowledge.errors import YoujuError
-from knowledge.terms import normalise
+from knowledge.normalising import normalise
 
 Chosen = Mapping[str, str]  # the header of a field, where it is none of the names below
 
