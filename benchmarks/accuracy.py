@@ -3,7 +3,7 @@
     python -m benchmarks.accuracy EVALUATION [options for local.py]
 
 EVALUATION holds score.py, staff/ and sets/. The shipped weights were fitted on those sets, so
-`benchmarks.fit --held-out` says more about other documents.
+`fitting.answers --held-out` says more about other documents.
 """
 
 import json
@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import labelled
+from fitting import labelled
 
 LOCAL = Path(__file__).parent.parent / "local.py"
 

@@ -17,8 +17,8 @@ from datetime import date
 from pathlib import Path
 from statistics import median, quantiles
 
-from benchmarks import labelled
 from benchmarks.speed import YOUJU, sampled
+from fitting import labelled
 from knowledge.evidence.settings import DEFAULT_BUDGET, DEFAULT_TOP_K
 from knowledge.index.opensearch.cluster import Cluster
 from knowledge.index.settings import IndexSettings

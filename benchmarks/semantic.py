@@ -4,7 +4,7 @@
 
 The peer fuses BM25 and embeddings by reciprocal rank and reranks its top 12, with the same two
 models in full precision. It needs bm25s, jieba, PyStemmer and sentence-transformers. CACHE is the
-file of benchmarks/fit.py; it gives both sides their passages' vectors, which are not
+file of fitting/answers.py; it gives both sides their passages' vectors, which are not
 timed. No output for a question comes from it.
 """
 
@@ -24,8 +24,8 @@ import Stemmer
 import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
-from benchmarks import labelled
-from benchmarks.remembered_models import remembering, semantic_library
+from fitting import labelled
+from fitting.remembered_models import remembering, semantic_library
 from knowledge.evidence.results import Turn
 from knowledge.evidence.settings import DEFAULT_BUDGET, DEFAULT_TOP_K
 from knowledge.semantic.models import Embed, headed, load

@@ -3,7 +3,7 @@
     python -m fitting.wording CLAIMS [--write]
 
 CLAIMS is a folder with citecheck.jsonl, mtrag.jsonl and wice.jsonl, which people labelled.
-policy_claims.jsonl, beside this file, is model-written and model-labelled.
+cases/policy_claims.jsonl is model-written and model-labelled.
 """
 
 import argparse
@@ -50,7 +50,7 @@ class Case(NamedTuple):
 def labelled(folder: Path) -> Iterator[tuple[str, int, dict[str, Any]]]:
     """Each answer with its set and its group. Those on one source stay in one fold."""
     for name in SHARES:
-        path = Path(__file__).with_name("policy_claims.jsonl")
+        path = Path(__file__).parent / "cases" / "policy_claims.jsonl"
         path = path if name == "policy" else folder / f"{name}.jsonl"
         for group, line in enumerate(map(json.loads, path.read_text("utf-8").split("\n")[:-1])):
             for answer in line.get("claims", [line]):

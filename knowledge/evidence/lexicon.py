@@ -1,6 +1,6 @@
 """What is known of words apart from any document: how common they are, and what else says the same.
 
-benchmarks/lexicon builds the file; data/NOTICE.md credits its sources.
+fitting/lexicon builds the file; data/NOTICE.md credits its sources.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""The fitted models, from data/weights.json. benchmarks/fit.py writes it."""
+"""The fitted models, from data/weights.json. fitting/answers.py writes it."""
 
 import json
 from functools import cache

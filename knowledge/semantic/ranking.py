@@ -33,7 +33,7 @@ FAR = 8  # a reranker's score so far behind the best is as bad as any
 
 
 class SemanticRanking(Ranking):
-    weights = Path(__file__).parent / "weights.json"  # benchmarks/fit.py writes it
+    weights = Path(__file__).parent / "weights.json"  # fitting/answers.py writes it
 
     def __init__(
         self, reader: ScopedReader, query: Query, models: Models, vectors: Vectors, prefix: str

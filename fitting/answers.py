@@ -1,6 +1,6 @@
 """Fit the weights that rank and decide, and report how they do on what they have not seen.
 
-    python -m benchmarks.fit EVALUATION [--held-out] [--semantic CACHE] [--cases N]
+    python -m fitting.answers EVALUATION [--held-out] [--semantic CACHE] [--cases N]
 
 EVALUATION holds score.py, staff/ and sets/. It needs scipy, and takes a few minutes. With
 --semantic it fits the extra's weights, which must follow those by words. CACHE is a file that
@@ -20,7 +20,7 @@ from statistics import fmean
 from types import ModuleType
 from typing import Any
 
-from benchmarks import labelled, network
+from fitting import labelled, network
 from knowledge.evidence.assembly import assemble
 from knowledge.evidence.candidates import Candidate
 from knowledge.evidence.model import Model, Models
@@ -191,7 +191,7 @@ def load(
         library = Library(labelled.documents(folder), scratch / "data", KnowledgeSettings())
         ranking = Ranking
         if semantic:
-            from benchmarks.remembered_models import semantic_library
+            from fitting.remembered_models import semantic_library
 
             library = semantic_library(library.folder, scratch / "data", semantic)
             ranking = library._semantic.ranking

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.lexicon.sources import key, senses
+from fitting.lexicon.sources import key, senses
 from knowledge.terms import is_chinese
 
 EVERYDAY = Path(__file__).with_name("everyday_words.txt")

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.lexicon.links import SERIES, Links, link
-from benchmarks.lexicon.sources import key, senses, wordnet_pairs
+from fitting.lexicon.links import SERIES, Links, link
+from fitting.lexicon.sources import key, senses, wordnet_pairs
 from knowledge.terms import is_chinese
 
 NEIGHBOURS, LEAST_COSINE, SUREST_NEIGHBOUR = 50, 0.35, 0.5
