@@ -62,7 +62,7 @@ def read_document(path: Path, source: str, options: Options = DEFAULTS) -> Docum
     """Raises a YoujuError, which says why, if the file cannot be read."""
     from knowledge.readers.chunking import cut
     from knowledge.readers.front_matter import refuse_stray_readers
-    from knowledge.readers.outline import with_headings
+    from knowledge.readers.headings import with_headings
 
     with _explained(path):
         reader = reader_of(path)
@@ -90,7 +90,7 @@ class _Found:
         self.marks: list[Place] = []
 
     def __iter__(self) -> Iterator[Prose]:
-        from knowledge.readers.captions import captioned
+        from knowledge.readers.tables.captions import captioned
 
         for block in captioned(self.blocks):
             if isinstance(block, FrontMatter):
@@ -98,7 +98,7 @@ class _Found:
             elif isinstance(block, Omission):
                 self.omissions.append(block)
             elif isinstance(block, Table):
-                from knowledge.readers.tables import flatten
+                from knowledge.readers.tables.lines import flatten
 
                 yield from map(self._shown, flatten(block))
             elif block.text or isinstance(block, Heading):

@@ -8,9 +8,10 @@ from urllib.parse import unquote
 from zipfile import ZipFile
 
 from knowledge.passage import Place
-from knowledge.readers import html, limits, package
+from knowledge.readers import html, limits
 from knowledge.readers.blocks import UNREAD, Block, Heading, Text, placed
 from knowledge.readers.decoding import decode
+from knowledge.readers.office import package
 from knowledge.readers.options import Options
 
 

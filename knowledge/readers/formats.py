@@ -18,12 +18,12 @@ FORMATS = {
     "asciidoc": (".adoc", ".asciidoc"),
     "pdf": (".pdf",),
     "word": (".docx", ".docm", ".dotx"),
-    "word.binary": (".doc", ".wps"),
+    "word.doc": (".doc", ".wps"),
     "word.rtf": (".rtf",),
-    "word.opendocument": (".odt",),
+    "word.odt": (".odt",),
     "slides": (".pptx", ".pptm", ".ppsx"),
-    "slides.binary": (".ppt", ".pps", ".dps"),
-    "slides.opendocument": (".odp",),
+    "slides.ppt": (".ppt", ".pps", ".dps"),
+    "slides.odp": (".odp",),
     "workbook": (".xlsx", ".xlsm", ".xls", ".ods", ".et"),
     "delimited": (".csv", ".tsv"),
     "html": (".html", ".htm", ".xhtml"),
@@ -39,9 +39,9 @@ _SIGNATURE = re.compile(
 )
 # What a container holds says which format it is.
 _PARTS = {"word/": "word", "ppt/": "slides", "xl/": "workbook", "META-INF/container.xml": "epub"}
-_PARTS |= {"WordDocument": "word.binary", "PowerPoint Document": "slides.binary"}
+_PARTS |= {"WordDocument": "word.doc", "PowerPoint Document": "slides.ppt"}
 _PARTS |= {"Workbook": "workbook", "Book": "workbook"}
-_OPENDOCUMENT = {b"text": "word.opendocument", b"presentation": "slides.opendocument"}
+_OPENDOCUMENT = {b"text": "word.odt", b"presentation": "slides.odp"}
 # What web applications export under an Office suffix.
 _EXPORTS = {
     "pdf": r"%PDF-\d",
@@ -79,7 +79,7 @@ def reader_of(path: Path) -> str:
     kind = str(signature.lastgroup)
     if kind not in ("zip", "ole"):
         return "word.rtf" if kind == "rtf" else kind
-    from knowledge.readers import package
+    from knowledge.readers.office import package
 
     names, media = package.contents(path)
     if b"opendocument" in media:
@@ -98,11 +98,7 @@ def _exported(start: bytes, named: str) -> str:
     for reader, pattern in _EXPORTS.items():
         if re.search(pattern, text) and (reader == "pdf" or "\0" not in text):
             return reader
-    if (
-        named in ("workbook", "word.binary", "word.rtf")
-        and text
-        and not re.search("[\0-\x08]", text)
-    ):
+    if named in ("workbook", "word.doc", "word.rtf") and text and not re.search("[\0-\x08]", text):
         return "delimited" if named == "workbook" else "text"
     return named
 

@@ -1,4 +1,4 @@
-"""Plain text. Its headings are found by their looks, in `outline`."""
+"""Plain text. Its headings are found by their looks, in `headings`."""
 
 import re
 from collections.abc import Iterator

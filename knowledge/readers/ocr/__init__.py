@@ -7,7 +7,6 @@ A reader never runs OCR. It takes what the cache has, and names the pages that s
 from collections import deque
 from collections.abc import Collection, Generator, Mapping, Sequence
 from contextlib import closing, suppress
-from importlib.util import find_spec
 from pathlib import Path
 
 from knowledge.errors import YoujuError

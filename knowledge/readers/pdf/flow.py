@@ -9,12 +9,12 @@ from typing import NamedTuple
 from knowledge import sentences
 from knowledge.passage import Place
 from knowledge.readers.blocks import UNREAD, Block, Row, Table, Text, unwrap
-from knowledge.readers.captions import is_caption, is_unit
-from knowledge.readers.headers import is_number
-from knowledge.readers.outline import BY_HAND, is_numbered, is_title, titled
-from knowledge.readers.pdf.cells import is_value
+from knowledge.readers.headings import BY_HAND, is_numbered, is_title, titled
 from knowledge.readers.pdf.geometry import Grid, Interval, Piece
-from knowledge.readers.tables import as_line
+from knowledge.readers.pdf.tables.cells import is_value
+from knowledge.readers.tables.captions import is_caption, is_unit
+from knowledge.readers.tables.headers import is_number
+from knowledge.readers.tables.lines import as_line
 
 HEADING_SIZE = 1.13  # times the body's
 

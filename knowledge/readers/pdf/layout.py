@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from knowledge.passage import Place
 from knowledge.readers.blocks import UNREAD, Block, Text
-from knowledge.readers.pdf import columns, flow, ruled
+from knowledge.readers.pdf import flow, reading_order
 from knowledge.readers.pdf.geometry import Grid, Layer, Piece, Rule, Space, cell_text
-from knowledge.readers.pdf.running import Margins, running_lines
+from knowledge.readers.pdf.running_lines import Margins, running_lines
+from knowledge.readers.pdf.tables import ruled
 from knowledge.readers.scan_cache import Scan
 
 
@@ -19,7 +20,7 @@ def blocks(pages: Iterable[tuple[int, list[Layer]]]) -> Iterator[Block]:
     for number, layers in pages:
         for layer in map(_with_typed_rules, _with_turned_cells(layers)):
             items = ruled.with_tables(layer.pieces, layer.level, layer.upright)
-            found = list(columns.regions(items, ruled.merged(layer.level, 1), layer.upright))
+            found = list(reading_order.regions(items, ruled.merged(layer.level, 1), layer.upright))
             if layer.turn and len(layer.pieces) < 4:  # a note in the margin, often on each page
                 asides.setdefault(cell_text(layer.pieces), number)
                 continue

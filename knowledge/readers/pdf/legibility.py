@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from knowledge.readers.blocks import UNREAD
-from knowledge.readers.pdf.cells import is_value
+from knowledge.readers.pdf.tables.cells import is_value
 
 _LOOKALIKES = re.compile("[\u2e80-\u2fdf\uf900-\ufaff\ufb00-\ufb06]")  # radicals and ligatures
 _UNMAPPED = "\x00\x01\x03-\x1f\x7f-\x9f\ud800-\uf8ff\ufffd\uffff" + UNREAD

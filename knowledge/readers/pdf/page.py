@@ -9,7 +9,7 @@ import pypdfium2.raw as pdfium
 from pypdfium2 import PdfPage, PdfTextPage
 
 from knowledge.readers.blocks import UNREAD
-from knowledge.readers.pdf import hidden, legibility
+from knowledge.readers.pdf import hidden_text, legibility
 from knowledge.readers.pdf.annotations import Annotations, read_annotations
 from knowledge.readers.pdf.drawing import Box, Drawing, address, read_drawing
 from knowledge.readers.pdf.geometry import Layer, Piece
@@ -93,7 +93,7 @@ def _letters(page: PdfPage, text: PdfTextPage, drawing: Drawing, notes: Annotati
         _, bottom, _, top = text.get_charbox(sign)
         if top - bottom < 0.1:  # it draws nothing
             letters[sign] = " "
-    for at, shown in hidden.unseen(page, text, drawing, notes.covers).items():
+    for at, shown in hidden_text.unseen(page, text, drawing, notes.covers).items():
         letters[at] = shown
     for at in range(count if notes.withdrawn else 0):
         box = Box(*text.get_charbox(at))

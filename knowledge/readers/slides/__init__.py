@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
 from knowledge.passage import Place
-from knowledge.readers import drawingml, package
 from knowledge.readers.blocks import UNREAD, Block, Row, Table, Text
+from knowledge.readers.office import drawingml, package
 from knowledge.readers.options import Options
 from knowledge.readers.slides import deck
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from knowledge.passage import Place
 from knowledge.readers import limits
 from knowledge.readers.blocks import UNREAD, Block, Heading, Omission, Text, one_line, ranges
+from knowledge.readers.headings import titled
 from knowledge.readers.options import Options
-from knowledge.readers.outline import titled
 
 LARGE = 0.08  # of the slide; a smaller picture is a logo or an ornament
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from knowledge.readers import package
 from knowledge.readers.blocks import Block
 from knowledge.readers.formats import embedded
+from knowledge.readers.office import package
 from knowledge.readers.options import Options
 from knowledge.readers.word.elements import element
 from knowledge.readers.word.styles import Styles

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from knowledge.passage import Place
-from knowledge.readers import drawingml
 from knowledge.readers.blocks import (
     UNREAD,
     Block,
@@ -18,9 +17,10 @@ from knowledge.readers.blocks import (
     one_line,
     placed,
 )
-from knowledge.readers.equations import linear
+from knowledge.readers.office import drawingml
+from knowledge.readers.office.equations import linear
 from knowledge.readers.symbols import Span, drawn, written
-from knowledge.readers.tables import flatten
+from knowledge.readers.tables.lines import flatten
 from knowledge.readers.word import runs
 from knowledge.readers.word.runs import children
 from knowledge.readers.word.styles import Styles, is_on, value

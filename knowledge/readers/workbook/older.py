@@ -10,7 +10,8 @@ from typing import Any
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
-from knowledge.readers import limits, package
+from knowledge.readers import limits
+from knowledge.readers.office import package
 from knowledge.readers.symbols import Span, written
 from knowledge.readers.workbook.formatting import PLAIN, Formatting, Look, look
 

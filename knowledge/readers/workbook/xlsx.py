@@ -8,8 +8,9 @@ from xml.etree.ElementTree import Element
 from xml.parsers.expat import ParserCreate
 from zipfile import ZipFile
 
-from knowledge.readers import drawingml, limits, package
+from knowledge.readers import limits
 from knowledge.readers.blocks import UNREAD
+from knowledge.readers.office import drawingml, package
 from knowledge.readers.symbols import Span, drawn, written
 from knowledge.readers.workbook.formatting import PLAIN, Cell, Filter, Formatting, Look, look
 

@@ -10,7 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 from knowledge.errors import YoujuError
 from knowledge.readers import Options, limits, pool
 from knowledge.readers.many_files import read_documents
-from knowledge.readers.package import OLD_OFFICE
+from knowledge.readers.office.package import OLD_OFFICE
 
 # The real worker, around a parser that misbehaves on a file that is named for it.
 UNRULY_WORKER = """

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from knowledge.readers.blocks import Table
 from knowledge.readers.pdf import layout
 from knowledge.readers.pdf.geometry import Layer, Piece, Rule, Space
-from knowledge.readers.tables import flatten
+from knowledge.readers.tables.lines import flatten
 
 CELLS = [
     "",

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import Any
 
-from knowledge.readers.pdf import aligned, statistical
-from knowledge.readers.pdf.cells import cells_of
 from knowledge.readers.pdf.geometry import Grid, Piece, Rule, lines
+from knowledge.readers.pdf.tables import of_figures, of_words
+from knowledge.readers.pdf.tables.cells import cells_of
 from knowledge.sentences import is_finished
 
 LONG = 9  # font sizes; a table's cells are mostly shorter, and lines of prose longer
@@ -32,10 +32,10 @@ def regions(items: list[Item], rules: list[Rule], walls: list[Rule]) -> Iterator
     for is_text, run in groupby(items, key=lambda it: isinstance(it, Piece)):
         if is_text:
             cells = [cells_of(line) for line in lines(it for it in run if isinstance(it, Piece))]
-            found = statistical.with_tables(cells, rules, walls)
+            found = of_figures.with_tables(cells, rules, walls)
             for is_table, alike in groupby(found, key=lambda it: isinstance(it, Grid)):
                 rest: list[Any] = list(alike)
-                region += rest if is_table else aligned.with_tables(rest)
+                region += rest if is_table else of_words.with_tables(rest)
         else:
             region += run
     yield region

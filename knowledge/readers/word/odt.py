@@ -7,8 +7,9 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
-from knowledge.readers import limits, package
+from knowledge.readers import limits
 from knowledge.readers.blocks import Block
+from knowledge.readers.office import package
 from knowledge.readers.options import Options
 from knowledge.readers.symbols import TICKED, UNTICKED
 from knowledge.readers.word import elements

@@ -7,8 +7,9 @@ from struct import iter_unpack, unpack_from
 from typing import NamedTuple
 
 from knowledge.passage import Place
-from knowledge.readers import limits, package
+from knowledge.readers import limits
 from knowledge.readers.blocks import UNREAD, Block, Row, Table
+from knowledge.readers.office import package
 from knowledge.readers.options import Options
 from knowledge.readers.slides import deck
 from knowledge.readers.symbols import Span, drawn, written

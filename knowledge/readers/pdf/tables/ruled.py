@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from knowledge.readers.pdf.cells import cells_of, is_figure, is_period, is_value
 from knowledge.readers.pdf.geometry import Grid, Layer, Piece, Rule, cell_text, lines
-from knowledge.readers.pdf.names import repeats
-from knowledge.readers.pdf.rows import Cells, rows_of
+from knowledge.readers.pdf.tables.cells import cells_of, is_figure, is_period, is_value
+from knowledge.readers.pdf.tables.column_names import repeats
+from knowledge.readers.pdf.tables.rows import Cells, rows_of
 
 NEAR = 3.0  # points; lines this close are one, or touch
 MOST_RULES = 600  # more make a drawing

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from knowledge.readers.captions import is_caption, is_unit
-from knowledge.readers.headers import numbers_columns
-from knowledge.readers.pdf.cells import Line, is_figure, is_period, is_value
 from knowledge.readers.pdf.geometry import Grid, Interval, Piece, Rule
-from knowledge.readers.pdf.names import fitted, names_of
-from knowledge.readers.pdf.rows import Cells, grouped, rows_of
+from knowledge.readers.pdf.tables.cells import Line, is_figure, is_period, is_value
+from knowledge.readers.pdf.tables.column_names import fitted, names_of
+from knowledge.readers.pdf.tables.rows import Cells, grouped, rows_of
+from knowledge.readers.tables.captions import is_caption, is_unit
+from knowledge.readers.tables.headers import numbers_columns
 from knowledge.sentences import is_finished
 
 ROW_PITCH = 3.6  # font sizes; lines further apart are not rows of one table

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, zip_longest
 
-from knowledge.readers import headers
 from knowledge.readers.blocks import (
     CAPTION,
     GROUP,
@@ -17,9 +16,10 @@ from knowledge.readers.blocks import (
     Text,
     one_line,
 )
-from knowledge.readers.captions import is_unit
 from knowledge.readers.cut_points import STRETCHED
-from knowledge.readers.outline import is_title, titled
+from knowledge.readers.headings import is_title, titled
+from knowledge.readers.tables import headers
+from knowledge.readers.tables.captions import is_unit
 from knowledge.sentences import CELL_SEPARATOR, is_finished
 
 LONGEST_REPEAT = 25  # characters

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from knowledge.readers.pdf.cells import Line
 from knowledge.readers.pdf.geometry import Interval, Piece, Rule, cell_text
-from knowledge.readers.pdf.rows import Cells
+from knowledge.readers.pdf.tables.cells import Line
+from knowledge.readers.pdf.tables.rows import Cells
 
 
 def fitted(columns: list[Interval], header: list[Line], body: list[Cells]) -> list[Interval]:

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from knowledge.passage import Place
 from knowledge.readers.blocks import UNREAD, Row, Table, Text
-from knowledge.readers.equations import linear
+from knowledge.readers.office.equations import linear
 from knowledge.readers.symbols import Span, drawn, written
 
 

@@ -9,12 +9,13 @@ from struct import pack, unpack_from
 from xml.etree.ElementTree import Element
 
 from knowledge.errors import YoujuError
-from knowledge.readers import limits, package
+from knowledge.readers import limits
 from knowledge.readers.blocks import Block
+from knowledge.readers.office import package
 from knowledge.readers.options import Options
-from knowledge.readers.word import binary_tables as tables
+from knowledge.readers.word import doc_structures as tables
 from knowledge.readers.word import elements
-from knowledge.readers.word.binary_tables import Sprms, number
+from knowledge.readers.word.doc_structures import Sprms, number
 from knowledge.readers.word.elements import Cell, element
 from knowledge.readers.word.styles import Styles
 from knowledge.readers.word.walk import Source, blocks

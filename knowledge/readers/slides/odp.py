@@ -6,11 +6,11 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from knowledge.passage import Place
-from knowledge.readers import package
 from knowledge.readers.blocks import Block, Text, placed
+from knowledge.readers.office import package
 from knowledge.readers.options import Options
 from knowledge.readers.slides import deck
-from knowledge.readers.word.opendocument import Converter
+from knowledge.readers.word.odt import Converter
 
 SLIDE = 28 * 16  # cm², roughly
 _CENTIMETRES = {"cm": 1, "mm": 0.1, "in": 2.54, "pt": 2.54 / 72}

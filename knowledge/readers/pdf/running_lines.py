@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from knowledge.readers.captions import is_caption, is_unit
 from knowledge.readers.pdf.geometry import Piece
+from knowledge.readers.tables.captions import is_caption, is_unit
 from knowledge.sentences import is_finished
 
 MARGIN = 0.12  # of the page's height

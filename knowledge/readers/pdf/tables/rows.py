@@ -6,8 +6,8 @@ from itertools import pairwise
 from statistics import median
 
 from knowledge.readers.blocks import is_wide
-from knowledge.readers.pdf.cells import is_value
 from knowledge.readers.pdf.geometry import Piece, Rule, cell_text
+from knowledge.readers.pdf.tables.cells import is_value
 
 Cells = list[list[Piece]]  # what a line or a row has in each column
 

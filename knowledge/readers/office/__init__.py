@@ -1,0 +1,1 @@
+"""What the formats of Word, PowerPoint and Excel have in common."""
