@@ -1,14 +1,56 @@
-"""A day, in the spellings that people use for one."""
+"""Dates, in the spellings that people use: those in a text, and one that is given as a setting."""
 
 import re
-import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, datetime
+from typing import NamedTuple
 
 from knowledge.errors import YoujuError
+from knowledge.normalising import normalise
+from knowledge.numerals import ALONE, SMALL, value_of
 
-_MONTHS = "january february march april may june july august september october november december"
+REPUBLIC_BEGAN = 1911  # 民国 years count from here
+
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
+_MONTH = (
+    r"(?<![a-z])(?P<m>january|february|march|april|june|july|august|september|october|november"
+    rf"|december|sept|{_MONTHS.replace(' ', '|')})(?![a-z])"
+)
+_DAY = r"(?P<d>[0-3]?\d)(?:st|nd|rd|th)?(?![\d:%]|[.,]\d\d\d\b)"
+# Each pattern has a cue that is quicker to look for, which also saves compiling most of them.
+_DATES = (
+    (r"\d[-/.]\d\d?[-/.]\d",
+     r"(?<![\da-z./-])(?P<y>\d{4})([-/.])(?P<m>[01]?\d)\2(?P<d>[0-3]?\d)(?!\d)"),
+    (r"\d[-/.]\d\d?[-/.]\d",
+     r"(?<![\da-z./-])(?P<m>[0-3]?\d)([-/.])(?P<either>[0-3]?\d)\2(?P<y>\d{4})(?!\d)"),
+    (r"\d{4}[-/][01]",
+     r"(?<![\da-z./-])(?P<y>[12]\d{3})[-/](?P<m>0\d|1[0-2])(?![-/]?\d)"),
+    ("月",
+     rf"{ALONE}(?:(?:(?P<y>[\d〇零一二三四五六七八九]{{4}})|民国 ?(?P<republic>{SMALL})) ?年 ?)?"
+     rf"(?P<m>{SMALL}) ?月份?(?: ?(?P<d>{SMALL}) ?(?:[日号]|(?=[-–~至到]{SMALL}[日号])))?"),
+    (_MONTH,
+     rf"(?:(?<![\d.,:⁄]){_DAY}(?: of |[ -])?)?{_MONTH}"
+     rf"(?(d)|(?:\.? (?:the )?{_DAY.replace('<d>', '<later>')})?)"
+     r"(?:(?:\.?,? |,|-| of )(?P<y>[12]\d{3}|\d{4}$)(?!\d))?"),
+)  # fmt: skip
 _CLOCK = r"(?:t|\s+)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?\s*(?:[ap]m|z|[+-]\d\d(?::?\d\d)?)?$"
-_DIGITS = dict(zip("〇○零一二三四五六七八九", "000123456789", strict=True))
+
+
+class WrittenDate(NamedTuple):
+    year: int  # 0 if it is left out, as is the day
+    month: int
+    day: int
+    is_ambiguous: bool  # 1/5/2026 is in January in one country, and in May in another
+    start: int
+    end: int
+
+
+def dates_in(normal: str) -> Iterator[WrittenDate]:
+    """May overlap; of two that do, the first is right."""
+    for cue, pattern in _DATES:
+        if re.search(cue, normal):
+            yield from filter(None, map(_date, re.finditer(pattern, normal)))
 
 
 def parse_date(value: object) -> date:
@@ -16,12 +58,13 @@ def parse_date(value: object) -> date:
     if isinstance(value, date):
         return value.date() if isinstance(value, datetime) else value
     shown = str(value)[:40]
-    days = set()
-    for year, month, day in _readings(_plain(shown)):
-        try:
-            days.add(date(year, month, day))
-        except (ValueError, OverflowError):
-            continue
+    text, days = _as_in_prose(shown), set()
+    for year, month, day, is_ambiguous, *span in dates_in(text):
+        if span == [0, len(text)]:
+            with suppress(ValueError):
+                days.add(date(year, month, day))
+                if is_ambiguous:
+                    days.add(date(year, day, month))
     if len(days) > 1:
         first, second = sorted(days)
         raise YoujuError(
@@ -38,31 +81,43 @@ def parse_date(value: object) -> date:
     return days.pop()
 
 
-def _plain(text: str) -> str:
-    """With ASCII digits, and without a time of day or the endings of 1st and 2nd."""
-    text = unicodedata.normalize("NFKC", text).lower().strip()
-    text = "".join(_DIGITS.get(character, character) for character in text)
-    text = re.sub(r"(\d?)十(\d?)", lambda ten: (ten[1] or "1") + (ten[2] or "0"), text)
-    text = re.sub(r"^民[国國]\s*(\d+)", lambda year: str(int(year[1]) + 1911), text)
-    return re.sub(r"(?<=\d)(st|nd|rd|th)\b( of)?", "", re.sub(_CLOCK, "", text))
+def _as_in_prose(value: str) -> str:
+    """Standing alone, a date may have any separators or none, its year first, and a time of day."""
+    text = re.sub(_CLOCK, "", normalise(value).strip().replace("○", "〇"))
+    text = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text)
+    if "月" in text:
+        return text.rstrip("日号 .。") + "日"
+    parts = re.findall(r"\d+(?:st|nd|rd|th)?|[^\s\d.,/\\_-]+", text)
+    if all(map(str.isdecimal, parts)):
+        return "-".join(parts)
+    return " ".join(sorted(parts, key=lambda part: len(part) == 4 and part.isdecimal()))
 
 
-def _readings(text: str) -> list[tuple[int, int, int]]:
-    if compact := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text):
-        text = "-".join(compact.groups())
-    parts = re.findall(r"\d+|[^\s\d.,/\\_年月日号號–—-]+", text)
-    years = [part for part in parts if part.isdecimal() and len(part) == 4]
-    if len(parts) != 3 or len(years) != 1:
-        return []
-    first, second = (part for part in parts if part not in years)
-    orders = [(first, second), (second, first)]
-    if parts[0] in years and second.isdecimal():
-        orders.pop()  # nobody writes year, day, month
-    return [(int(years[0]), _month(month), int(day)) for month, day in orders if day.isdecimal()]
+def _date(match: re.Match[str]) -> WrittenDate | None:
+    parts, name = match.groupdict(), match["m"]
+    year = int(value_of(parts["y"] or "0"))
+    if parts.get("republic"):
+        year = REPUBLIC_BEGAN + int(value_of(parts["republic"]))
+    month = _MONTHS.split().index(name[:3]) + 1 if name[:3] in _MONTHS else int(value_of(name))
+    day = int(value_of(parts.get("d") or parts.get("later") or parts.get("either") or "0"))
+    if parts.get("either") and month > 12:
+        month, day = day, month
+    if not (1 <= month <= 12 and day <= 31):
+        return None
+    if name.isalpha() and name.isascii() and not year and _is_common_word(match, day):
+        return None
+    is_ambiguous = bool(parts.get("either")) and day <= 12 and day != month
+    return WrittenDate(year, month, day, is_ambiguous, *match.span())
 
 
-def _month(word: str) -> int:
-    if word.isdecimal():
-        return int(word)
-    names = enumerate(_MONTHS.split(), 1)
-    return next((number for number, name in names if len(word) > 2 and name.startswith(word)), 0)
+def _is_common_word(match: re.Match[str], day: int) -> bool:
+    """As in "you may march" and "up to 5 may be returned"."""
+    text, name = match.string, match["m"]
+    if name == "may" and text.startswith((" be ", " not ", " have ", " apply"), match.end()):
+        return True
+    leads = ("in ", "of ", "from ", "until ", "by ", "since ", "to ", "early ", "late ")
+    return (
+        not day
+        and (len(name) == 3 or name == "march")
+        and not text.endswith(leads, 0, match.start())
+    )

@@ -9,7 +9,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from knowledge import sentences
-from knowledge.names import CODE, named_in
+from knowledge.codes import CODE
+from knowledge.names import named_in
+from knowledge.negation import NEGATION
 from knowledge.passage import HEADING_SEPARATOR, Passage, Quote
 from knowledge.stated_values import GENERIC, Statement, fields_apart, label, statements, unmarked
 
@@ -44,7 +46,7 @@ _OF_THE_LINE = (
     r"|samples?|wrong)\b|编[码号]|[代号]码|[该此个的]值|[这那此该本]一?[行节]|(?<![\d度%])以下|下[面述]"
     r"|示例|错"
 )
-_TURNS_AWAY = r"\b(?:not|no|but|that|one|other|another|instead)\b|n't|[不非未但那另]|其[他它]"
+_TURNS_AWAY = rf"{NEGATION}|\b(?:but|that|one|other|another|instead)\b|[但那另]|不[过同]|其[他它]"
 _TURNS_BACK = r"^(?:or|but|however|actually|that|this (?:is|was))\b|^(?:但|不过|然而|其实|[这那]是)"
 _WITHDRAWS = (
     r"\b(?:placeholders?|template|obsolete|outdated|out of date|retired|revoked|deprecated|expired"

@@ -4,12 +4,9 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
+from knowledge.codes import AFTER, BEFORE
 from knowledge.normalising import fold, squashed
 
-BEFORE = r"(?<![A-Za-z0-9_])(?<![A-Za-z0-9][-.])"
-AFTER = r"(?![A-Za-z0-9_]|[-.][A-Za-z0-9])"
-TOKEN = rf"{BEFORE}[A-Za-z0-9]++(?:[-_.][A-Za-z0-9]++)*+"
-CODE = rf"{BEFORE}(?=[A-Za-z][A-Za-z_.-]*[0-9]){TOKEN}"  # fan-1, but not 3am
 NUMERAL = "[0-9零一二三四五六七八九十百两]"
 
 

@@ -13,14 +13,14 @@ ORDINALS = {
     **_numbered("twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth", 12),
     **{"nineteenth": 19, "twentieth": 20, "thirtieth": 30},
 }
-_SMALL = {
+_UP_TO_19 = {
     **_numbered("zero one two three four five six seven eight nine ten eleven twelve", 0),
     **_numbered("thirteen fourteen fifteen sixteen seventeen eighteen nineteen", 13),
 }
 _TENS = _numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _SCALES["trillion"] = 10**12
-ENGLISH = {*_SMALL, *_TENS, *_SCALES, *ORDINALS}
+ENGLISH = {*_UP_TO_19, *_TENS, *_SCALES, *ORDINALS}
 
 _DIGITS = {
     **_numbered("零 一 二 三 四 五 六 七 八 九", 0),
@@ -31,10 +31,12 @@ _MULTIPLIERS = {
     **{"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8, "拾": 10, "佰": 100, "仟": 1000},
     **_SCALES,
 }
-_VALUES = {**_DIGITS, **_MULTIPLIERS, **_SMALL, **_TENS, **ORDINALS}
+_VALUES = {**_DIGITS, **_MULTIPLIERS, **_UP_TO_19, **_TENS, **ORDINALS}
 
 # Every repeat is bounded, so that matching takes linear time.
 ARABIC = r"(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,40})(?:\.\d{1,40})?"
+SMALL = r"[\d一二三四五六七八九十廿卅两零]{1,3}"  # such as a month or an hour
+ALONE = r"(?<![\d.⁄一二三四五六七八九十两百千万第])"  # before one that ends no longer number
 _HAN_DIGIT = f"[{''.join(_DIGITS)}]"
 # In 千克 and 百分点 the multiplier belongs to the unit.
 _HAN_SCALE = r"(?:[十拾佰仟万亿]|百(?!分[点比])|千(?![克米瓦卡焦帕伏赫]))"

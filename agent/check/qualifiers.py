@@ -7,7 +7,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from knowledge import terms
+from knowledge import negation, terms
 from knowledge.normalising import HAN, normalise
 
 PAUSE = "|"
@@ -25,10 +25,8 @@ def _per(english: str, chinese: str) -> str:
 
 # As normalised text has them, with "n't" written out. The longest that matches counts.
 _PHRASES = {
-    "not": """not, cannot, no, never, nobody, nothing, neither, nor, none, non, without, prohibited,
-        forbidden, banned, avoid, exempt, waived, free,
-        不, 不得, 不能, 不可, 不可以, 不准, 不允许, 不许, 不予,
-        没, 没有, 未, 无, 无法, 非, 禁止, 严禁, 勿, 免""",
+    "not": """prohibited, forbidden, banned, avoid, exempt, waived, free,
+        不得, 不能, 不可, 不可以, 不准, 不允许, 不许, 不予, 没有, 无法, 免""",
     "optional": """need not, no need, not need, not have to, not required, optional,
         无需, 无须, 不必, 不用, 不需, 不需要, 不要求""",
     "except": "except, excluding, excluded, unless, apart from, other than, 除, 除外, 除非",
@@ -56,12 +54,14 @@ _PHRASES = {
     "filler": """a, able, am, an, are, be, been, did, do, does, is, of, s, should, the, to, was,
         were, will, would, yes, not only, 不仅, 不但, 的, 了, 是, 会, 能, 得, 应, 也, 则""",
     # These only look as if they had a qualifier in them.
-    "word": """不同, 不断, 不过, 不少, 不久, 不错, 不良, 未来, 无线, 无理由, 非常, 非洲, 避免, 以免,
-        除了, 删除, 解除, 扣除, 消除, 清除, 排除, 人才, 满足, 满意, 平均, 均匀, 目前, 当前, 前往,
-        前台, 前提, 然后, 最后, 售后, 后果, 后续, 后勤, 后台, 许可""",
+    "word": """避免, 以免, 除了, 删除, 解除, 扣除, 消除, 清除, 排除, 人才, 满足, 满意, 平均, 均匀,
+        目前, 当前, 前往, 前台, 前提, 然后, 最后, 售后, 后果, 后续, 后勤, 后台, 许可""",
 }
-_KINDS = {",": "pause"} | {
-    phrase: kind for kind, phrases in _PHRASES.items() for phrase in re.split(r",\s+", phrases)
+_KINDS = {
+    ",": "pause",
+    **dict.fromkeys([*negation.ENGLISH, *negation.CHINESE], "not"),
+    **dict.fromkeys(negation.LOOKALIKES, "word"),
+    **{phrase: kind for kind, phrases in _PHRASES.items() for phrase in re.split(r",\s+", phrases)},
 }
 _OPPOSITE = {"more": "less", "less": "more", "before": "after", "after": "before"}
 _NONE = frozenset[str]()

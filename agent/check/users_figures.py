@@ -8,6 +8,7 @@ from agent.check.claims import Claim
 from agent.check.clauses import around
 from agent.check.sources import Source
 from knowledge.figures import Figure, Stated, figures
+from knowledge.negation import NEGATION
 
 PARAGRAPH = 400  # characters on each side, in which the source's figure counts as beside it
 
@@ -22,7 +23,7 @@ _RULE_BEFORE = (
     r"|[期限费槛][是为]|(?:延长|改|调整)[为至到]了?|最[多长]) ?$"
 )
 _RULE_AFTER = r"[以之]?内|[都均也就即]?(?:可|能|免|包邮)"
-_DENIES = r"[不没未否非无吗]|超[过出]|\b(?:not?|cannot|whether|asked|exceeds?|beyond)\b|n['’]t"
+_DENIES = rf"{NEGATION}|[否吗]|超[过出]|\b(?:whether|asked|exceeds?|beyond)\b"
 
 
 @lru_cache(maxsize=8)
@@ -47,7 +48,7 @@ def is_worded_as_rule(text: str, figure: Figure, sources: Sequence[Source]) -> b
     if any(other in source.stated for other in figures(after) for source in sources):
         return False  # 工作8年可休5天: it is the case, and the rule follows
     worded = re.search(_RULE_BEFORE, before) or re.match(_RULE_AFTER, after)
-    return bool(worded) and not re.search(_DENIES, f"{before} {after}".replace("无理由", ""))
+    return bool(worded) and not re.search(_DENIES, f"{before} {after}")
 
 
 def _is_only_a_weekday(figure: Figure, sources: Sequence[Source]) -> bool:

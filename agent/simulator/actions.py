@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from agent.simulator.words import any_of, has, run_of
+from knowledge.codes import CODE
 from knowledge.language import Message
-from knowledge.names import CODE
 from knowledge.normalising import HAN, fold
 from tools.operations import Operation
 from tools.task_tools import complete_task, create_task

@@ -11,8 +11,9 @@ from agent.simulator.actions import is_listed, is_prose, without_nouns
 from agent.simulator.questions import METRIC, reads_for, subjects_in
 from agent.simulator.steps import Script, call, search
 from agent.simulator.words import has
+from knowledge.codes import CODE, DOTTED
 from knowledge.language import Message
-from knowledge.names import CODE, TOKEN, is_same, spellings
+from knowledge.names import is_same, spellings
 from knowledge.normalising import fold
 from knowledge.stated_values import VALUE, Statement, is_value, label
 from tools.call_api import NAME as CALL_API
@@ -80,7 +81,7 @@ class Api:
         for name in operation.asked_for if self.own_words else []:
             words = re.findall(rf"(?i){label(name)} ?[=:] ?({VALUE})", text)
             if is_listed(operation, name):
-                words += re.findall(TOKEN, text)
+                words += re.findall(DOTTED, text)
             elif re.search(r"(?i)metric|measure|indicator|resource", name):
                 words += re.findall(METRIC, text)
             forms = [_fitting(operation, name, [word, word.lower()]) for word in words]

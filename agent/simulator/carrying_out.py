@@ -9,7 +9,8 @@ from agent.simulator.api_arguments import Api, Plan, no_argument
 from agent.simulator.commands import Command, Order, read_command
 from agent.simulator.not_understood import MISSING, NotUnderstood
 from agent.simulator.steps import Script
-from knowledge.names import CODE, is_same, named_in
+from knowledge.codes import CODE
+from knowledge.names import is_same, named_in
 from knowledge.normalising import fold
 from knowledge.passage import HEADING_SEPARATOR
 

@@ -12,7 +12,7 @@ from agent.simulator.actions import CREATE_TASK, QUOTED, SAVE, Action
 from agent.simulator.not_understood import NotUnderstood
 from agent.simulator.questions import HOW_TO, QUESTION, READING
 from agent.simulator.words import PLEASE, any_of, first_match, has, run_of
-from knowledge.names import BEFORE
+from knowledge.codes import BEFORE
 from knowledge.normalising import fold
 from knowledge.stated_values import label
 

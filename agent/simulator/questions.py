@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 from enum import IntEnum
 
 from agent.simulator.words import has, phrases
+from knowledge.codes import CODE, DOTTED
 from knowledge.evidence import lexicon
-from knowledge.names import CODE, TOKEN, named_in
+from knowledge.names import named_in
 from knowledge.normalising import fold
 from knowledge.terms import index_terms
 from tools.operations import Operation
@@ -182,7 +183,7 @@ def alarms_in(question: str) -> list[str]:
     """All that is left of "what do I do about X", or the words that look like an alarm's name."""
     left = phrases(re.sub(f"{ALARM}|{_HANDLING}", ",", question))
     if len(left) != 1:
-        named = rf"\b[A-Z]++[a-z0-9]++[A-Z]\w*|\b[A-Z]+_[A-Z_0-9]+|{TOKEN}(?= ?{ALARM})"
+        named = rf"\b[A-Z]++[a-z0-9]++[A-Z]\w*|\b[A-Z]+_[A-Z_0-9]+|{DOTTED}(?= ?{ALARM})"
         chinese = [each + "告警" for each in left if f"{each}告警" in question]
         left = re.findall(named, question, re.ASCII) + chinese
     return left

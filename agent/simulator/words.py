@@ -5,7 +5,7 @@ Patterns here and in the rest of the simulator read folded text: half-width and 
 
 import re
 
-from knowledge.names import AFTER, BEFORE
+from knowledge.codes import AFTER, BEFORE
 from knowledge.normalising import HAN
 
 

@@ -5,9 +5,11 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from knowledge.codes import SPACED, TOKEN, spelling
+from knowledge.dates import dates_in
 from knowledge.figures.amounts import amounts
-from knowledge.figures.dates import dates, times
 from knowledge.figures.figure import Figure
+from knowledge.figures.times import times, weekdays
 from knowledge.figures.units import currency_before, unit_at
 from knowledge.normalising import normalise
 
@@ -16,13 +18,14 @@ _LINK = (
     r"|(?:www(?:\.[a-z\d-]+)+|[a-z\d-]+(?:\.[a-z\d-]+)*?\.(?:com|net|org|gov|edu|cn|tw|hk|io|ai|co"
     r"|app|dev|info|xyz|example)(?:\.[a-z]{2})?(?![a-z]))(?:/[!#-&*-;=?-Z^-z~]*)?)"
 )
+_PENSION_PLAN = r"(?<![\d$.,])(40[13]|457)\(?([kb])(?:\)|s?\b)"  # 401k is no amount
 
 
 def figures(text: str, *, doubtful: bool = False) -> list[Figure]:
     """In order, with their places in `text`. `doubtful` adds those that are not `sure`."""
     folded, places = _fold(text)
     found: list[Figure] = []
-    for find in (_links, dates, times, _codes):
+    for find in (_links, _dates, weekdays, times, _codes):
         if new := list(find(folded)):
             folded = _take(new, folded, found)
     found += amounts(folded)
@@ -84,25 +87,28 @@ def _links(text: str) -> Iterator[Figure]:
         yield Figure("link", value, "", "link", match.start(), match.start() + len(link))
 
 
+def _dates(text: str) -> Iterator[Figure]:
+    for year, month, day, is_ambiguous, start, end in dates_in(text):
+        value = f"{year or '-'}-{month:02}" + (f"-{day:02}" if day else "")
+        if is_ambiguous:  # it equals only itself
+            value = f"{month}/{day}/{year}"
+        yield Figure("date", value, "", "date", start, end)
+
+
 def _codes(text: str) -> Iterator[Figure]:
     if not re.search(r"[\d_]", text):
         return
-    for match in re.finditer(
-        r"(?<![\d$.,])(40[13]|457)\(?([kb])(?:\)|s?\b)", text
-    ):  # pension plans
+    for match in re.finditer(_PENSION_PLAN, text):
         yield Figure("code", match[1] + match[2], "", "code", *match.span())
-    for match in re.finditer(r"[a-z\d]+(?:(?:[-_]|(?<=\d)\.(?=\d))[a-z\d]+)*", text):
+    for match in re.finditer(TOKEN, text):
         if _is_code(text, match):
-            # The separator between two digits is kept, or v1.21 would equal v12.1.
-            value = re.sub(r"_|(?<!\d)-|-(?!\d)", "", match[0])
-            yield Figure("code", value, "", "code", *match.span())
+            yield Figure("code", spelling(match[0]), "", "code", *match.span())
 
 
 def _spaced_codes(text: str) -> Iterator[Figure]:
-    """RTX 210 may be the code RTX-210, or just a word and a number."""
-    for match in re.finditer(r"(?<![A-Za-z])([a-z]?[A-Z][A-Za-z]*+) ([0-9][0-9.]*\w*)", text, re.A):
-        value = match[1].lower() + match[2].lower().rstrip(".")
-        yield Figure("code", value, "", "code", *match.span(), sure=False)
+    for match in re.finditer(SPACED, text):
+        if not match[1][:2].islower():  # RTX, iPhone
+            yield Figure("code", spelling(match[0]), "", "code", *match.span(), sure=False)
 
 
 def _is_code(text: str, match: re.Match[str]) -> bool:
