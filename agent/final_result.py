@@ -113,6 +113,6 @@ def _step(call: Call) -> Step:
     step: Step = {"tool": call.name, "outcome": call.outcome}
     if call.sources:
         step["sources"] = call.sources
-    if call.approval and call.fault:
+    if call.approval and call.error:
         step["approval_id"] = call.approval
     return step

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Self, assert_never
 
-from agent.result import Status, status_of_fault
+from agent.result import Status, status_of_error
 from agent.run import Notices
 from knowledge.errors import YoujuError
 from knowledge.passage import Quote
@@ -48,7 +48,7 @@ class Done:
 
 @dataclass(frozen=True)
 class Stopped:
-    """By a guard or a fault. The reply tells what had been done by then."""
+    """By a guard or an error. The reply tells what had been done by then."""
 
     error: YoujuError
     reply: Reply = field(default_factory=Reply)
@@ -67,5 +67,5 @@ def status_of(outcome: Outcome) -> Status:
         case Done():
             return Status.DONE
         case Stopped(error):
-            return status_of_fault(error)
+            return status_of_error(error)
     assert_never(outcome)

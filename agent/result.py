@@ -83,22 +83,22 @@ class Result(TypedDict):
     error: Notice | None
 
 
-def status_of_fault(fault: YoujuError) -> Status:
-    if fault.code == "APPROVAL_REQUIRED":
+def status_of_error(error: YoujuError) -> Status:
+    if error.code == "APPROVAL_REQUIRED":
         return Status.APPROVAL_REQUIRED
-    if fault.code in ("LIMIT_REACHED", "DEADLINE"):
+    if error.code in ("LIMIT_REACHED", "DEADLINE"):
         return Status.LIMIT_REACHED
-    return Status.REJECTED if isinstance(fault, Rejected) else Status.FAILED
+    return Status.REJECTED if isinstance(error, Rejected) else Status.FAILED
 
 
-def failure(request: Request, fault: YoujuError) -> Result:
+def failure(request: Request, error: YoujuError) -> Result:
     """The result of a request that failed before any runner could take it."""
-    message = fault.message.say(language_of(request.question))
-    error: Notice = {"code": fault.code, "message": message}
-    return {**told(request, status_of_fault(fault), message), "error": error}
+    message = error.message.say(language_of(request.question))
+    notice: Notice = {"code": error.code, "message": message}
+    return {**without_run(request, status_of_error(error), message), "error": notice}
 
 
-def told(request: Request, status: Status, message: str) -> Result:
+def without_run(request: Request, status: Status, message: str) -> Result:
     """A result for which nothing was run."""
     return {
         "id": new_id(),

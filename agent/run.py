@@ -52,15 +52,15 @@ class Call:
     approval: str | None = None  # the id under which it is filed
     ran: bool = False
     data: Data | None = None
-    fault: YoujuError | None = None
+    error: YoujuError | None = None
     notices: Notices = field(default_factory=dict)
     seconds: float = 0.0
     events: tuple[str, ...] = ()
 
     @property
     def outcome(self) -> str:
-        if self.fault:
-            return self.fault.code
+        if self.error:
+            return self.error.code
         return "NOT_RUN" if self.data is None else "OK"
 
     @property
@@ -78,8 +78,8 @@ class Call:
 
     def report(self, language: Language) -> str:
         """What became of an action, in words that code wrote."""
-        if self.fault:
-            return self.fault.message.say(language)
+        if self.error:
+            return self.error.message.say(language)
         if self.tool and self.tool.report and self.data is not None:
             return self.tool.report(self.arguments, self.data, language)
         return ""
@@ -91,7 +91,7 @@ class Call:
     @property
     def unconfirmed(self) -> bool:
         """Whether it is a write that may have happened: only the tool can say that it did not."""
-        unsure = isinstance(self.fault, Unconfirmed) or self.outcome in ("DEADLINE", "TOOL_FAILED")
+        unsure = isinstance(self.error, Unconfirmed) or self.outcome in ("DEADLINE", "TOOL_FAILED")
         return unsure and self.ran and self.write is not None
 
 

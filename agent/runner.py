@@ -19,7 +19,6 @@ from agent.models.model import TOO_SLOW, Model, Outage
 from agent.outcome import Done, Outcome, Stopped
 from agent.profiles.conclusion import stopped
 from agent.profiles.profile import Profile, profile_named
-from agent.records.memory import recall
 from agent.records.run_log import log_run
 from agent.request import MEMORY_STAGE, Mode, Request, new_id
 from agent.result import Result
@@ -31,6 +30,7 @@ from knowledge.language import Message, language_of
 from knowledge.library import Library
 from tools.context import Context
 from tools.store import Store
+from tools.store.preferences import recall
 from tools.tool import Rejected, Tool
 
 # The part of the deadline that is kept from a real model, to check its answer or to give the
@@ -140,13 +140,13 @@ class Runner:
             run.request.check()
             profile = profile_named(run.request.profile)(run)
         except Exception as error:
-            outcome = stopped(run, _as_fault(run, error))
+            outcome = stopped(run, _as_error(run, error))
             return await in_thread(lambda: self._log(run, outcome, started))
         try:
             async with asyncio.timeout(run.request.timeout):
                 draft = await work(profile, Gate(profile))
         except Exception as error:
-            draft = Stopped(_as_fault(run, error))
+            draft = Stopped(_as_error(run, error))
         except asyncio.CancelledError:
             self._log(run, stopped(run, YoujuError("CANCELLED", "The caller left.")), started)
             raise
@@ -188,7 +188,7 @@ class Runner:
         try:
             outcome = profile.conclude(draft)
         except Exception as error:
-            outcome = stopped(run, _as_fault(run, error))
+            outcome = stopped(run, _as_error(run, error))
         return self._log(run, explained(run, outcome), started)
 
     def _log(self, run: Run, outcome: Outcome, started: float) -> Result:
@@ -217,7 +217,7 @@ async def _opinion(model: Model, meter: Meter, prompt: str, message: str) -> str
         return ""
 
 
-def _as_fault(run: Run, error: Exception) -> YoujuError:
+def _as_error(run: Run, error: Exception) -> YoujuError:
     if isinstance(error, YoujuError):
         return error
     if isinstance(error, TimeoutError):

@@ -24,7 +24,7 @@ from agent.profiles.profile import profile_named
 from agent.request import Request
 from stand_ins.business_api import BusinessApi
 from stand_ins.model import Script, ScriptedModel, StandIn, write_az
-from tools.tasks import count_tasks
+from tools.store.tasks import count_tasks
 from youju.app import App
 
 PROFILES = ("briefing", "ops", "quote", "tickets", "default")

@@ -24,10 +24,10 @@ import aiohttp
 import psutil
 from aiohttp import web
 
-from agent.records.memory import remember
-from agent.simulator.steps import Proposal
+from agent.simulator.scripting import Proposal
 from stand_ins.model import response, write_az
 from tools.store import Store, StoreSettings
+from tools.store.preferences import remember
 from youju.server import tokens
 
 USERS = [f"user{number}" for number in range(32)]

@@ -9,10 +9,10 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from agent.records.memory import recall, remember
 from tools.store import Store, StoreSettings, digest
 from tools.store.backup import backup
-from tools.tasks import complete_task, count_tasks, create_task, list_tasks
+from tools.store.preferences import recall, remember
+from tools.store.tasks import complete_task, count_tasks, create_task, list_tasks
 
 TASKS = 100_000
 

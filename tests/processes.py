@@ -13,7 +13,7 @@ import json, os, sys
 from pathlib import Path
 from agent.gate import approvals
 from knowledge.errors import YoujuError
-from tools import tasks
+from tools.store import tasks
 from tools.store import Store, StoreSettings, migrations
 
 store = Store(Path(sys.argv[1]), StoreSettings(url=sys.argv[2]))

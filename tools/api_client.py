@@ -1,4 +1,4 @@
-"""One HTTP exchange for an operation. No fault repeats an address, a header or the reply."""
+"""One HTTP exchange for an operation. No error repeats an address, a header or the reply."""
 
 import asyncio
 import json
@@ -28,7 +28,7 @@ _trust = cache(httpx.create_ssl_context)
 
 
 async def exchange(operation: Operation, values: Mapping[str, str]) -> Data:
-    """The declared fields of the reply. Once a write was sent, a fault leaves it unconfirmed."""
+    """The declared fields of the reply. Once a write was sent, an error leaves it unconfirmed."""
     name = operation.name
     interrupted = Unconfirmed if operation.writes else PassingError
     try:

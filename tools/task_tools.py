@@ -6,8 +6,8 @@ from pydantic import Field
 
 from knowledge.language import Language, Message
 from knowledge.validation import Strict
-from tools import tasks
 from tools.context import Context
+from tools.store import tasks
 from tools.tool import Data, Rejected, Tool, Write
 
 PAGE = 50

@@ -16,7 +16,7 @@ Arguments = TypeVar("Arguments", bound=BaseModel)
 
 
 class ToolError(YoujuError):
-    """A fault whose message a model may read: no path, address or secret."""
+    """An error whose message a model may read: no path, address or secret."""
 
 
 class Rejected(ToolError):
@@ -24,7 +24,7 @@ class Rejected(ToolError):
 
 
 class PassingError(ToolError):
-    """A fault that may be gone on the next try."""
+    """An error that may be gone on the next try."""
 
 
 class Unconfirmed(ToolError):
@@ -55,11 +55,11 @@ class Tool(Generic[Arguments]):
     target: Callable[[Context, Arguments], str] = lambda context, arguments: ""
 
 
-def envelope(data: Data | None, fault: YoujuError | None) -> str:
-    error = fault and {
-        "code": fault.code,
-        "message": str(fault) if isinstance(fault, ToolError) else "The tool failed.",
-        "retryable": isinstance(fault, PassingError),
+def envelope(data: Data | None, error: YoujuError | None) -> str:
+    problem = error and {
+        "code": error.code,
+        "message": str(error) if isinstance(error, ToolError) else "The tool failed.",
+        "retryable": isinstance(error, PassingError),
     }
-    body = {"ok": fault is None, "data": None if fault else data, "error": error}
+    body = {"ok": error is None, "data": None if error else data, "error": problem}
     return json.dumps(body, ensure_ascii=False, allow_nan=False)

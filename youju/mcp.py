@@ -108,7 +108,7 @@ class Offer:
         if call and call.data:
             return _reply(json.loads(envelope(call.data, None)), failed=False)
         return _failure(
-            call.fault if call and call.fault else YoujuError("FAILED", result["answer"])
+            call.error if call and call.error else YoujuError("FAILED", result["answer"])
         )
 
 

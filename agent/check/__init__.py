@@ -9,12 +9,12 @@ judged by a second opinion or, without one, by a small fitted model.
 from collections.abc import Mapping
 
 from agent.check.answer import TOO_LONG, Answer, answer_of, as_quotes
+from agent.check.citations import take_citations
 from agent.check.claims import claims_of
 from agent.check.comparison import Comparison
-from agent.check.gaps import take_gaps
-from agent.check.markdown import UNWRITTEN, Mark, parse
-from agent.check.marks import take_citations
-from agent.check.opinion import Ask, second_opinion
+from agent.check.markdown_parser import UNWRITTEN, Mark, parse
+from agent.check.no_evidence import take_gaps
+from agent.check.second_opinion import Ask, second_opinion
 from agent.check.sources import Source
 from agent.check.verdicts import Verdict, last_word
 from agent.check.wording import wording_holds

@@ -12,7 +12,7 @@ from itertools import pairwise
 from agent.check.comparison import Comparison
 from agent.check.qualifiers import BOUNDS, PAUSE, PERIODS, Joint, read
 from agent.check.sources import Statement
-from agent.check.words import held
+from agent.check.weighted_words import held
 
 NEAR = 0.75  # of the claim's words, that the sentence must have
 _END: Joint = (PAUSE, frozenset(), PAUSE)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from agent.check.claims import Claim
 from agent.check.comparison import Comparison
-from agent.check.gaps import may_be_said
 from agent.check.layout import Shown, lay_out
+from agent.check.no_evidence import may_be_said
 from agent.check.quotes import backing, subject_of, whole_rule
 from agent.check.sources import Source
 from agent.check.verdicts import REASONS, Verdict

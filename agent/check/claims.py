@@ -5,8 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from agent.check.markdown import CELL_BREAK, Block, Mark
-from agent.check.marks import FILE_NAME, LABEL
+from agent.check.citations import FILE_NAME, LABEL
+from agent.check.markdown_parser import CELL_BREAK, Block, Mark
 from knowledge.sentences import CELL_SEPARATOR, Span, is_finished, opens_line, spans
 
 BOLD_LEVEL = 7  # a line in bold is a heading below all the real ones

@@ -7,7 +7,7 @@ from heapq import nlargest
 from agent.check.claims import Claim
 from agent.check.clauses import Clause, clauses_of
 from agent.check.sources import Source, Statement, wording_of
-from agent.check.words import Word, held, words_in
+from agent.check.weighted_words import Word, held, words_in
 from knowledge.figures import Figure, amount_of, figures
 from knowledge.language import language_of
 from knowledge.sentences import marker_end, spans

@@ -10,7 +10,7 @@ from agent.check.clauses import Clause
 from agent.check.comparison import Comparison
 from agent.check.qualifiers import PAUSE, PERIODS, read
 from agent.check.sources import Statement
-from agent.check.words import LEAST_SURE, Word, held, weight_of
+from agent.check.weighted_words import LEAST_SURE, Word, held, weight_of
 from knowledge.figures import Figure, amount_of
 
 SAME = 0.7  # of a clause's weight, that a statement must hold to be about the same thing

@@ -3,7 +3,7 @@
 from math import log1p
 
 from agent.check.comparison import Comparison
-from agent.check.words import EMPTY_STEMS, held, weight_of
+from agent.check.weighted_words import EMPTY_STEMS, held, weight_of
 from knowledge.evidence.wording import GRAMMAR
 from knowledge.terms import terms_of
 

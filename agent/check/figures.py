@@ -2,9 +2,9 @@
 
 from agent.check.arithmetic import is_constant, operands_of, rates_between
 from agent.check.comparison import Comparison
-from agent.check.incidental import is_incidental
+from agent.check.incidental_figures import is_incidental
 from agent.check.qualifiers import read
-from agent.check.users_figures import is_worded_as_rule, stands_beside, stated_in
+from agent.check.question_figures import is_worded_as_rule, stands_beside, stated_in
 from knowledge.figures import Figure, amount_of, figures
 
 MAX_FIGURES = 16  # of one claim, that may come from the question or from arithmetic

@@ -7,10 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from agent.check.claims import Claim
-from agent.check.markdown import UNWRITTEN, Block, Mark
+from agent.check.markdown_parser import UNWRITTEN, Block, Mark
+from agent.check.markdown_writer import as_written, between, fenced, framed, in_containers
 from agent.check.quotes import merged
 from agent.check.sources import Statement
-from agent.check.writing import as_written, between, fenced, framed, in_containers
 from agent.verbatim import inline
 from knowledge.language import Language, Message
 from knowledge.passage import HEADING_SEPARATOR, Quote

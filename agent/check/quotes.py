@@ -6,7 +6,7 @@ from itertools import groupby
 from agent.check.commands import command_lines
 from agent.check.comparison import Comparison
 from agent.check.sources import Statement
-from agent.check.words import held, weight_of
+from agent.check.weighted_words import held, weight_of
 from knowledge.passage import Quote
 
 WORTH_ADDING = 0.2  # of a claim's weight, that a further statement must be the first to back

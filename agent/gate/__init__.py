@@ -70,12 +70,12 @@ class Gate:
         """Check a call as it is proposed, against what had been seen by then."""
         call = _parse(self.tools, name, arguments)
         if call.tool and not self.policy.is_open(call.tool):
-            call.fault = NOT_OPEN
+            call.error = NOT_OPEN
         elif call.tool and call.arguments:
             try:
                 call.origins = self.policy.trace(call.tool, call.arguments)
             except ToolError as refusal:
-                call.fault = refusal
+                call.error = refusal
         return call
 
     def resume(self, waiting: Approval, origins: dict[str, Origin], approver: Approver) -> Call:
@@ -88,13 +88,13 @@ class Gate:
         """Run a judged call unless it is refused, and give its last attempt."""
         await self._attempt(call)
         for pause in RETRY_PAUSES:
-            worth_retrying = isinstance(call.fault, PassingError) and not call.write
+            worth_retrying = isinstance(call.error, PassingError) and not call.write
             if not worth_retrying or call.approval or self.spent:
                 break
             if self.run.context.seconds_left <= pause:
                 break
             await asyncio.sleep(pause)
-            call = replace(call, ran=False, fault=None, events=())
+            call = replace(call, ran=False, error=None, events=())
             await self._attempt(call)
         return call
 
@@ -103,15 +103,15 @@ class Gate:
         self.run.tell(Event("before", call))
         started = time.perf_counter()
         try:
-            if call.fault is None:
+            if call.error is None:
                 needs_approval = call.write or call.unclear or call.approval
                 call.data = await (self._if_approved if needs_approval else self._enter)(call)
                 self.run.tell(Event("after", call))
-        except YoujuError as fault:
-            call.fault = fault
+        except YoujuError as error:
+            call.error = error
         except asyncio.CancelledError:
             if call.data is None:
-                call.fault = TIME_SPENT
+                call.error = TIME_SPENT
             raise
         finally:
             call.seconds = time.perf_counter() - started
@@ -145,8 +145,8 @@ class Gate:
             # Set at once: it has happened, even if the deadline comes while that is noted.
             call.data = data = await self._enter(call)
         except BaseException as error:
-            call.fault = error if isinstance(error, YoujuError) else TIME_SPENT
-            outcome, ok = {"code": call.fault.code}, None if call.unconfirmed else False
+            call.error = error if isinstance(error, YoujuError) else TIME_SPENT
+            outcome, ok = {"code": call.error.code}, None if call.unconfirmed else False
             with suppress(TimeoutError):
                 await asyncio.wait_for(in_thread(lambda: finish(outcome, ok)), RECORD_SECONDS)
             raise
@@ -181,13 +181,13 @@ class Gate:
 def _parse(allowed: list[Tool[Any]], name: str, arguments: str) -> Call:
     tool = next((tool for tool in allowed if tool.name == name), None)
     if tool is None:
-        return Call(name[:MAX_NAME].encode(errors="replace").decode(), fault=NOT_ALLOWED)
+        return Call(name[:MAX_NAME].encode(errors="replace").decode(), error=NOT_ALLOWED)
     call = Call(name, tool)
     try:
         call.arguments = tool.arguments.model_validate_json(arguments or "{}", strict=True)
     except ValidationError as error:
         why = explain(error)
-        call.fault = Rejected("INVALID_ARGUMENTS", f"Wrong arguments. {why}", f"参数有误。{why}")
+        call.error = Rejected("INVALID_ARGUMENTS", f"Wrong arguments. {why}", f"参数有误。{why}")
     except Rejected as refusal:  # a validator with a code and words of its own
-        call.fault = refusal
+        call.error = refusal
     return call

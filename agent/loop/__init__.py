@@ -110,7 +110,7 @@ class _Rounds(ChatMiddleware):
             arguments = raw if isinstance(raw, str) else json.dumps({} if raw is None else raw)
             call = gate.judge(content.name or "", arguments)
             if last_turn:
-                call.fault = call.fault or CALLS_SPENT
+                call.error = call.error or CALLS_SPENT
             content.id = f"call-{self.number}-{position}"  # ours, since a model may repeat its ids
             self.waiting[content.id] = call
         if last_turn and self.waiting:
@@ -155,7 +155,7 @@ class _Calls(FunctionMiddleware):
                 from agent.loop.reduction import reduce_if_long
 
                 await reduce_if_long(call, self.rounds.model, self.rounds.gate.run)
-            context.result = envelope(call.data, call.fault)
+            context.result = envelope(call.data, call.error)
         except Exception as error:
             # The framework would swallow any other exception and go on.
             raise MiddlewareFailure("the gate failed") from error

@@ -1,4 +1,4 @@
-"""Tells an outage from a fault in the set-up, and names the fix.
+"""Tells an outage from an error in the set-up, and names the fix.
 
 A service's own words are matched but never repeated, since they can echo a token or a document.
 """
@@ -50,7 +50,7 @@ REDIRECTED = YoujuError(
 
 
 class Symptom(NamedTuple):
-    fault: YoujuError
+    error: YoujuError
     statuses: Container[int]
     words: str = ""  # a pattern for the error's body, where the status alone does not tell
 
@@ -77,7 +77,7 @@ def diagnose(cause: BaseException, symptoms: Sequence[Symptom]) -> YoujuError:
         return copy(BAD_REPLY)
     for symptom in (*OF_ANY_SERVICE, *symptoms):
         if symptom.fits(cause):
-            return copy(symptom.fault)
+            return copy(symptom.error)
     status = cause.status_code
     if status in (408, 429) or status >= 500:
         return Outage(

@@ -71,16 +71,16 @@ class Remote(Model):
             try:
                 await self.prepare(context, meter)
                 return await super().exchange(context, send, meter)
-            except Exception as error:
-                cause = error.__cause__ or error
+            except Exception as raised:
+                cause = raised.__cause__ or raised
                 if is_usual and _objects_to(cause, self.quirk):
                     self.has_quirk = True
                     continue
-                fault = diagnose(cause, self.symptoms)
+                error = diagnose(cause, self.symptoms)
                 pause = max(pauses.pop(0), _retry_after(cause)) if pauses else LONGEST_PAUSE
                 too_long = pause >= min(LONGEST_PAUSE, meter.seconds_left / 2)
-                if fault.code not in ("NO_CONNECTION", "UNAVAILABLE") or too_long:
-                    raise fault from None
+                if error.code not in ("NO_CONNECTION", "UNAVAILABLE") or too_long:
+                    raise error from None
             await asyncio.sleep(pause)
 
 

@@ -89,7 +89,7 @@ reply.
         """None of its words are shown: code writes the brief, from the sources and the API."""
         run = self.run
         if not self._replied():
-            tried = "NO_EVIDENCE" in text or any(call.fault for call in run.calls)
+            tried = "NO_EVIDENCE" in text or any(call.error for call in run.calls)
             return Unanswered() if tried else Stopped(missing_call(CALL_API))
         names_file = any(suffix in run.request.question.lower() for suffix in SUFFIXES)
         unsaved = names_file and not run.calls_to(write_file.name)

@@ -42,21 +42,21 @@ def conclude(run: Run, claim: Outcome) -> Outcome:
         return stopped(run, claim.error, claim.reply)
     unmet, acted = _unmet(run), bool(_reported(run))
     for call in unmet:
-        if call.fault and _is_fatal(call, run, isinstance(claim, Answered), acted):
-            return stopped(run, call.fault, claim.reply)
+        if call.error and _is_fatal(call, run, isinstance(claim, Answered), acted):
+            return stopped(run, call.error, claim.reply)
     reply = facts(run, claim.reply).adding(notices={"CALL_FAILED": _named(unmet)} if unmet else {})
     if isinstance(claim, Answered):
         return Answered(reply)
     return Done(reply) if acted or (isinstance(claim, Done) and reply.text) else Unanswered(reply)
 
 
-def stopped(run: Run, fault: YoujuError, so_far: Reply | None = None) -> Stopped:
-    """A guard or a fault ended the run. What had been done by then is still told."""
+def stopped(run: Run, error: YoujuError, so_far: Reply | None = None) -> Stopped:
+    """A guard or an error ended the run. What had been done by then is still told."""
     reply, language = facts(run, so_far or Reply()), run.language
     waiting = [call for call in run.calls if call.outcome == "APPROVAL_REQUIRED"]
     for call in waiting:
-        reply = _with_origins(reply.adding(_say(call.fault, reply, language)), call, language)
-    reply = reply.adding(_say(fault, reply, language))
+        reply = _with_origins(reply.adding(_say(call.error, reply, language)), call, language)
+    reply = reply.adding(_say(error, reply, language))
     data = dict(reply.data or {})
     if unconfirmed := [call for call in run.calls if call.unconfirmed]:
         data["unconfirmed"] = [call.approval for call in unconfirmed]
@@ -64,7 +64,7 @@ def stopped(run: Run, fault: YoujuError, so_far: Reply | None = None) -> Stopped
     if waiting:
         data["approval_id"] = id = waiting[0].approval
         reply = reply.adding(notices={"HOW_TO_APPROVE": Message(*(t.format(id=id) for t in WAITS))})
-    return Stopped((waiting and waiting[0].fault) or fault, replace(reply, data=data or None))
+    return Stopped((waiting and waiting[0].error) or error, replace(reply, data=data or None))
 
 
 def facts(run: Run, reply: Reply) -> Reply:
@@ -122,8 +122,8 @@ def _with_origins(reply: Reply, call: Call, language: Language) -> Reply:
     return reply
 
 
-def _say(fault: YoujuError | None, reply: Reply, language: Language) -> str:
-    message = fault.message.say(language) if fault else ""
+def _say(error: YoujuError | None, reply: Reply, language: Language) -> str:
+    message = error.message.say(language) if error else ""
     return "" if message in reply.text else message
 
 
@@ -137,7 +137,7 @@ def _is_fatal(call: Call, run: Run, answered: bool, acted: bool) -> bool:
         )
         return not mended and not (answered and call.outcome in SLIPS)
     went_on = acted or run.context.searches
-    return not answered and not (isinstance(call.fault, Rejected) and went_on)
+    return not answered and not (isinstance(call.error, Rejected) and went_on)
 
 
 def _unmet(run: Run) -> list[Call]:
@@ -151,7 +151,7 @@ def _unmet(run: Run) -> list[Call]:
             if other.name == call.name and other.outcome in ("OK", "NOT_FOUND")
         )
 
-    wrong = [call for at, call in enumerate(run.calls) if call.fault and not made_up(at, call)]
+    wrong = [call for at, call in enumerate(run.calls) if call.error and not made_up(at, call)]
     return sorted(wrong, key=lambda call: (bool(call.write), call.ran))[::-1]  # the latest first
 
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from agent.outcome import Done, Outcome, Reply, Stopped
 from agent.profiles.cited_answers import Ask
 from agent.profiles.conclusion import missing_call
-from agent.profiles.json_input import from_json
+from agent.profiles.json_question import from_json
 from agent.profiles.profile import Profile
 from agent.run import Origin, Run
 from knowledge.errors import YoujuError
@@ -64,17 +64,17 @@ discount. The application shows the total, so reply with one word.
         for call in quoted:
             assert isinstance(call.arguments, Order)
             if call.data != {"total_cents": expected_total(call.arguments)}:
-                fault = YoujuError(
+                error = YoujuError(
                     "VERIFICATION_FAILED",
                     "The total did not match the one worked out from your input, so none is given.",
                     "总价与按你的输入重新计算的结果不一致，因此不予给出。",
                 )
-                call.data, call.fault = None, fault
+                call.data, call.error = None, error
         outcome = super().conclude(draft)
         if quoted or isinstance(outcome, Stopped):
             return outcome
-        fault = missing_call(quote_order.name)
-        return Stopped(fault, Reply(fault.message.say(self.run.language)))
+        error = missing_call(quote_order.name)
+        return Stopped(error, Reply(error.message.say(self.run.language)))
 
 
 def expected_total(order: Order) -> int:

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from agent.outcome import Answered, Outcome, Reply, Stopped, Unanswered
 from agent.profiles.cited_answers import Ask, checked
-from agent.profiles.json_input import from_fields, from_json
+from agent.profiles.json_question import from_fields, from_json
 from agent.profiles.profile import Profile
 from agent.run import Run
 from agent.verbatim import inline
@@ -19,8 +19,8 @@ from knowledge.passage import Quote
 from knowledge.sentences import spans
 from knowledge.terms import index_terms
 from knowledge.validation import Strict
-from tools import tickets
 from tools.search_docs import search_docs
+from tools.store import tickets
 from tools.tool import Data, Tool
 
 MAX_SEARCHED = 10  # intents; any more go to a person
@@ -127,17 +127,17 @@ The application hands every other sentence that you leave unanswered to a person
 
     def conclude(self, draft: Outcome) -> Outcome:
         """However the run ended, each intent has a draft or goes to a person, and that is kept."""
-        run, fault = self.run, draft.error if isinstance(draft, Stopped) else None
+        run, error = self.run, draft.error if isinstance(draft, Stopped) else None
         unhandled = [Intent(each, [], "FAILED") for each in self.sentences]
         reply = draft.reply if draft.reply.data else triage(run, unhandled)
         assert reply.data
         for call in run.calls if not all(each["sources"] for each in reply.data["intents"]) else []:
             if call.outcome == "LIMIT_REACHED" or (call.ran and call.outcome != "NOT_FOUND"):
-                fault = fault or call.fault
+                error = error or call.error
         if not run.request.read_only and not self._keep(reply.data):
             reply = reply.adding(notices={"REPEATED": REPEATED})
-        if fault:
-            return Stopped(fault, reply.adding(fault.message.say(run.language)))
+        if error:
+            return Stopped(error, reply.adding(error.message.say(run.language)))
         return Answered(reply) if reply.quotes else Unanswered(reply)
 
     def _keep(self, data: Data) -> bool:

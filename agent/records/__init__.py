@@ -1,1 +1,1 @@
-"""What is kept: the run log, recordings, telemetry and each user's preferences."""
+"""What is kept of a run: its log line, its recording and its spans."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from agent.simulator.words import any_of, has, run_of
+from agent.simulator.filler_words import any_of, has, run_of
 from knowledge.codes import CODE
 from knowledge.language import Message
 from knowledge.normalising import HAN, fold

@@ -8,9 +8,9 @@ from agent.gate.provenance import may_mean, messages_of, stated
 from agent.profiles.profile import operations_for
 from agent.run import Call, Run
 from agent.simulator.actions import is_listed, is_prose, without_nouns
-from agent.simulator.questions import METRIC, reads_for, subjects_in
-from agent.simulator.steps import Script, call, search
-from agent.simulator.words import has
+from agent.simulator.api_questions import METRIC, reads_for, subjects_in
+from agent.simulator.filler_words import has
+from agent.simulator.scripting import Script, call, search
 from knowledge.codes import CODE, DOTTED
 from knowledge.language import Message
 from knowledge.names import is_same, spellings

@@ -8,8 +8,8 @@ from agent.profiles.briefing import DEFAULT_FILE
 from agent.profiles.conclusion import facts
 from agent.run import Run
 from agent.simulator.api_arguments import Api, Plan, no_argument
-from agent.simulator.carrying_out import obey, obey_or_answer
-from agent.simulator.steps import Script, call
+from agent.simulator.api_commands import obey, obey_or_answer
+from agent.simulator.scripting import Script, call
 from knowledge.language import Message
 from knowledge.names import named_in
 from tools.read_file import read_file
@@ -40,11 +40,11 @@ def _brief(api: Api, order: Plan | None, subjects: list[str], path: str | None) 
     if reads and lacking == reads:
         return Unanswered(Reply((no_argument(*lacking) if subjects else WHICH).say(run.language)))
     for plan in reads:
-        if not plan.missing and (yield from api.send(plan)).fault:
+        if not plan.missing and (yield from api.send(plan)).error:
             return Done()
     if order:  # planned again, since a guide has been read
         outcome = yield from obey(api, api.plan(*order))
-        if not isinstance(outcome, Done) or run.calls[-1].fault:
+        if not isinstance(outcome, Done) or run.calls[-1].error:
             return outcome
     if path is not None:
         path = path or DEFAULT_FILE

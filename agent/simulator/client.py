@@ -17,7 +17,7 @@ from agent_framework.observability import ChatTelemetryLayer
 from agent.models.model import LOOP, Model
 from agent.outcome import Outcome
 from agent.run import Run
-from agent.simulator.steps import Proposal, Script
+from agent.simulator.scripting import Proposal, Script
 
 Step = list[Proposal] | str | Outcome
 

@@ -9,8 +9,8 @@ from agent.profiles.default import INTRODUCTION
 from agent.profiles.profile import MAX_QUESTION, operations_for
 from agent.request import DOCUMENTS_STAGE, LAST_STAGE, TASKS_STAGE
 from agent.run import Run
-from agent.simulator.steps import Script, call, look_up
-from agent.simulator.words import has
+from agent.simulator.filler_words import has
+from agent.simulator.scripting import Script, call, look_up
 from knowledge.language import Message
 from tools.read_file import read_file
 
@@ -51,7 +51,7 @@ def _beyond_tasks(run: Run) -> Script[Outcome]:
     if request.stage < DOCUMENTS_STAGE:
         return Unanswered()
     if request.stage >= LAST_STAGE and request.only_tools is None and has(FILE_SIGN, question):
-        from agent.simulator.listing import file_request
+        from agent.simulator.read_requests import file_request
 
         if wanted := file_request(question):
             made = yield from call(run, wanted[0], **wanted[1])

@@ -5,8 +5,8 @@ import re
 from agent.outcome import Done, Outcome, Reply, Unanswered
 from agent.run import Run
 from agent.simulator.api_arguments import Api
-from agent.simulator.carrying_out import obey_or_answer
-from agent.simulator.questions import (
+from agent.simulator.api_commands import obey_or_answer
+from agent.simulator.api_questions import (
     HOW_TO,
     MY_FIGURE,
     Present,
@@ -15,7 +15,7 @@ from agent.simulator.questions import (
     shared_words,
     topics,
 )
-from agent.simulator.steps import Script, look_up
+from agent.simulator.scripting import Script, look_up
 from knowledge.language import Message
 
 REST_UNANSWERED = Message(

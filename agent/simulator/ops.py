@@ -7,10 +7,10 @@ from agent.profiles.conclusion import quoting
 from agent.profiles.ops import NO_PRESENT_VALUE
 from agent.run import Run
 from agent.simulator.api_arguments import Api
-from agent.simulator.carrying_out import obey_or_answer
-from agent.simulator.questions import HOW_TO, Present, alarms_in, clauses, presentness, timeless
-from agent.simulator.steps import Script, look_up, search
-from agent.simulator.words import phrases
+from agent.simulator.api_commands import obey_or_answer
+from agent.simulator.api_questions import HOW_TO, Present, alarms_in, clauses, presentness, timeless
+from agent.simulator.filler_words import phrases
+from agent.simulator.scripting import Script, look_up, search
 from knowledge.language import Message
 from knowledge.names import named_in
 from knowledge.normalising import fold

@@ -3,11 +3,11 @@
 from decimal import Decimal
 
 from agent.outcome import Done, Outcome, Stopped
-from agent.profiles.json_input import from_fields, from_json
+from agent.profiles.json_question import from_fields, from_json
 from agent.profiles.quote import numbers_in
 from agent.run import Run
-from agent.simulator.steps import Script, call
-from agent.simulator.words import has
+from agent.simulator.filler_words import has
+from agent.simulator.scripting import Script, call
 from knowledge.normalising import fold
 from tools.orders import Order, order_summary, quote_order
 from tools.tool import Rejected

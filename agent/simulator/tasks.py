@@ -3,15 +3,15 @@
 from agent.outcome import Answered, Done, Outcome
 from agent.run import Run
 from agent.simulator.actions import COMPLETE_TASK, CREATE_TASK, TICK_IT
-from agent.simulator.commands import Command, read_command
-from agent.simulator.listing import Wanted, listing_of_tasks
+from agent.simulator.api_questions import QUESTION
+from agent.simulator.command_grammar import Command, read_command
+from agent.simulator.filler_words import first_match, has
 from agent.simulator.not_understood import MISSING, NotUnderstood
-from agent.simulator.questions import QUESTION
-from agent.simulator.steps import Script, call
-from agent.simulator.words import first_match, has
+from agent.simulator.read_requests import Wanted, listing_of_tasks
+from agent.simulator.scripting import Script, call
 from knowledge.normalising import fold
+from tools.store.tasks import MAX_TITLE
 from tools.task_tools import list_tasks
-from tools.tasks import MAX_TITLE
 
 LONGEST = MAX_TITLE + 200  # characters, which bounds the time that reading a wording can take
 

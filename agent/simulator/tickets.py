@@ -5,8 +5,8 @@ import re
 from agent.outcome import Outcome, Unanswered
 from agent.profiles.tickets import MAX_SEARCHED, Intent, ticket_in, triage
 from agent.run import Run
-from agent.simulator.steps import Script, search
-from agent.simulator.words import has
+from agent.simulator.filler_words import has
+from agent.simulator.scripting import Script, search
 from knowledge.normalising import fold
 
 _BREAK = (

@@ -260,7 +260,7 @@ def test_the_deadline_interrupts_a_hung_tool(scripted, script, search_by):
 
 
 @pytest.mark.parametrize("part", ["judge", "carry_out"])
-def test_a_fault_in_the_gate_stops_the_run(scripted, script, monkeypatch, part):
+def test_an_error_in_the_gate_stops_the_run(scripted, script, monkeypatch, part):
     monkeypatch.setattr(Gate, part, lambda *arguments: 1 / 0)
     script.play([SEARCH], "好的")
     result = scripted.ask(QUESTION)

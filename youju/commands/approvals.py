@@ -12,7 +12,7 @@ from agent.gate.approvals import Approval
 from knowledge.errors import YoujuError
 from knowledge.language import language_of
 from knowledge.view import View
-from tools.tickets import handed_off
+from tools.store.tickets import handed_off
 from tools.tool import Data, Rejected
 from youju import options as shared
 from youju.app import App

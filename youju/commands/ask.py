@@ -5,11 +5,11 @@ from argparse import ArgumentError, ArgumentParser, Namespace
 from contextlib import aclosing, closing
 from datetime import datetime, time
 
-from agent.records.memory import remember
 from agent.request import DOCUMENTS_STAGE, LAST_STAGE, MEMORY_STAGE, Request
-from agent.result import Notice, Result, Status, failure, told
+from agent.result import Notice, Result, Status, failure, without_run
 from knowledge.errors import YoujuError
 from knowledge.language import Message, language_of
+from tools.store.preferences import remember
 from youju import options as shared
 from youju.app import App
 from youju.approving import with_commands
@@ -90,7 +90,9 @@ async def _one(options: Namespace) -> int:
         with App.from_options(options) as app:
             notices = _prepare(app, options, request)
             if only_forgets:
-                result = told(request, Status.DONE, " ".join(each["message"] for each in notices))
+                result = without_run(
+                    request, Status.DONE, " ".join(each["message"] for each in notices)
+                )
             else:
                 _sync(app, request)
                 async with aclosing(app.runner):

@@ -112,8 +112,8 @@ result = []
 for id in {ids}:
     try:
         result.append(approvals.claim(store, id, 'ann', ()).state)
-    except YoujuError as fault:
-        result.append(fault.code)
+    except YoujuError as error:
+        result.append(error.code)
 """
     for outcomes in zip(*race(3, code), strict=True):
         assert sorted(outcomes) == ["ALREADY_DECIDED", "ALREADY_DECIDED", "running"]

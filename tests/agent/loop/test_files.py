@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from agent.simulator.listing import file_request
+from agent.simulator.read_requests import file_request
 from stand_ins.model import Http
 from tests.harness import outcomes, python
 
@@ -149,7 +149,7 @@ def test_a_plain_question_loads_no_action(simulator):
         "httpx",
         "knowledge.stated_values",
         "agent.loop.reduction",
-        "agent.simulator.commands",
+        "agent.simulator.command_grammar",
     }
     assert "agent.gate" in loaded and not actions & loaded
 

@@ -86,7 +86,7 @@ def test_no_connection_is_an_outage(foundry, stand_in):
     assert foundry.ask(QUESTION, timeout=2)["mode"] == "simulated"
 
 
-def test_a_passing_fault_is_retried(foundry, script):
+def test_a_passing_error_is_retried(foundry, script):
     script.play(error(503), SEARCH, answer)
     assert foundry.ask(QUESTION)["mode"] == "foundry"
 
@@ -131,7 +131,7 @@ def test_the_fallback_does_not_inherit_the_flag_to_approve(foundry, script):
         (error(400, "context_length_exceeded", "Include fewer messages"), "--budget"),
     ],
 )
-def test_a_set_up_fault_names_its_fix(foundry, script, reply, fix):
+def test_a_set_up_error_names_its_fix(foundry, script, reply, fix):
     script.play(reply)
     result = foundry.ask(QUESTION)
     assert (result["status"], result["fallback"], len(script.seen)) == ("FAILED", None, 1)

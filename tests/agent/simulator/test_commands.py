@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent.request import Request
-from tools.tasks import count_tasks, create_task
+from tools.store.tasks import count_tasks, create_task
 from youju.app import App
 
 MORE = """

@@ -11,7 +11,7 @@ from tools.store.backup import backup, restore
 from tools.store.connection import Connection
 from tools.store.copy import copy_store
 from tools.store.store import FILE_NAME, tables
-from tools.tasks import count_tasks, create_task
+from tools.store.tasks import count_tasks, create_task
 
 
 @pytest.fixture

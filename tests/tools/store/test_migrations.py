@@ -2,7 +2,7 @@ import pytest
 
 from knowledge.errors import YoujuError
 from tools.store import migrations
-from tools.tasks import count_tasks, create_task
+from tools.store.tasks import count_tasks, create_task
 
 STEP = "ALTER TABLE tasks ADD COLUMN note TEXT; UPDATE tasks SET title = title || '!'"
 

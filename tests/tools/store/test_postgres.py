@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from knowledge.errors import YoujuError
-from tools.tasks import count_tasks, create_task
+from tools.store.tasks import count_tasks, create_task
 
 services = pytest.mark.services
 

@@ -9,7 +9,7 @@ import pytest
 
 from knowledge.errors import YoujuError
 from tools.store.store import FILE_NAME
-from tools.tasks import count_tasks, create_task
+from tools.store.tasks import count_tasks, create_task
 
 posix = pytest.mark.skipif(os.name != "posix", reason="POSIX file modes and deletion")
 

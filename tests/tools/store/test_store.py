@@ -12,14 +12,14 @@ from pydantic import ValidationError
 from knowledge.errors import YoujuError
 from tools.store import StoreSettings
 from tools.store.store import tables
-from tools.tasks import count_tasks, create_task
+from tools.store.tasks import count_tasks, create_task
 
 ADD_GAP = "INSERT INTO gaps (id, user_name, created, question) VALUES (?, 'ann', 0, ?)"
 
 
 def test_constructing_does_no_work_and_imports_no_driver(tmp_path):
     code = (
-        "import sys, pathlib, tools.tasks, agent.records.memory\n"
+        "import sys, pathlib, tools.store.tasks, tools.store.preferences\n"
         "from tools.store import Store, StoreSettings\n"
         "for url in (None, 'postgresql://127.0.0.1/x'):\n"
         "    Store(pathlib.Path('data'), StoreSettings(url=url)).close()\n"

@@ -9,7 +9,7 @@ import pytest
 
 from tools.store.backup import restore
 from tools.store.migrations import MIGRATIONS
-from tools.tasks import count_tasks
+from tools.store.tasks import count_tasks
 
 OLD = Path(__file__).with_name("version-1")
 TABLES = "tasks preferences approvals tickets recordings tokens feedback gaps".split()  # noqa: SIM905

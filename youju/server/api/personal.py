@@ -8,13 +8,13 @@ from fastapi import APIRouter
 from pydantic import AwareDatetime, Field
 from typing_extensions import TypedDict
 
-from agent.records import memory
 from agent.records.run_log import fingerprint
 from agent.request import Mode, Request, new_id
 from knowledge.errors import YoujuError
 from knowledge.library import SAMPLES
 from knowledge.uploads import MAX_BYTES
-from tools import task_tools, tasks
+from tools import task_tools
+from tools.store import preferences, tasks
 from tools.tool import Data
 from youju.server import tokens
 from youju.server.api.shared import Calling, Limit, Offset, Served, Token
@@ -59,7 +59,7 @@ class Preference(TypedDict):
 
 
 class NewPreference(Body):
-    text: str = Field(max_length=memory.MAX_LENGTH)
+    text: str = Field(max_length=preferences.MAX_LENGTH)
     expires: Annotated[AwareDatetime, Field(strict=False)] | None = None
 
 
@@ -119,21 +119,21 @@ async def complete_task(id: str, service: Served, caller: Calling) -> None:
 
 @router.get("/preferences")
 def list_preferences(service: Served, caller: Calling) -> list[Preference]:
-    return [_preference(text) for text in memory.recall(service.store, caller.user)]
+    return [_preference(text) for text in preferences.recall(service.store, caller.user)]
 
 
 @router.post("/preferences", status_code=201)
 def remember(new: NewPreference, service: Served, caller: Calling) -> Preference:
-    memory.remember(service.store, caller.user, new.text, new.expires)
+    preferences.remember(service.store, caller.user, new.text, new.expires)
     return _preference(new.text.strip())
 
 
 @router.delete("/preferences/{id}", status_code=204)
 def drop_preference(id: str, service: Served, caller: Calling) -> None:
-    texts = {fingerprint(text): text for text in memory.recall(service.store, caller.user)}
+    texts = {fingerprint(text): text for text in preferences.recall(service.store, caller.user)}
     if id not in texts:
         raise not_found()
-    memory.drop(service.store, caller.user, texts[id])
+    preferences.drop(service.store, caller.user, texts[id])
 
 
 async def _write(
@@ -142,8 +142,8 @@ async def _write(
     """Through the gate. The person chose these exact arguments, which is their consent."""
     request = Request(question=tool, user=user, request_id=request_id or new_id(), approve=True)
     call, result = await service.runner.call(request, tool, json.dumps(arguments))
-    if call and call.fault:
-        raise YoujuError(call.fault.code, *call.fault.message)
+    if call and call.error:
+        raise YoujuError(call.error.code, *call.error.message)
     if error := result["error"]:
         raise YoujuError(error["code"], error["message"])
     return result["data"] or {}

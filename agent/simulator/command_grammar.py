@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from agent.simulator.actions import CREATE_TASK, QUOTED, SAVE, Action
+from agent.simulator.api_questions import HOW_TO, QUESTION, READING
+from agent.simulator.filler_words import PLEASE, any_of, first_match, has, run_of
 from agent.simulator.not_understood import NotUnderstood
-from agent.simulator.questions import HOW_TO, QUESTION, READING
-from agent.simulator.words import PLEASE, any_of, first_match, has, run_of
 from knowledge.codes import BEFORE
 from knowledge.normalising import fold
 from knowledge.stated_values import label

@@ -4,7 +4,7 @@ Each must be the whole message, so that `How many tasks can a project hold?` is 
 documents.
 """
 
-from agent.simulator.words import ASKING, PLEASE, any_of, first_match, has, run_of
+from agent.simulator.filler_words import ASKING, PLEASE, any_of, first_match, has, run_of
 from knowledge.normalising import fold
 from knowledge.readers import FORMATS
 from tools.list_doc_files import list_doc_files

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from enum import IntEnum
 
-from agent.simulator.words import has, phrases
+from agent.simulator.filler_words import has, phrases
 from knowledge.codes import CODE, DOTTED
 from knowledge.evidence import lexicon
 from knowledge.names import named_in

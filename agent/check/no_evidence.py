@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from agent.check.question_figures import stated_in
 from agent.check.sources import Source
-from agent.check.users_figures import stated_in
 from knowledge.figures import figures
 
 MAX_BYTES = 160

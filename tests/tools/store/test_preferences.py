@@ -2,9 +2,9 @@ from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 
-from agent.records import memory
-from agent.records.memory import drop, recall, remember
 from knowledge.errors import YoujuError
+from tools.store import preferences
+from tools.store.preferences import drop, recall, remember
 
 
 def test_preferences_are_per_user_oldest_first_and_never_repeated(store):
@@ -34,14 +34,14 @@ def test_drop_removes_one_of_ones_own(store):
     assert (recall(store, "ann"), recall(store, "bob")) == (["b"], ["a"])
 
 
-@pytest.mark.parametrize("text", ["  ", "x" * (memory.MAX_LENGTH + 1)], ids=len)
+@pytest.mark.parametrize("text", ["  ", "x" * (preferences.MAX_LENGTH + 1)], ids=len)
 def test_a_blank_or_overlong_preference_is_refused(store, text):
     with pytest.raises(YoujuError, match="characters"):
         remember(store, "ann", text, None)
 
 
 def test_a_full_memory_refuses_more_and_loses_nothing(store, monkeypatch):
-    monkeypatch.setattr(memory, "MAX_PREFERENCES", 2)
+    monkeypatch.setattr(preferences, "MAX_PREFERENCES", 2)
     remember(store, "ann", "a", None)
     remember(store, "ann", "expired, so not counted", datetime(2020, 1, 1, tzinfo=UTC))
     remember(store, "ann", "b", None)

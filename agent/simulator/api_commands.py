@@ -6,9 +6,9 @@ from collections.abc import Callable
 from agent.outcome import Done, Outcome, Reply, Unanswered
 from agent.simulator.actions import SAVE, action_of, is_listed, is_prose, without_nouns
 from agent.simulator.api_arguments import Api, Plan, no_argument
-from agent.simulator.commands import Command, Order, read_command
+from agent.simulator.command_grammar import Command, Order, read_command
 from agent.simulator.not_understood import MISSING, NotUnderstood
-from agent.simulator.steps import Script
+from agent.simulator.scripting import Script
 from knowledge.codes import CODE
 from knowledge.names import is_same, named_in
 from knowledge.normalising import fold

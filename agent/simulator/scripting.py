@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from agent.outcome import Answered, Unanswered
 from agent.profiles.cited_answers import excerpted
 from agent.run import Call, Run
-from agent.simulator.words import has
+from agent.simulator.filler_words import has
 from knowledge.evidence.results import Evidence
 from tools.search_docs import search_docs
 

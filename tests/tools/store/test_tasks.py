@@ -1,7 +1,7 @@
 import pytest
 
 from knowledge.errors import YoujuError
-from tools.tasks import MAX_TITLE, Task, complete_task, count_tasks, create_task, list_tasks
+from tools.store.tasks import MAX_TITLE, Task, complete_task, count_tasks, create_task, list_tasks
 
 
 def test_each_user_has_their_own_numbers(store):

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from pyromark import Markdown, Options
 
-from agent.check.marks import LABEL, PLACEHOLDER, Citation, is_hidden
+from agent.check.citations import LABEL, PLACEHOLDER, Citation, is_hidden
 
 Kind = Literal["heading", "paragraph", "header", "row", "code"]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from agent.check.claims import Claim
-from agent.check.markdown import CELL_BREAK, Block, Container
+from agent.check.markdown_parser import CELL_BREAK, Block, Container
 from agent.verbatim import fence_for
 
 
