@@ -1,27 +1,24 @@
 """Answers a batch in order: here, or on every core where that is quicker and changes nothing."""
 
 import asyncio
-import logging
-import os
-import signal
-import threading
 from argparse import Namespace
+from collections import deque
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 from agent.result import Result, failure
-from knowledge.cores import worker_count
 from knowledge.errors import YoujuError
+from knowledge.workers import worker_count
 from youju.app import App
 from youju.approving import with_commands
 from youju.batch import Case
 from youju.options import request_from
 from youju.refresh import Refresher
 
-HEAD_START = 32  # questions that this process answers while the workers start
-WORTH_SHARING = 2 * HEAD_START
-CHUNK = 4
+WORTH_SHARING = 64  # questions; fewer are answered sooner than a worker starts
+CHUNK = 4  # questions that a process takes at once
 
 
 def answers(app: App, options: Namespace, cases: Sequence[Case]) -> Generator[Result, None, None]:
@@ -30,12 +27,11 @@ def answers(app: App, options: Namespace, cases: Sequence[Case]) -> Generator[Re
     # models use every core already.
     independent = app.settings.mode_of(terms) == "simulated" and not terms.approve
     sharing = independent and app.settings.semantic is None and len(cases) >= WORTH_SHARING
-    processes = worker_count() if sharing else 1
-    is_ours = [at < HEAD_START or at % processes == 0 for at in range(len(cases))]
-    theirs = [case for case, ours in zip(cases, is_ours, strict=True) if not ours]
-    with _shared(options, theirs, processes - 1) as shared, closing(_Answerer(app, options)) as own:
-        for case, ours in zip(cases, is_ours, strict=True):
-            yield own.answer(case) if ours else next(shared)
+    if sharing and worker_count() > 1:
+        yield from _shared(app, options, cases)
+        return
+    with closing(_Answerer(app, options)) as answerer:
+        yield from map(answerer.answer, cases)
 
 
 class _Answerer:
@@ -50,8 +46,8 @@ class _Answerer:
             if case.fault:
                 raise case.fault
             result = with_commands(self._loop.run(self._runner.ask(request)), self._app, request)
-        except YoujuError as fault:
-            result = failure(request, fault)
+        except YoujuError as error:
+            result = failure(request, error)
         return result if case.id is None else {**result, "id": case.id}
 
     def close(self) -> None:
@@ -59,43 +55,35 @@ class _Answerer:
             self._loop.run(self._runner.aclose())
 
 
-@contextmanager
-def _shared(options: Namespace, cases: Sequence[Case], workers: int) -> Iterator[Iterator[Result]]:
-    if not cases:
-        yield iter(())
-        return
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-    from multiprocessing import get_context
+def _shared(app: App, options: Namespace, cases: Sequence[Case]) -> Iterator[Result]:
+    """All chunks queue for the workers. This process takes from that queue whenever the chunk
+    that is due is not done, so no core waits for another."""
+    from knowledge.workers.pool import Pool
 
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (options,))
-    try:
-        yield pool.map(_answer_in_worker, cases, chunksize=CHUNK)
-    except BrokenProcessPool:
-        raise YoujuError(
-            "WORKER_LOST", "A worker ended early. The lines so far are whole."
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with closing(Pool(worker_count() - 1)) as pool:
+        work = partial(_answer_in_worker, options)
+        chunks = (cases[start : start + CHUNK] for start in range(0, len(cases), CHUNK))
+        due = deque((pool.submit(work, chunk), chunk) for chunk in chunks)
+        unclaimed, own = due.copy(), {}
+        with closing(_Answerer(app, options)) as answerer:  # made while the workers start
+            while due:
+                future, _ = due.popleft()
+                while unclaimed and not future.done():
+                    queued, chunk = unclaimed.popleft()
+                    if queued.cancel():
+                        own[queued] = list(map(answerer.answer, chunk))
+                results = own.pop(future) if future.cancelled() else future.result()
+                if isinstance(results, YoujuError):
+                    raise YoujuError(
+                        "WORKER_LOST", "A worker ended early. The lines so far are whole."
+                    )
+                yield from results
 
 
-_in_worker: _Answerer
+_in_worker: _Answerer | None = None
 
 
-def _start_worker(options: Namespace) -> None:
+def _answer_in_worker(options: Namespace, cases: Sequence[Case]) -> list[Result]:
     global _in_worker
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
-    logging.basicConfig(handlers=[logging.NullHandler()])
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    _in_worker = _Answerer(App.from_options(options), options)
-
-
-def _answer_in_worker(case: Case) -> Result:
-    return _in_worker.answer(case)
-
-
-def _end_with_parent() -> None:
-    from multiprocessing import parent_process
-
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
+    _in_worker = _in_worker or _Answerer(App.from_options(options), options)
+    return list(map(_in_worker.answer, cases))

@@ -1,6 +1,5 @@
 """Reads many files, so that one whose parser hangs, crashes or balloons costs only itself."""
 
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -53,29 +52,31 @@ def read_documents(
             room = BATCH
         small[-1].append(file)
         room -= max(size, 1000)
-    risky.sort(
-        key=lambda it: it[0][0].suffix.lower() != ".pdf"
-    )  # the slowest should not start last
+    # The slowest should not start last.
+    risky.sort(key=lambda batch: batch[0][0].suffix.lower() != ".pdf")
     if not risky and len(small) < WORTH_SHARING:
         while small:
             yield from _read_batch(options, then, small.pop(0))
     if risky or small:
-        yield from _read_apart(partial(_read_batch, options, then), deque(risky + small))
+        yield from _read_apart(partial(_read_batch, options, then), risky + small)
 
 
 def _read_apart(
-    read: Callable[[list[File]], list[Outcome]], waiting: deque[list[File]]
+    read: Callable[[list[File]], list[Outcome]], batches: list[list[File]]
 ) -> Iterator[Outcome]:
-    from knowledge.readers import pool
+    from knowledge.workers import pool
 
-    with closing(pool.run(read, waiting, limits.SECONDS)) as done:
+    suspects: list[list[File]] = []
+    with closing(pool.run(read, batches, limits.SECONDS, limits.MEMORY)) as done:
         for batch, outcomes in done:
             if not isinstance(outcomes, YoujuError):
                 yield from outcomes
             elif len(batch) > 1:  # one of them is to blame
-                waiting.extend([file] for file in batch)
+                suspects += ([file] for file in batch)
             else:
                 yield batch[0][1], outcomes
+    if suspects:
+        yield from _read_apart(read, suspects)
 
 
 def _read_batch(

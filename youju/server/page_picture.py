@@ -1,19 +1,19 @@
 """One page of a PDF as a picture, drawn in a process of its own as all parsing is."""
 
-from collections import deque
 from contextlib import closing
 from io import BytesIO
 from pathlib import Path
 
 from knowledge.errors import YoujuError
-from knowledge.readers import limits, pool
+from knowledge.readers import limits
+from knowledge.workers import pool
 
 LONGER_SIDE = 2_000  # pixels
 
 
 def page_picture(path: Path, page: int) -> bytes:
     """As JPEG. Blocks."""
-    with closing(pool.run(_draw, deque([(path, page)]), limits.SECONDS)) as drawn:
+    with closing(pool.run(_draw, [(path, page)], limits.SECONDS, limits.MEMORY)) as drawn:
         _, picture = next(drawn)
     if not isinstance(picture, bytes):
         raise YoujuError(

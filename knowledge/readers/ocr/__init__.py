@@ -4,7 +4,6 @@ A reader never runs OCR. It takes what the cache has, and names the pages that s
 `recognise` fills the cache, and the file is then read again.
 """
 
-from collections import deque
 from collections.abc import Collection, Generator, Mapping, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -17,14 +16,14 @@ from knowledge.readers.scans import installed as installed
 
 def recognise(scans: Mapping[Path, Sequence[int]], cache: Path) -> Generator[Path, None, None]:
     """Gives a file's path as each of its pages is done. Each is kept at once, so this resumes."""
-    from knowledge.readers import pool
+    from knowledge.workers import pool
 
-    waiting = deque[Request]()
+    waiting: list[Request] = []
     for path, pages in scans.items():
         with suppress(OSError):  # it has gone since it was read
             digest = digest_of(path)
             waiting += (Request(path, digest, page, cache) for page in pages)
-    work = pool.run(_recognise_page, waiting, limits.PAGE_SECONDS)
+    work = pool.run(_recognise_page, waiting, limits.PAGE_SECONDS, limits.MEMORY)
     with closing(work), closing(Cache(cache)) as kept:
         for request, scan in work:
             kept.put(

@@ -8,14 +8,16 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from knowledge.errors import YoujuError
-from knowledge.readers import Options, limits, pool
+from knowledge.readers import Options, limits
 from knowledge.readers.many_files import read_documents
 from knowledge.readers.office.package import OLD_OFFICE
+from knowledge.workers import pool
 
 # The real worker, around a parser that misbehaves on a file that is named for it.
 UNRULY_WORKER = """
 import os, time
-from knowledge.readers import many_files, worker
+from knowledge.readers import many_files
+from knowledge.workers import worker
 real = many_files.read_document
 def unruly(path, *more):
     if path.stem == "crash":

@@ -10,12 +10,13 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Table
 
-from knowledge.readers import Options, limits, ocr, pool, read_document, scans
+from knowledge.readers import Options, limits, ocr, read_document, scans
+from knowledge.workers import pool
 
 # The real worker, which notes each page and hangs on the second.
 STAND_IN = """
 import sys, time, types
-from knowledge.readers import worker
+from knowledge.workers import worker
 from knowledge.readers.scan_cache import Scan
 def scan_page(request):
     with open(request.cache.with_name("log"), "a") as log:
@@ -28,7 +29,7 @@ worker.serve()
 # The real worker, in which any attempt to reach a network fails.
 OFFLINE = """
 import sys
-from knowledge.readers import worker
+from knowledge.workers import worker
 def refuse(event, details):
     assert event not in ("socket.connect", "socket.getaddrinfo"), event
 sys.addaudithook(refuse)

@@ -1,4 +1,4 @@
-"""The process that parsers run in. It does pickled jobs until its parent closes the pipe."""
+"""A worker process. It does pickled jobs until its parent closes the pipe."""
 
 import faulthandler
 import gc
@@ -10,8 +10,8 @@ import sys
 def serve() -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a library prints is no reply
+    gc.set_threshold(20_000)  # jobs make many small objects and few cycles
     # On Windows the parent starts only a launcher, so it must be told which process to watch.
-    gc.set_threshold(20_000)  # readers make many small objects and few cycles
     reply: object = os.getpid()
     while True:
         pickle.dump(reply, replies)
@@ -22,8 +22,8 @@ def serve() -> None:
             work, job, seconds = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
-        # Ends a hung parser even if the parent was killed and cannot.
-        faulthandler.dump_traceback_later(2 * seconds, exit=True)
+        if seconds:  # ends a hung parser even if the parent was killed and cannot
+            faulthandler.dump_traceback_later(2 * seconds, exit=True)
         try:
             reply = work(job)
         except Exception as error:  # no file's fault, such as a missing library

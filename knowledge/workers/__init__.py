@@ -1,4 +1,4 @@
-"""How many processes it is worth sharing work among."""
+"""Other processes that share the work: reading files, recognising pages, answering a batch."""
 
 import os
 
