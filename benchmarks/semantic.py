@@ -74,7 +74,7 @@ def main() -> None:
         labelled.scorer(options.evaluation),
         labelled.found_in(options.evaluation / "sets"),
     )
-    peer, models = Peer(settings), load(settings, Path())
+    peer, models = Peer(settings), load(settings, Path(), options.cache.parent)
     remembered = remembering(options.cache)
     figures = {}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

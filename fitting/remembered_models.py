@@ -22,7 +22,7 @@ def remembering(path: Path) -> Models:
     db = sqlite3.connect(path, isolation_level=None, timeout=60)
     db.execute("PRAGMA synchronous = OFF")
     db.execute("CREATE TABLE IF NOT EXISTS outputs (key TEXT PRIMARY KEY, value BLOB)")
-    embed, rerank, identity = load(SETTINGS, Path())
+    embed, rerank, identity = load(SETTINGS, Path(), path.parent)
 
     def said(model: Callable[..., Any], name: str, *texts: str) -> np.ndarray:
         key = sha256(repr((name, *texts)).encode()).hexdigest()

@@ -1,21 +1,27 @@
 """The two models: one places a text by its meaning, one judges a text against a question."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from hashlib import blake2b
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
+from filelock import FileLock
+from onnxruntime import GraphOptimizationLevel, InferenceSession, SessionOptions
+from tokenizers import Tokenizer
 
+from knowledge.atomic_files import replace_file
 from knowledge.errors import YoujuError
 from knowledge.passage import Passage
-from knowledge.semantic.encoder import Encoder, folder_of
-from knowledge.semantic.graph import Floats
+from knowledge.semantic.model_files import DESCRIPTIONS, NEEDED, folder_of
 from knowledge.semantic.settings import SemanticSettings
+from knowledge.semantic.vectors import Floats
 
-T = TypeVar("T")
-Embed = Callable[[str], Floats]
-Rerank = Callable[[str, str], float]
+MAX_TOKENS = 320  # a question and a passage; longer ones lose their ends
+
+Embed = Callable[[str], Floats]  # a vector of length 1
+Rerank = Callable[[str, str], float]  # the log odds that a text answers a question
 
 
 class Models(NamedTuple):
@@ -24,54 +30,42 @@ class Models(NamedTuple):
     identity: str  # of the embedder
 
 
-class Embedder:
-    def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
-        steps = {step["type"].rpartition(".")[2] for step in encoder.described("modules.json")}
-        if "Dense" in steps or any(name.startswith("classifier.") for name in encoder.names):
-            raise ValueError("an embedder must end in pooling, with no layer after it")
-        pooling = encoder.described("1_Pooling/config.json")
-        self._first = pooling.get("pooling_mode_cls_token") or pooling.get("pooling_mode") == "cls"
-        # By what it computes, so that moving a model keeps its vectors and replacing it does not.
-        digest = blake2b(b"first" if self._first else b"mean", digest_size=8)
-        for name in sorted(encoder.names):
-            if name.endswith(".bias"):
-                digest.update(encoder.weight(name).tobytes())
-        self.identity = digest.hexdigest()
+class Encoder(NamedTuple):
+    """Threads may share one."""
 
-    def __call__(self, text: str) -> Floats:
-        """A vector of length 1."""
-        states = self._encoder.states(text)
-        vector: Floats = states[0] if self._first else states.mean(axis=0)
-        return vector / np.linalg.norm(vector)
+    session: InferenceSession
+    tokenizer: Tokenizer
+
+    def __call__(self, text: str, paired: str | None = None) -> Floats:
+        """There are no batches: rounding to 8 bits spans one, so a text would sway the others."""
+        tokens = self.tokenizer.encode(text, paired)
+        inputs = {"ids": tokens.ids, "segments": tokens.type_ids, "positions": range(len(tokens))}
+        arrays = {name: np.array([values], np.int64) for name, values in inputs.items()}
+        output: Floats = self.session.run(None, arrays)[0].ravel()
+        return output
 
 
-class Reranker:
-    def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
-        bert = "classifier.weight" in encoder.names
-        layers = (
-            ("pooler.dense", "classifier") if bert else ("classifier.dense", "classifier.out_proj")
-        )
-        if (
-            f"{layers[1]}.bias" not in encoder.names
-            or len(encoder.weight(f"{layers[1]}.bias")) != 1
-        ):
-            raise ValueError("a reranker must be a cross-encoder that gives one score")
-        self._head = [encoder.weight(f"{n}.{part}") for n in layers for part in ("weight", "bias")]
+def load(settings: SemanticSettings, base: Path, home: Path) -> Models:
+    """`base` is where a relative folder starts, and `home` keeps the converted models."""
+    # A large vocabulary takes longer to load than all else, and models of a family share theirs.
+    tokenizers: dict[tuple[str, int], Tokenizer] = {}
 
-    def __call__(self, question: str, text: str) -> float:
-        """The log odds that the text answers the question."""
-        inner, inner_bias, outer, outer_bias = self._head
-        pooled = np.tanh(inner @ self._encoder.states(question, text)[0] + inner_bias)
-        return float((outer @ pooled + outer_bias)[0])
+    def encoder(name: str, *, reranker: bool) -> Encoder:
+        folder = folder_of(name, base)
+        with _blaming(name):
+            session = _session(folder, home, settings.threads, reranker=reranker)
+            facts = _metadata(session)
+            key = facts["vocabulary"], (limit := min(MAX_TOKENS, int(facts["max_tokens"])))
+            if key not in tokenizers:
+                tokenizers[key] = Tokenizer.from_file(str(folder / "tokenizer.json"))
+                tokenizers[key].no_padding()
+                tokenizers[key].enable_truncation(limit)
+            return Encoder(session, tokenizers[key])
 
-
-def load(settings: SemanticSettings, base: Path) -> Models:
-    """`base` is where a relative folder starts."""
-    embedder = _opened(Embedder, settings.embedder, base, settings.threads)
-    reranker = _opened(Reranker, settings.reranker, base, settings.threads)
-    return Models(embedder, reranker, embedder.identity)
+    rerank = encoder(settings.reranker, reranker=True)
+    embed = encoder(settings.embedder, reranker=False)
+    identity = _metadata(embed.session)["identity"]
+    return Models(embed, lambda question, text: rerank(question, text).item(), identity)
 
 
 def headed(passage: Passage, text: str) -> str:
@@ -79,10 +73,45 @@ def headed(passage: Passage, text: str) -> str:
     return f"{passage.heading}\n{text}" if passage.heading else text
 
 
-def _opened(kind: Callable[[Encoder], T], name: str, base: Path, threads: int) -> T:
-    folder = folder_of(name, base)
+def _session(folder: Path, home: Path, threads: int, *, reranker: bool) -> InferenceSession:
+    """A model is converted once, and again when its files or the conversion change."""
+    if missing := [name for name in NEEDED if not (folder / name).is_file()]:
+        raise ValueError(f"it lacks {', '.join(missing)}")
+    files = [path.stat() for name in NEEDED + DESCRIPTIONS if (path := folder / name).exists()]
+    recipe = Path(__file__).with_name("conversion.py").read_bytes()
+    state = folder.resolve(), [(file.st_size, file.st_mtime_ns) for file in files]
+    stamp = blake2b(recipe + ascii(state).encode()).hexdigest()
+    path = home / ("reranker.onnx" if reranker else "embedder.onnx")
+    with suppress(Exception):  # missing or damaged; ONNX Runtime's errors share no narrower class
+        if _metadata(session := _started(path, threads))["stamp"] == stamp:
+            return session
+    from knowledge.semantic.conversion import converted  # importing onnx takes half a second
+
+    model = converted(folder, reranker=reranker, stamp=stamp)
+    with FileLock(path.with_suffix(".lock")):
+        (draft := path.with_suffix(".draft")).write_bytes(model)
+        replace_file(draft, path)
+    return _started(model, threads)
+
+
+def _started(model: Path | bytes, threads: int) -> InferenceSession:
+    options = SessionOptions()
+    options.intra_op_num_threads = threads
+    # The graph is fused already. The one further fusion, SkipLayerNormalization, is slower.
+    options.graph_optimization_level = GraphOptimizationLevel.ORT_DISABLE_ALL
+    # Idle threads of one model would otherwise take the cores from the other.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+def _metadata(session: InferenceSession) -> dict[str, str]:
+    return dict(session.get_modelmeta().custom_metadata_map)
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
     try:
-        return kind(Encoder(folder, threads))
+        yield
     except Exception as error:  # tokenizers raises nothing narrower for a damaged file
         raise YoujuError(
             "BAD_MODEL",

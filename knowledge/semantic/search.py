@@ -32,7 +32,8 @@ class Semantic:
 
     @cached_property
     def models(self) -> Models:
-        return load(self._settings, self._base)
+        self._home.mkdir(exist_ok=True)
+        return load(self._settings, self._base, self._home)
 
     def update(self, snapshot: Snapshot, progress: Progress | None) -> None:
         summary = snapshot.catalog.summary

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knowledge.index.scoped import ScopedReader
-from knowledge.semantic.graph import Floats
+
+Floats = NDArray[np.float32]
 
 
 class Vectors:
