@@ -43,8 +43,8 @@ class _Answerer:
         request = replace(request_from(self._options, case.question), history=case.history)
         try:
             self._refresher.refresh()
-            if case.fault:
-                raise case.fault
+            if case.error:
+                raise case.error
             result = with_commands(self._loop.run(self._runner.ask(request)), self._app, request)
         except YoujuError as error:
             result = failure(request, error)

@@ -1,6 +1,8 @@
 """The check for an answer that another system wrote, for the command, HTTP and MCP alike."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import NotRequired
 
 from pydantic import ConfigDict, Field
@@ -13,7 +15,9 @@ from agent.check.verdicts import REASONS
 from agent.request import MAX_QUESTION_CHARACTERS
 from agent.result import Notice
 from agent.threads import in_thread
+from knowledge.errors import YoujuError
 from knowledge.language import Language
+from knowledge.readers import read_document
 from knowledge.validation import Strict
 from tools.tool import Rejected
 
@@ -30,10 +34,6 @@ class Submission(Strict):
     )
     sources: list[str] = Field(description="The texts that the answer should rest on.")
     question: str | None = None
-
-    def named_sources(self) -> dict[str, Source]:
-        _within(len(self.sources), MAX_SOURCES, "sources", "个来源")
-        return {str(n): Source.of_text(str(n), text) for n, text in enumerate(self.sources, 1)}
 
 
 class ClaimReport(TypedDict):
@@ -54,12 +54,20 @@ class Report(TypedDict):
 
 
 async def report_on(
-    given: Submission, ask: Ask | None = None, sources: Mapping[str, Source] | None = None
+    given: Submission, ask: Ask | None = None, files: Sequence[Path] = ()
 ) -> Report:
-    """`sources` take the place of the submission's texts, where they were read from files."""
-    named, question = sources or given.named_sources(), given.question or ""
-    _require_fit(given.answer, question, named)
-    check = await in_thread(lambda: Check(given.answer, question, named, numbered=True))
+    """`files` are further sources, which only the command line may name."""
+    question = given.question or ""
+    wanted: list[str | Path] = [*given.sources, *files]
+    if not given.answer.strip():
+        raise Rejected("INVALID_REQUEST", "The answer is empty.", "回答是空的。")
+    _within(len(given.answer), MAX_REPLY, "characters of answer", "个字符的回答")
+    _within(len(question), MAX_QUESTION_CHARACTERS, "characters of question", "个字符的问题")
+    _within(len(wanted), MAX_SOURCES, "sources", "个来源")
+    sources = {str(n): _source(str(n), each) for n, each in enumerate(wanted, 1)}
+    size = sum(len(source.text) for source in sources.values())
+    _within(size, MAX_SOURCE_CHARACTERS, "characters of sources", "个字符的来源")
+    check = await in_thread(lambda: Check(given.answer, question, sources, numbered=True))
     answer = await check.finish(ask)
     claims = [_claim(each, check.language) for each in answer.claims]
     supported = all(claim["supported"] for claim in claims) and bool(claims or answer.declined)
@@ -78,14 +86,14 @@ def _claim(judged: Judged, language: Language) -> ClaimReport:
     }
 
 
-def _require_fit(answer: str, question: str, sources: Mapping[str, Source]) -> None:
-    if not answer.strip():
-        raise Rejected("INVALID_REQUEST", "The answer is empty.", "回答是空的。")
-    size = sum(len(source.text) for source in sources.values())
-    _within(len(answer), MAX_REPLY, "characters of answer", "个字符的回答")
-    _within(len(question), MAX_QUESTION_CHARACTERS, "characters of question", "个字符的问题")
-    _within(len(sources), MAX_SOURCES, "sources", "个来源")
-    _within(size, MAX_SOURCE_CHARACTERS, "characters of sources", "个字符的来源")
+def _source(id: str, text_or_file: str | Path) -> Source:
+    if isinstance(text_or_file, str):
+        return Source.of_text(id, text_or_file)
+    try:
+        passages = read_document(text_or_file, text_or_file.name).passages
+    except YoujuError as error:
+        raise YoujuError(error.code, *(f"{text_or_file}: {why}" for why in error.message)) from None
+    return Source([replace(passage, id=id) for passage in passages])
 
 
 def _within(size: int, limit: int, english: str, chinese: str) -> None:

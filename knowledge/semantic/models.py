@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
@@ -30,7 +31,8 @@ class Models(NamedTuple):
     identity: str  # of the embedder
 
 
-class Encoder(NamedTuple):
+@dataclass(frozen=True)
+class Encoder:
     """Threads may share one."""
 
     session: InferenceSession

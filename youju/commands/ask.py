@@ -120,7 +120,7 @@ def _sample(options: Namespace) -> str:
 
 
 def _batch(options: Namespace) -> int:
-    cases = list(read_batch(options.batch))
+    cases = read_batch(options.batch)
     with App.from_options(options) as app, progress("Answering") as advance:
         terms = shared.request_from(options, "")
         _prepare(app, options, terms)

@@ -5,23 +5,21 @@ import time
 from argparse import ArgumentError, ArgumentParser, Namespace
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from agent.check import Ask
-from agent.check.sources import Source
 from agent.request import DEFAULT_SECONDS
 from agent.result import Notice
 from agent.run import Meter
 from knowledge.errors import YoujuError
 from knowledge.language import Language, Message, language_of
-from knowledge.readers import read_document
 from knowledge.validation import explain
 from youju import options as shared
-from youju.batch import id_in, read_lines, read_text
 from youju.checking import Report, Submission, report_on
+from youju.question_files.cells import identifier
+from youju.question_files.json_objects import JsonObject, read_objects, read_text
 from youju.terminal import BOLD, DIM, RED, plain, print_json, styled, warn
 
 UNSUPPORTED = 3
@@ -64,10 +62,9 @@ def run(options: Namespace) -> int:
 
 async def _one(options: Namespace) -> int:
     answer = read_text(Path("-")) if options.answer == "-" else options.answer
-    sources = {str(n): _read(str(n), path) for n, path in enumerate(options.sources, 1)}
     given = Submission(answer=answer, sources=[], question=options.question)
     async with _second_opinion(options) as ask:
-        report = await report_on(given, ask, sources)
+        report = await report_on(given, ask, options.sources)
     if options.json:
         print_json(report)
     else:
@@ -77,29 +74,26 @@ async def _one(options: Namespace) -> int:
 
 async def _batch(options: Namespace) -> int:
     async with _second_opinion(options) as ask:
-        for number, line in read_lines(options.batch):
-            try:
-                print_json(await report_on(Submission.model_validate_json(line), ask))
-            except ValidationError as error:
-                print_json(_refusal(line, "INVALID_REQUEST", f"Line {number}: {explain(error)}"))
-            except YoujuError as fault:
-                if fault.code not in ("INVALID_REQUEST", "TOO_LARGE"):
-                    raise
-                print_json(_refusal(line, fault.code, f"Line {number}: {fault}"))
+        for line in read_objects(options.batch):
+            print_json(await _report_on_line(line, ask))
     return 0
 
 
-def _refusal(line: str, code: str, message: str) -> Report:
-    error: Notice = {"code": code, "message": message}
-    return {"id": id_in(line), "supported": False, "claims": [], "answer": "", "error": error}
-
-
-def _read(id: str, path: Path) -> Source:
+async def _report_on_line(line: JsonObject, ask: Ask | None) -> Report:
+    """A bad line gets a report with its error, and the batch goes on."""
+    code, why = "INVALID_REQUEST", line.error
     try:
-        passages = read_document(path, path.name).passages
-    except YoujuError as fault:
-        raise YoujuError(fault.code, *(f"{path}: {text}" for text in fault.message)) from None
-    return Source([replace(passage, id=id) for passage in passages])
+        if not line.error:
+            return await report_on(Submission.model_validate(line.fields), ask)
+    except ValidationError as error:
+        why = f"{line.where}: {explain(error)}"
+    except YoujuError as error:
+        if error.code not in ("INVALID_REQUEST", "TOO_LARGE"):
+            raise
+        code, why = error.code, f"{line.where}: {error}"
+    notice: Notice = {"code": code, "message": why[0].upper() + why[1:]}
+    id = identifier(line.fields.get("id"))
+    return {"id": id, "supported": False, "claims": [], "answer": "", "error": notice}
 
 
 @asynccontextmanager

@@ -78,7 +78,7 @@ def run(options: Namespace) -> int:
         raise ArgumentError(None, "--sheet must end in .xlsx; a CSV cell cannot be kept as text")
     # These load the framework, which `--help` should not wait for.
     from youju.evaluation import outputs
-    from youju.evaluation.cases import SAMPLE_CASES
+    from youju.evaluation.case_files import SAMPLE_CASES
     from youju.evaluation.comparison import read_baseline, with_baseline
     from youju.evaluation.evaluate import FOLDER, Plan, evaluate
     from youju.evaluation.terminal import draw
@@ -92,10 +92,10 @@ def run(options: Namespace) -> int:
         models = sorted(dict.fromkeys(chosen), key=lambda model: model != "simulated")
         real = [model for model in (app.settings.models.default, *models) if model != "simulated"]
         judge = options.judge or (real[-1] if real else "none")
-        columns = {"question": options.question_column, "answer": options.answer_column}
         plan = Plan(
             cases=options.cases or SAMPLE_CASES,
-            columns={field: header for field, header in columns.items() if header},
+            question_column=options.question_column,
+            answer_column=options.answer_column,
             template=template,
             models=models,
             judge=None if judge == "none" else judge,

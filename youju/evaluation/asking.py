@@ -17,7 +17,7 @@ from agent.runner import Runner
 from knowledge.errors import YoujuError
 from tools.store import Store, StoreSettings
 from youju.app import App
-from youju.evaluation.cases import Case
+from youju.evaluation.case import Case
 from youju.evaluation.judge import GIVE_UP_AFTER, Judge
 from youju.evaluation.report import Attempt
 from youju.evaluation.scoring import replied, score

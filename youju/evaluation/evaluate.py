@@ -15,7 +15,8 @@ from tools.tool import Rejected
 from youju.app import App
 from youju.evaluation import label_checks, tuning
 from youju.evaluation.asking import Journal, ask_all, scratch_runner
-from youju.evaluation.cases import SAMPLE_CASES, Case, read_cases
+from youju.evaluation.case import Case
+from youju.evaluation.case_files import SAMPLE_CASES, read_cases
 from youju.evaluation.comparison import compare
 from youju.evaluation.judge import Judge
 from youju.evaluation.report import Attempt, Label, Loss, Report, Row, Summary
@@ -29,7 +30,8 @@ FOLDER = "eval"  # in the data folder
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     cases: Path
-    columns: dict[str, str]  # the headers that the options name
+    question_column: str | None
+    answer_column: str | None
     template: Request  # all of a request but its question, history and model
     models: Sequence[Mode]
     judge: Mode | None
@@ -41,7 +43,9 @@ class Plan:
 
 
 async def evaluate(app: App, plan: Plan) -> Report:
-    cases, problems, headers = read_cases(plan.cases, app.settings.index.encodings, plan.columns)
+    cases, problems, headers = read_cases(
+        plan.cases, app.settings.index.encodings, plan.question_column, plan.answer_column
+    )
     cases = cases[: plan.limit]
     asked = [case for case in cases if case.labelled or case.mark or plan.unlabelled_too]
     if not asked:
@@ -86,9 +90,9 @@ async def evaluate(app: App, plan: Plan) -> Report:
     report = _report(plan, rows, summaries, len(cases), problems + amiss)
     if judge and (judge.judging.tokens or judge.judging.right or judge.judging.wrong):
         report.judging = judge.judging
-    if judge and judge.faults:
-        why = f"The judge gave no verdict on {len(judge.faults)} answers, which stay unsure."
-        report.problems.append(f"{why} {judge.faults[0]}")
+    if judge and judge.errors:
+        why = f"The judge gave no verdict on {len(judge.errors)} answers, which stay unsure."
+        report.problems.append(f"{why} {judge.errors[0]}")
     if to_tune:
         with progress("Tuning") as advance:
             points = tuning.measure(to_tune, view, request.budget, advance)
@@ -111,8 +115,8 @@ def _judge(runner: Runner, plan: Plan, problems: list[str]) -> Judge | None:
     request = plan.template
     try:
         model = runner.model(plan.judge, request.base_url, request.model_name)
-    except YoujuError as fault:
-        problems.append(f"No model could judge the unsure answers. {fault}")
+    except YoujuError as error:
+        problems.append(f"No model could judge the unsure answers. {error}")
         return None
     return Judge(model, f"{plan.judge}: {model.name}", request.timeout)
 

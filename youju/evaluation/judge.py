@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from agent.models.model import Model
 from agent.run import Meter
 from knowledge.errors import YoujuError
-from youju.evaluation.cases import Case
+from youju.evaluation.case import Case
 from youju.evaluation.report import Judging
 
 GIVE_UP_AFTER = 6  # requests in a row that fail
@@ -39,13 +39,13 @@ class Judge:
     def __init__(self, model: Model, name: str, seconds: float) -> None:
         self.model, self.seconds = model, seconds
         self.judging = Judging(model=name)
-        self.faults: list[str] = []
+        self.errors: list[str] = []
         self._failed_in_a_row = 0
 
     async def is_right(self, case: Case, answer: str) -> bool | None:
         """None leaves the row unsure."""
         if self._failed_in_a_row >= GIVE_UP_AFTER:
-            self.faults.append(self.faults[-1])
+            self.errors.append(self.errors[-1])
             return None
         history = [turn._asdict() for turn in case.history]
         asked = {"history": history} if history else {}
@@ -56,7 +56,7 @@ class Judge:
             verdict = _Reply.model_validate_json(reply[reply.find("{") : reply.rfind("}") + 1])
         except (YoujuError, ValidationError) as error:
             self._failed_in_a_row += 1
-            self.faults.append(
+            self.errors.append(
                 str(error) if isinstance(error, YoujuError) else "It was unreadable."
             )
             return None

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from knowledge.normalising import normalise
-from youju.evaluation.cases import Case
+from youju.evaluation.case import Case
 from youju.evaluation.matching import only_echoes, polarity
 
 

@@ -7,13 +7,13 @@ from xlsxwriter import Workbook
 
 from knowledge.errors import YoujuError
 from knowledge.language import Message, language_of
-from youju.evaluation.cases import cells
 from youju.evaluation.phrases import outcome
 from youju.evaluation.report import Report, Row
+from youju.question_files import cells
 
 CELL_CHARACTERS = 32_767
 
-# Each header is a name that `cases.columns` knows, but for the source and the score.
+# Each header is a name that `question_files.columns` knows, but for the source and the score.
 QUESTION = Message("question", "问题")
 MARK = Message("your mark", "人工判定")
 ANSWER = Message("answer", "答案")

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from agent.result import Status
 from knowledge.evidence.results import Turn
-from youju.evaluation.cases.case import Mark
+from youju.evaluation.case import Mark
 from youju.evaluation.verdicts import Verdict
 
 
@@ -43,7 +43,7 @@ class Cited(BaseModel):
 class Attempt(BaseModel):
     """One answer to one case."""
 
-    replied: bool  # false after an outage or a fault
+    replied: bool  # false after an outage or an error
     right: bool | None  # None if no label says; false if it is unsure
     lost: Loss | None
     doubt: Verdict | None = None  # why code could not tell, even where a model then did
@@ -185,7 +185,7 @@ MEASURES = {
     "tool_choice": Term("Tool choice", "Exactly the labelled tools"),
 }
 LOSSES = {
-    Loss.NO_REPLY: Term("No reply", "An outage or a fault; run the command again"),
+    Loss.NO_REPLY: Term("No reply", "An outage or an error; run the command again"),
     Loss.WRONG_TOOL: Term("Wrong tool", "Not the tools that the label expects"),
     Loss.NOT_RETRIEVED: Term("Not retrieved", "No hit holds the label; check it, or add synonyms"),
     Loss.CUT_BY_BUDGET: Term("Cut by the budget", "Found, but not shown to the model"),

@@ -2,7 +2,7 @@
 
 from agent.result import Result, Status
 from tools.search_docs import search_docs
-from youju.evaluation.cases import Case
+from youju.evaluation.case import Case
 from youju.evaluation.matching import polarity, share_quoted
 from youju.evaluation.report import Attempt, Cited, Loss
 from youju.evaluation.verdicts import Answer, Verdict, holds_label, label_tells, verdict
@@ -18,7 +18,7 @@ Scores = dict[str, float]
 
 
 def replied(result: Result) -> bool:
-    """What a content filter blocks, it will block again. Other faults may pass."""
+    """What a content filter blocks, it will block again. Other errors may pass."""
     filtered = bool(result["error"] and result["error"]["code"] == "CONTENT_FILTERED")
     return not result["fallback"] and (result["status"] != Status.FAILED or filtered)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from knowledge.errors import YoujuError
 from knowledge.evidence.settings import DEFAULT_BUDGET, DEFAULT_TOP_K
 from knowledge.view import View
-from youju.evaluation.cases import Case
+from youju.evaluation.case import Case
 from youju.evaluation.report import Tuning
 from youju.evaluation.summary import Z
 from youju.evaluation.verdicts import Answer, Verdict, verdict

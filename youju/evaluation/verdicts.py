@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from agent.result import Result, Status
 from knowledge.figures import Figure, contains
 from knowledge.sentences import CELL_SEPARATOR
-from youju.evaluation.cases import Case
+from youju.evaluation.case import Case
 from youju.evaluation.matching import (
     clauses_of,
     denies,

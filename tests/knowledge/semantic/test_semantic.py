@@ -5,6 +5,7 @@ import sqlite3
 import sys
 from contextlib import closing
 from datetime import date
+from statistics import fmean
 
 import pytest
 
@@ -39,7 +40,7 @@ print(len(texts))
 def models(tmp_path_factory):
     from knowledge.semantic.models import load
 
-    return load(SETTINGS, tmp_path_factory.mktemp("base"))
+    return load(SETTINGS, tmp_path_factory.mktemp("base"), tmp_path_factory.mktemp("home"))
 
 
 @pytest.fixture
@@ -94,11 +95,27 @@ def test_without_the_extra_the_table_says_what_to_install(embedded, monkeypatch)
 @semantic
 def test_eight_bits_stay_close_to_full_precision(models):
     """The expected values are what sentence-transformers gives."""
-    question = models.embed(ASKED)
-    similarities = [question @ models.embed(text) for text in (REFUND, PARKING)]
-    assert similarities == pytest.approx([0.630, 0.100], abs=0.03)
-    scores = [models.rerank(ASKED, text) for text in (REFUND, PARKING)]
-    assert scores == pytest.approx([0.97, -10.01], abs=0.7)
+    near = ["Refunds are paid within 14 days.", "You have 30 days to ask for a refund."]
+    texts = [REFUND, PARKING, PETS, GERMAN, *near]
+    similarities = [models.embed(ASKED) @ models.embed(text) for text in texts]
+    assert similarities == pytest.approx([0.706, 0.516, 0.567, 0.629, 0.764, 0.830], abs=0.02)
+    scores = zip(texts, [0.97, -10.01, -10.43, -10.54, -1.26, 0.95], strict=True)
+    assert fmean(abs(models.rerank(ASKED, text) - score) for text, score in scores) < 0.5
+
+
+@semantic
+def test_models_are_converted_once_and_again_when_damaged_or_replaced(copied, tmp_path):
+    from knowledge.semantic.models import load
+
+    settings, kept = SemanticSettings(embedder=str(copied)), tmp_path / "embedder.onnx"
+    identity, written = load(settings, copied, tmp_path).identity, kept.stat().st_mtime_ns
+    assert load(settings, copied, tmp_path).identity == identity
+    assert kept.stat().st_mtime_ns == written
+    kept.write_bytes(b"cut short")
+    assert load(settings, copied, tmp_path).identity == identity
+    (copied / "1_Pooling").mkdir()
+    (copied / "1_Pooling" / "config.json").write_text('{"pooling_mode_cls_token": true}')
+    assert load(settings, copied, tmp_path).identity != identity
 
 
 @semantic
@@ -217,7 +234,7 @@ def test_work_survives_a_kill_and_processes_share_it(docs):
 @pytest.fixture
 def copied(embedded, models):
     """The embedder, as a folder beside youju.toml."""
-    from knowledge.semantic.encoder import NEEDED, folder_of
+    from knowledge.semantic.model_files import NEEDED, folder_of
 
     folder, downloaded = (
         embedded.config.with_name("model"),

@@ -8,15 +8,16 @@ from xlsxwriter import Workbook
 
 from knowledge.errors import YoujuError
 from knowledge.evidence.results import Turn
-from youju.evaluation.cases import cells, read_cases
+from youju.evaluation.case_files import read_cases
 from youju.evaluation.label_checks import Names
+from youju.question_files import cells
 
 
 @pytest.fixture
 def read(tmp_path):
     def read(text, name="cases.csv", encoding="utf-8", **columns):
         (tmp_path / name).write_bytes(text.encode(encoding))
-        return read_cases(tmp_path / name, columns=columns)[:2]
+        return read_cases(tmp_path / name, **columns)[:2]
 
     return read
 

@@ -6,7 +6,7 @@ import pytest
 from knowledge.library import SAMPLES
 from knowledge.readers import read_rows
 from youju.app import App
-from youju.evaluation.cases import SAMPLE_CASES, read_cases
+from youju.evaluation.case_files import SAMPLE_CASES, read_cases
 from youju.evaluation.label_checks import checked
 from youju.evaluation.verdicts import Answer, holds_label, label_tells
 from youju.server.labels import save_case

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from agent.request import Request
 from agent.result import Status, failure
 from knowledge.errors import YoujuError
-from youju.evaluation.cases import Case
+from youju.evaluation.case import Case
 from youju.evaluation.comparison import sign_test
 from youju.evaluation.matching import says, share_quoted
 from youju.evaluation.scoring import score

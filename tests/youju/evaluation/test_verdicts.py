@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from youju.evaluation.cases import Case
+from youju.evaluation.case import Case
 from youju.evaluation.verdicts import Answer, Verdict, verdict
 
 REFUNDS = ["普通商品7天内可以退款。", "定制商品15天内可以换货。"]

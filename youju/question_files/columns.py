@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from knowledge.errors import YoujuError
 from knowledge.normalising import normalise
 
-Chosen = Mapping[str, str]  # the header of a field, where it is none of the names below
+# The fields to look for beyond the names below, each with its header if that is known.
+Columns = Mapping[str, str | None]
 
 # Where a file has several names for one field, the earlier is used: an exported log may hold the
 # label under `expected answer` and some product's reply under `answer`.
@@ -44,15 +44,16 @@ A_MACHINE = r"bot\b|gpt|\b(?:ai|llm|model|system|actual|generated)\b|机器|模�
 LONGEST_HEADER = 60
 
 
-def fields_of(headers: Sequence[str], chosen: Chosen) -> dict[str, list[int]]:
+def fields_of(headers: Sequence[str], chosen: Columns) -> dict[str, list[int]]:
     """The columns of each field. `answer 1` and `answer 2` are both the answer."""
-    taken = {_words(header): (field, -1) for field, header in chosen.items()}
+    taken = {_words(header): (field, -1) for field, header in chosen.items() if header}
     names = (taken.get(_words(header)) or _known(header) for header in headers)
-    best = dict.fromkeys(chosen, -1)
+    best = dict(taken.values())
     fields: dict[str, list[int]] = {}
     for (field, rank), at in sorted((name, at) for at, name in enumerate(names) if name):
         if best.setdefault(field, rank) == rank:
-            fields.setdefault(field, []).append(at)
+            columns = fields.setdefault(field, [])
+            columns.insert(0 if headers[at] == field else len(columns), at)  # `id` before `id2`
     return fields
 
 
@@ -67,28 +68,29 @@ def candidates(headers: Sequence[str], field: str) -> list[str]:
     return list(filter(_is_the_label, found)) or found
 
 
-def choose(headers: Sequence[str], given: Chosen, problems: list[str]) -> Chosen:
-    """The options' choice, and ours where a header only holds the word. Ours is never silent."""
-    chosen = dict(given)
-    for field in WORDS:
+def choose(headers: Sequence[str], given: Columns) -> tuple[Columns, list[str]]:
+    """The options' choice, and ours where a header only holds the word. Ours gets a note."""
+    chosen, notes = dict(given), []
+    for field, header in given.items():
         known = [headers[at] for at in fields_of(headers, chosen).get(field, ())]
         option = f"--{field}-column"
-        if field in given:
+        if header:
             if not known:
-                why = f"{option} is {given[field]!r}, but its headers are {listed(headers)}."
-                raise YoujuError("BAD_CASES", why)
+                raise ValueError(f"{option} is {header!r}, but its headers are {listed(headers)}.")
             continue
         found = [each for each in candidates(headers, field) if each not in chosen.values()]
         if known:  # only what is plainly the label goes before a plain `answer`
             plain = field == "answer" and not _is_the_label(known[0])
             found = [each for each in found if plain and _is_the_label(each)]
         if len(found) > 1:
-            why = f"any of {listed(found)} could hold the {field}. Name one with {option}."
-            raise YoujuError("BAD_CASES", why)
+            raise ValueError(
+                f"any of {listed(found)} could hold the {field}. Rename it to `{field}`, or "
+                f"give it to `youju eval` as {option}."
+            )
         if found:
             chosen[field] = found[0]
-            problems.append(f"{found[0]!r} was read as the {field}. {option} names another column.")
-    return chosen
+            notes.append(f"{found[0]!r} was read as the {field}. {option} names another column.")
+    return chosen, notes
 
 
 def listed(headers: Sequence[str]) -> str:

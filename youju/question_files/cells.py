@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from math import isnan
 
 from pydantic_core import from_json
 
@@ -29,8 +30,14 @@ SPEAKER = r"(?i)\s*(?:(user|q|用[户戶]|[问問])|assistant|a|助手|客服|�
 def text(value: object) -> str:
     if isinstance(value, list | dict):
         raise ValueError("must be text")
-    # A spreadsheet may show a line break as CR LF.
-    return "" if value is None else re.sub(r"\r\n?", "\n", str(value)).strip()
+    if value is None or (isinstance(value, float) and isnan(value)):  # as pandas has an empty cell
+        return ""
+    return re.sub(r"\r\n?", "\n", str(value)).strip()  # a spreadsheet's line break may be CR LF
+
+
+def identifier(value: object) -> str | int | None:
+    """An id to hand back as it came."""
+    return value if isinstance(value, str | int) and value != "" else None
 
 
 def items(values: Sequence[object], separator: str) -> tuple[str, ...]:

@@ -1,25 +1,22 @@
 """Reads a file of labelled cases: JSON lines, CSV or a workbook, as people save them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from agent.result import Status
 from knowledge.errors import YoujuError
-from youju.evaluation.cases import cells
-from youju.evaluation.cases.case import Case, Mark
-from youju.evaluation.cases.columns import Chosen, listed
-from youju.evaluation.cases.records import Record, read_table
-
-__all__ = ["SAMPLE_CASES", "Case", "read_cases"]
+from youju.evaluation.case import Case, Mark
+from youju.question_files import cells
+from youju.question_files.columns import listed
+from youju.question_files.json_objects import unreadable
+from youju.question_files.records import Record, read_records
 
 SAMPLE_CASES = Path(__file__).with_name("samples.jsonl")
 MAX_CASES = 100_000
-
-T = TypeVar("T")
 
 
 class CaseFile(NamedTuple):
@@ -29,16 +26,18 @@ class CaseFile(NamedTuple):
 
 
 def read_cases(
-    path: Path, encodings: Sequence[str] = (), columns: Chosen | None = None
+    path: Path,
+    encodings: Sequence[str] = (),
+    question: str | None = None,
+    answer: str | None = None,
 ) -> CaseFile:
-    """`columns` names the header of the `question` or of the `answer`."""
-    problems: list[str] = []
+    """`question` and `answer` are the headers of those columns, where a user has named them."""
+    columns = {"question": question, "answer": answer}
+    headers, records, problems = read_records(path, columns, encodings)
     try:
-        headers, records = read_table(path, encodings, columns or {}, problems)
         cases = list(islice(_cases(records, problems), MAX_CASES + 1))
-    except (YoujuError, OSError) as error:
-        why = error.strerror if isinstance(error, OSError) else error
-        raise YoujuError("BAD_CASES", f"Cannot read {path}: {why}") from None
+    except ValueError as error:
+        raise unreadable(path, error) from None
     if len(cases) > MAX_CASES:
         raise YoujuError("BAD_CASES", f"{path} has more than {MAX_CASES:,} cases. Split it.")
     if not cases:
@@ -53,6 +52,8 @@ def read_cases(
 
 def _cases(records: list[Record], problems: list[str]) -> Iterator[Case]:
     for record in records:
+        if record.error:
+            raise ValueError(f"{record.error}. Cases must be CSV, XLSX or JSON lines.")
         case = _case(record, problems)
         if case.question:
             yield case
@@ -61,22 +62,13 @@ def _cases(records: list[Record], problems: list[str]) -> Iterator[Case]:
 
 
 def _case(record: Record, problems: list[str]) -> Case:
-    def read(field: str, parse: Callable[[list[object]], T]) -> T:
-        try:
-            return parse(record.values.get(field, [None]))
-        except ValueError as error:
-            name = field.replace("_", " ")
-            raise YoujuError("BAD_CASES", f"{record.where}, {name}: {error}") from None
-
-    def one(field: str, parse: Callable[[object], T]) -> T:
-        return read(field, lambda values: parse(values[0]))
-
     def many(field: str, separator: str) -> tuple[str, ...]:
-        return read(field, lambda values: cells.items(values, separator))
+        return record.read_all(field, lambda values: cells.items(values, separator))
 
     def some(field: str, separator: str) -> tuple[str, ...]:
         return tuple(item for item in many(field, separator) if not cells.is_none(item))
 
+    one = record.read
     answers = many("answer", cells.ANSWERS)
     status = one("expected_status", cells.status) or _status(one("status", cells.text), problems)
     if any(map(cells.is_refusal, answers)) or one("answerable", cells.yes_or_no) is False:
