@@ -24,13 +24,17 @@ _IN_A_PROCESS = """
 from knowledge.semantic.settings import SemanticSettings
 settings = settings.model_copy(update={"semantic": SemanticSettings(threads=1)})
 library = Library(Path(sys.argv[1]), Path(sys.argv[2]), settings)
-real, texts = library._semantic.models, []
-def embed(text):
-    texts.append(text)
-    if len(texts) == DIES_AT:
-        os._exit(9)
-    return real.embed(text)
-library._semantic.models = real._replace(embed=embed)
+from knowledge.semantic import models, search
+texts = []
+def load(*given):
+    real = models.load(*given)
+    def embed(text):
+        texts.append(text)
+        if len(texts) == DIES_AT:
+            os._exit(9)
+        return real.embed(text)
+    return real._replace(embed=embed)
+search.load = load
 library.sync()
 print(len(texts))
 """
