@@ -21,8 +21,9 @@ import psutil
 
 from agent.request import Request
 from tools.store import Store, StoreSettings
-from youju.server import tokens, usage
-from youju.server.conversations import DAY, Conversations
+from youju.server.auth import tokens
+from youju.server.records import usage
+from youju.server.records.conversations import DAY, Conversations
 
 TURNS, LONG_CONVERSATION = 10_000, 2_000
 RUNS, MARKS, DOCUMENTS, GAPS = 1_000_000, 50_000, 10_000, 5_000

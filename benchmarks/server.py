@@ -28,7 +28,7 @@ from agent.simulator.scripting import Proposal
 from stand_ins.model import response, write_az
 from tools.store import Store, StoreSettings
 from tools.store.preferences import remember
-from youju.server import tokens
+from youju.server.auth import tokens
 
 USERS = [f"user{number}" for number in range(32)]
 WAITING = 200

@@ -3,8 +3,11 @@
 from argparse import Namespace
 from functools import cached_property
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, Self
 
+from knowledge.errors import YoujuError
+from knowledge.folder import settled_stamp, stamp_at
 from knowledge.library import SAMPLES, Library, SyncReport
 from knowledge.sync import SyncOptions
 from tools.store import Store
@@ -22,6 +25,8 @@ class App:
         self.data_dir = data_dir
         self.config = config
         self.settings = load_settings(config)
+        self._reloading = Lock()
+        self._config_stamp = 0  # no file's, since it may have changed while it was being read
         self.store = Store(data_dir, self.settings.store)
         storage = LibraryStorage(self.store)
         self.library = Library(knowledge, data_dir, self.settings, config, storage)
@@ -37,6 +42,32 @@ class App:
         with quick_imports():  # the framework is loaded only by commands that run it
             from agent.runner import Runner
         return Runner(self.settings, self.library, self.store, self.data_dir / "logs")
+
+    def reload_settings(self) -> None:
+        """So that a change of groups holds at once in a long-running process. It blocks.
+
+        While the file is broken it raises, rather than go on under the old groups.
+        """
+        config = self.config
+        if config is None and DEFAULT_CONFIG.exists():  # its rules may close what is open now
+            raise YoujuError(
+                "BAD_CONFIG",
+                f"{DEFAULT_CONFIG} has appeared since youju started. Start it again.",
+                f"youju 启动后出现了 {DEFAULT_CONFIG}，请重新启动。",
+            )
+        with self._reloading:
+            if config is None or stamp_at(config) == self._config_stamp:
+                return
+            stamp = settled_stamp(config)
+            try:
+                self.settings = self.runner.settings = load_settings(config)
+            except YoujuError as error:  # its message may name other users and closed folders
+                raise YoujuError(
+                    error.code,
+                    f"{config.name} is missing or not valid. `youju doctor` says why.",
+                    f"{config.name} 不存在或有误。运行 `youju doctor` 可查看原因。",
+                ) from None
+            self._config_stamp = stamp or 0
 
     def sync(self, orders: SyncOptions | None = None) -> SyncReport:
         with progress("Indexing") as advance:

@@ -12,10 +12,9 @@ from agent.result import Result, failure
 from knowledge.errors import YoujuError
 from knowledge.workers import worker_count
 from youju.app import App
-from youju.approving import with_commands
+from youju.approval_hint import with_commands
+from youju.arguments import request_from
 from youju.batch import Case
-from youju.options import request_from
-from youju.refresh import Refresher
 
 WORTH_SHARING = 64  # questions; fewer are answered sooner than a worker starts
 CHUNK = 4  # questions that a process takes at once
@@ -37,12 +36,12 @@ def answers(app: App, options: Namespace, cases: Sequence[Case]) -> Generator[Re
 class _Answerer:
     def __init__(self, app: App, options: Namespace) -> None:
         self._app, self._runner, self._options = app, app.runner, options
-        self._loop, self._refresher = asyncio.Runner(), Refresher(app)
+        self._loop = asyncio.Runner()
 
     def answer(self, case: Case) -> Result:
         request = replace(request_from(self._options, case.question), history=case.history)
         try:
-            self._refresher.refresh()
+            self._app.reload_settings()
             if case.error:
                 raise case.error
             result = with_commands(self._loop.run(self._runner.ask(request)), self._app, request)

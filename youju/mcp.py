@@ -21,7 +21,6 @@ from tools.search_docs import search_docs
 from tools.tool import Rejected, ToolError, envelope
 from youju.app import App
 from youju.checking import Submission, report_on
-from youju.refresh import Refresher
 from youju.server.schemas import Question, for_clients
 
 MANY_PASSAGES = 20_000
@@ -42,9 +41,9 @@ CHECK = (
 )
 
 
-class Offer:
+class McpServer:
     def __init__(self, app: App, terms: Request) -> None:
-        self._app, self._refresher = app, Refresher(app)
+        self._app = app
         self._next_sync = 0.0
         self._terms = replace(terms, read_only=True, only_tools=frozenset([search_docs.name]))
 
@@ -81,13 +80,12 @@ class Offer:
             return await self._through_gate(call.name, arguments)
         except ValidationError as error:
             return _failure(Rejected("INVALID_ARGUMENTS", f"Wrong arguments. {explain(error)}"))
-        except (
-            YoujuError
-        ) as fault:  # a model may read it, and its user may not see every file's name
-            return _failure(ToolError(fault.code, *without_paths(fault).message))
+        except YoujuError as error:
+            # A model may read it, and its user may not see every file's name.
+            return _failure(ToolError(error.code, *without_paths(error).message))
 
     def _catch_up(self) -> None:
-        self._refresher.refresh()
+        self._app.reload_settings()
         if time.monotonic() >= self._next_sync:
             report = self._app.library.sync()
             # On a huge folder, a walk for each call would cost far more than the answers. A file
@@ -121,9 +119,9 @@ def _tool(name: str, description: str, arguments: type[Strict]) -> types.Tool:
     )
 
 
-def _failure(fault: YoujuError) -> types.CallToolResult:
+def _failure(error: YoujuError) -> types.CallToolResult:
     """A search that finds nothing has worked."""
-    return _reply(json.loads(envelope(None, fault)), failed=fault.code != "NOT_FOUND")
+    return _reply(json.loads(envelope(None, error)), failed=error.code != "NOT_FOUND")
 
 
 def _reply(value: Mapping[str, Any], failed: bool) -> types.CallToolResult:

@@ -14,7 +14,7 @@ from knowledge.language import language_of
 from knowledge.view import View
 from tools.store.tickets import handed_off
 from tools.tool import Data, Rejected
-from youju import options as shared
+from youju import arguments
 from youju.app import App
 from youju.terminal import BOLD, draw, plain, print_json, styled
 
@@ -31,8 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("id", nargs="?", help="the approval to show, approve or deny")
     add("--all", action="store_true", help="also list those that are decided or expired")
     add("--json", action="store_true", help="print JSON")
-    shared.add_user(parser, as_of=False)
-    shared.add_places(parser)
+    arguments.add_user(parser, as_of=False)
+    arguments.add_places(parser)
 
 
 def run(options: Namespace) -> int:
@@ -42,11 +42,11 @@ def run(options: Namespace) -> int:
         options.knowledge = options.knowledge or _documents_behind(options)
         with App.from_options(options) as app:
             return _act(app, options)
-    except YoujuError as fault:
-        if not isinstance(fault, Rejected) and fault.code != "NOT_FOUND":
+    except YoujuError as error:
+        if not isinstance(error, Rejected) and error.code != "NOT_FOUND":
             raise
-        error = {"code": fault.code, "message": str(fault)}
-        _print(options, {"status": "REJECTED", "error": error}, [str(fault)])
+        notice = {"code": error.code, "message": str(error)}
+        _print(options, {"status": "REJECTED", "error": notice}, [str(error)])
         return REFUSED
 
 

@@ -10,9 +10,9 @@ from agent.result import Notice, Result, Status, failure, without_run
 from knowledge.errors import YoujuError
 from knowledge.language import Message, language_of
 from tools.store.preferences import remember
-from youju import options as shared
+from youju import arguments
 from youju.app import App
-from youju.approving import with_commands
+from youju.approval_hint import with_commands
 from youju.batch import read_batch
 from youju.batch_answers import answers
 from youju.erasing import erase
@@ -45,27 +45,32 @@ NO_MEMORY = Message(
 def add_question(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("question", nargs="?", help="without one, a sample question that fits the stage")
-    add("--batch", type=shared.path, metavar="FILE", help="JSON lines in, one result line for each")
+    add(
+        "--batch",
+        type=arguments.path,
+        metavar="FILE",
+        help="JSON lines in, one result line for each",
+    )
     add("--json", action="store_true", help="print the result as one JSON object")
     add(
         "--request-id",
-        type=shared.name,
+        type=arguments.name,
         metavar="ID",
         help="the key that makes a write happen once",
     )
     add("--approve", action="store_true", help="consent to one write, on the simulator only")
-    shared.add_user(parser)
-    shared.add_places(parser)
-    shared.add_limits(parser)
+    arguments.add_user(parser)
+    arguments.add_places(parser)
+    arguments.add_limits(parser)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_question(parser)
-    shared.add_agent(parser)
+    arguments.add_agent(parser)
     parser.set_defaults(stage=None)
     add = parser.add_argument_group("memory").add_argument
     add("--remember", metavar="TEXT", help="keep a preference, such as 简洁回答")
-    add("--remember-until", type=shared.day, metavar="DATE", help="the preference's last day")
+    add("--remember-until", type=arguments.day, metavar="DATE", help="the preference's last day")
     add("--forget", action="store_true", help="erase all of this user's data")
 
 
@@ -82,7 +87,7 @@ def run(options: Namespace) -> int:
 async def _one(options: Namespace) -> int:
     only_forgets = options.forget and options.question is None
     is_sample = options.question is None and not only_forgets
-    request = shared.request_from(
+    request = arguments.request_from(
         options, _sample(options) if is_sample else options.question or ""
     )
     language = language_of(request.question)
@@ -122,7 +127,7 @@ def _sample(options: Namespace) -> str:
 def _batch(options: Namespace) -> int:
     cases = read_batch(options.batch)
     with App.from_options(options) as app, progress("Answering") as advance:
-        terms = shared.request_from(options, "")
+        terms = arguments.request_from(options, "")
         _prepare(app, options, terms)
         _sync(app, terms)
         with closing(answers(app, options, cases)) as results:

@@ -11,21 +11,21 @@ from knowledge.errors import YoujuError
 from tools.store import Store, StoreSettings
 from tools.store.backup import backup, restore
 from tools.store.copy import copy_store
-from youju import options as shared
+from youju import arguments
 from youju.app import App
 from youju.terminal import plain
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
-    add("file", nargs="?", type=shared.path, help="where to save (default: a dated file here)")
-    add("--restore", type=shared.path, metavar="FILE", help="fill an empty store from a backup")
+    add("file", nargs="?", type=arguments.path, help="where to save (default: a dated file here)")
+    add("--restore", type=arguments.path, metavar="FILE", help="fill an empty store from a backup")
     add(
         "--to-postgres",
         action="store_true",
         help="copy the data folder's SQLite store to the PostgreSQL store of the settings",
     )
-    shared.add_places(parser, knowledge=False)
+    arguments.add_places(parser, knowledge=False)
 
 
 def run(options: Namespace) -> int:

@@ -14,10 +14,9 @@ from agent.result import Result, failure
 from knowledge.errors import YoujuError
 from knowledge.evidence.results import Turn
 from knowledge.language import language_of
-from youju import options as shared
+from youju import arguments
 from youju.app import App
-from youju.approving import with_commands
-from youju.refresh import Refresher
+from youju.approval_hint import with_commands
 from youju.terminal import draw, print_json
 
 TURNS_KEPT = 20
@@ -26,22 +25,21 @@ GOODBYES = ("exit", "quit", "/exit", "/quit", "退出")
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print each result as one JSON line")
-    shared.add_user(parser)
-    shared.add_places(parser)
-    shared.add_limits(parser)
-    shared.add_agent(parser)
+    arguments.add_user(parser)
+    arguments.add_places(parser)
+    arguments.add_limits(parser)
+    arguments.add_agent(parser)
 
 
 def run(options: Namespace) -> int:
     history: deque[Turn] = deque(maxlen=TURNS_KEPT)
     with App.from_options(options) as app, asyncio.Runner() as loop:
-        refresher = Refresher(app)
         for question in _questions():
             if question == "/new":
                 history.clear()
                 continue
-            request = replace(shared.request_from(options, question), history=tuple(history))
-            result = loop.run(_turn(app, refresher, request))
+            request = replace(arguments.request_from(options, question), history=tuple(history))
+            result = loop.run(_turn(app, request))
             if result["error"] is None:
                 history += [Turn("user", question), Turn("assistant", result["answer"])]
             if options.json:
@@ -53,9 +51,9 @@ def run(options: Namespace) -> int:
     return 0
 
 
-async def _turn(app: App, refresher: Refresher, request: Request) -> Result:
+async def _turn(app: App, request: Request) -> Result:
     try:
-        refresher.refresh()
+        app.reload_settings()
         if request.stage >= DOCUMENTS_STAGE:
             app.sync()
     except YoujuError as error:

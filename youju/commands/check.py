@@ -16,7 +16,7 @@ from agent.run import Meter
 from knowledge.errors import YoujuError
 from knowledge.language import Language, Message, language_of
 from knowledge.validation import explain
-from youju import options as shared
+from youju import arguments
 from youju.checking import Report, Submission, report_on
 from youju.question_files.cells import identifier
 from youju.question_files.json_objects import JsonObject, read_objects, read_text
@@ -36,22 +36,22 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "sources",
         nargs="*",
-        type=shared.path,
+        type=arguments.path,
         metavar="FILE",
         help="its sources: [2] is the second",
     )
     add("--question", default="", help="what was asked")
     add("--json", action="store_true", help="print one JSON object")
-    add("--batch", type=shared.path, metavar="FILE", help="JSON lines of id, answer and sources")
+    add("--batch", type=arguments.path, metavar="FILE", help="JSON lines of id, answer and sources")
     add(
         "--timeout",
-        type=shared.seconds,
+        type=arguments.seconds,
         default=DEFAULT_SECONDS,
         metavar="SECONDS",
         help="for each second opinion, which --model asks for (default: %(default)g)",
     )
-    shared.add_model(parser)
-    shared.add_places(parser, knowledge=False)
+    arguments.add_model(parser)
+    arguments.add_places(parser, knowledge=False)
 
 
 def run(options: Namespace) -> int:

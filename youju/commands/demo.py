@@ -8,10 +8,9 @@ from pathlib import Path
 from agent.request import Request
 from agent.result import Result
 from knowledge.language import language_of
-from youju import demo
-from youju import options as shared
+from youju import arguments, demo
 from youju.app import App
-from youju.approving import with_commands
+from youju.approval_hint import with_commands
 from youju.commands.ask import exit_code
 from youju.demo.api import serving
 from youju.terminal import draw, plain, print_json
@@ -25,10 +24,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("question", nargs="?", default=QUESTION, help="default: %(default)s")
     add("--json", action="store_true", help="print the result as one JSON object")
     add("--approve", action="store_true", help="consent to one write, on the simulator only")
-    shared.add_user(parser, as_of=False)
-    shared.add_places(parser, knowledge=False)
-    shared.add_limits(parser)
-    shared.add_agent(parser)
+    arguments.add_user(parser, as_of=False)
+    arguments.add_places(parser, knowledge=False)
+    arguments.add_limits(parser)
+    arguments.add_agent(parser)
     parser.set_defaults(profile="briefing", knowledge=GUIDE)
 
 
@@ -36,7 +35,7 @@ def run(options: Namespace) -> int:
     with serving() as operation, App.from_options(options) as app:
         app.sync()
         app.runner.settings = app.settings.model_copy(update={"operations": [operation]})
-        result = asyncio.run(_ask(app, shared.request_from(options, options.question)))
+        result = asyncio.run(_ask(app, arguments.request_from(options, options.question)))
     if options.json:
         print_json(result)
     else:

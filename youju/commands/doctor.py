@@ -6,7 +6,7 @@ from contextlib import aclosing
 
 from agent.request import MODES, Mode
 from knowledge.errors import YoujuError
-from youju import options as shared
+from youju import arguments
 from youju.app import App
 from youju.holds import describe_holds
 from youju.terminal import RED, YELLOW, plain, styled
@@ -22,16 +22,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--model-name", metavar="NAME", help="for --model openai")
     add(
         "--timeout",
-        type=shared.seconds,
+        type=arguments.seconds,
         default=LIVE_SECONDS,
         metavar="SECONDS",
         help="for all the requests of --live (default: %(default)g)",
     )
-    shared.add_places(parser)
+    arguments.add_places(parser)
 
 
 def run(options: Namespace) -> int:
-    """Each step needs those before it, so the first fault ends them."""
+    """Each step needs those before it, so the first error ends them."""
     try:
         with App.from_options(options) as app:
             _check_offline(app, options)
@@ -56,12 +56,12 @@ def _check_offline(app: App, options: Namespace) -> None:
 
 def _mode(app: App, options: Namespace) -> Mode:
     """The model that `youju ask` would use or, if that is none, the one that cloud.py would."""
-    mode = app.settings.mode_of(shared.request_from(options, ""))
+    mode = app.settings.mode_of(arguments.request_from(options, ""))
     return options.model or ("foundry" if mode == "simulated" else mode)
 
 
 async def _check_model(app: App, mode: Mode, options: Namespace) -> None:
-    from youju.rehearsal import rehearse  # it loads the framework, which `--help` should not
+    from youju.live_check import try_model  # it loads the framework, which `--help` should not
 
     async with aclosing(app.runner) as runner:
         model = runner.model(mode, options.base_url, options.model_name)
@@ -70,7 +70,7 @@ async def _check_model(app: App, mode: Mode, options: Namespace) -> None:
         if not options.live:
             print("Add --live to try the model itself, with four small requests.")
             return
-        for note in await rehearse(runner, mode, model, options.timeout, _passed):
+        for note in await try_model(runner, mode, model, options.timeout, _passed):
             _note(note)
 
 

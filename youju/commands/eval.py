@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from agent.request import LAST_STAGE, MODES, PROFILES, Mode
 from knowledge.errors import YoujuError
-from youju import options as shared
+from youju import arguments
 from youju.app import App
 from youju.terminal import plain, print_json
 
@@ -21,23 +21,23 @@ MOST = 64  # samples, or questions at a time
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("cases", nargs="?", type=shared.path, metavar="CASES")
+    parser.add_argument("cases", nargs="?", type=arguments.path, metavar="CASES")
     parser.add_argument("--limit", type=_positive, metavar="N", help="only the first N rows")
     for field in ("question", "answer"):
         parser.add_argument(f"--{field}-column", metavar="HEADER", help="if its name does not say")
-    shared.add_user(parser)
+    arguments.add_user(parser)
 
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="print the report as one JSON object")
     add(
         "--html",
         "--report",
-        type=shared.path,
+        type=arguments.path,
         metavar="FILE",
         help="the HTML report (default, without --json: eval/report.html in the data folder)",
     )
-    add("--sheet", type=shared.path, metavar="FILE", help="a new .xlsx file of answers to mark")
-    add("--baseline", type=shared.path, metavar="FILE", help="an earlier --json to compare with")
+    add("--sheet", type=arguments.path, metavar="FILE", help="a new .xlsx file of answers to mark")
+    add("--baseline", type=arguments.path, metavar="FILE", help="an earlier --json to compare with")
     add("--min-accuracy", type=_share, metavar="SHARE", help="exit with 1 below this, such as 0.8")
     add("--tune", action="store_true", help="fit the refusal threshold to these labels")
 
@@ -67,8 +67,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--concurrency", type=_few, default=4, metavar="N", help="questions at a time (default: 4)")
     add("--profile", choices=PROFILES, default="default", help="the job, with its own tools")
     add("--stage", type=int, choices=range(1, LAST_STAGE + 1), help="as for `youju ask`")
-    shared.add_places(parser)
-    shared.add_limits(parser)
+    arguments.add_places(parser)
+    arguments.add_limits(parser)
 
 
 def run(options: Namespace) -> int:
@@ -87,7 +87,7 @@ def run(options: Namespace) -> int:
         html = options.html or (None if options.json else app.data_dir / FOLDER / "report.html")
         outputs.check(app, html, options.sheet)
         baseline = options.baseline and read_baseline(options.baseline)
-        template = shared.request_from(options, "")
+        template = arguments.request_from(options, "")
         chosen = options.models or [app.settings.mode_of(template)]
         models = sorted(dict.fromkeys(chosen), key=lambda model: model != "simulated")
         real = [model for model in (app.settings.models.default, *models) if model != "simulated"]

@@ -2,15 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 
-from youju import options as shared
+from youju import arguments
 from youju.app import App
-from youju.server.labels import cases
+from youju.server.records.marks import cases
 from youju.terminal import print_json
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--user", type=shared.name, metavar="NAME", help="default: everyone's")
-    shared.add_places(parser, knowledge=False)
+    parser.add_argument("--user", type=arguments.name, metavar="NAME", help="default: everyone's")
+    arguments.add_places(parser, knowledge=False)
 
 
 def run(options: Namespace) -> int:

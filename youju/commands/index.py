@@ -12,7 +12,7 @@ from knowledge.errors import YoujuError
 from knowledge.folder import real
 from knowledge.library import SyncReport
 from knowledge.sync import SyncOptions
-from youju import options as shared
+from youju import arguments
 from youju.app import App
 from youju.holds import describe_holds, opening_command, warnings_of
 from youju.terminal import YELLOW, plain, print_json, styled
@@ -27,12 +27,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--open",
         action="append",
         default=[],
-        type=shared.path,
+        type=arguments.path,
         metavar="PATH",
         help="stop holding a file or folder closed; rules and front matter still apply",
     )
     add("--allow-empty", action="store_true", help="accept that all documents were removed")
-    shared.add_places(parser)
+    arguments.add_places(parser)
 
 
 def run(options: Namespace) -> int:

@@ -1,26 +1,26 @@
-"""Offer `ask`, `search_docs` and `check_answer` over MCP, read-only, as one user."""
+"""McpServer `ask`, `search_docs` and `check_answer` over MCP, read-only, as one user."""
 
 import asyncio
 from argparse import ArgumentParser, Namespace
 
 from agent.request import MODES
 from knowledge.errors import needs_extra
-from youju import options as shared
+from youju import arguments
 from youju.app import App
 from youju.process import quick_imports
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--model", choices=MODES, help="what answers `ask`")
-    shared.add_user(parser)
-    shared.add_places(parser)
-    shared.add_limits(parser)
+    arguments.add_user(parser)
+    arguments.add_places(parser)
+    arguments.add_limits(parser)
 
 
 def run(options: Namespace) -> int:
     with needs_extra("server"), quick_imports():
-        from youju.mcp import Offer
+        from youju.mcp import McpServer
 
     with App.from_options(options) as app:
-        asyncio.run(Offer(app, shared.request_from(options, "")).serve())
+        asyncio.run(McpServer(app, arguments.request_from(options, "")).serve())
     return 0

@@ -11,7 +11,7 @@ from dataclasses import replace
 from agent.records.recordings import COMPARED, CUT, Recording, recorded, request_in, summary
 from agent.request import PROFILES, Request
 from tools.tool import Data, Rejected
-from youju import options as shared
+from youju import arguments
 from youju.app import App
 from youju.stored_calls import read_stored_calls
 from youju.terminal import BOLD, plain, print_json, styled
@@ -24,12 +24,12 @@ NOT_REPEATED = "A write is never repeated in a replay."
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", nargs="?", type=shared.path, help='stored calls, each {"input": "<text>"}')
+    add("file", nargs="?", type=arguments.path, help='stored calls, each {"input": "<text>"}')
     add("--profile", choices=PROFILES, default="default", help="the job, for stored calls")
     add("--json", action="store_true", help="print one JSON object for each run")
-    shared.add_user(parser, as_of=False)
-    shared.add_places(parser)
-    shared.add_model(parser)
+    arguments.add_user(parser, as_of=False)
+    arguments.add_places(parser)
+    arguments.add_model(parser)
 
 
 def run(options: Namespace) -> int:
@@ -50,7 +50,8 @@ def run(options: Namespace) -> int:
             ]
         else:
             runs = [
-                (shared.request_from(options, text), {"id": n}) for n, text in enumerate(stored, 1)
+                (arguments.request_from(options, text), {"id": n})
+                for n, text in enumerate(stored, 1)
             ]
         changed = asyncio.run(_replay_all(app, options, runs))
     if not options.json:

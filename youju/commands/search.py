@@ -8,7 +8,7 @@ from agent.result import candidate
 from knowledge.evidence.matched_terms import matched_terms
 from knowledge.evidence.settings import DEFAULT_BUDGET, DEFAULT_TOP_K, MAX_TOP_K
 from knowledge.language import Message, language_of
-from youju import options as shared
+from youju import arguments
 from youju.app import App
 from youju.terminal import BOLD, DIM, plain, print_json, styled, where
 
@@ -33,14 +33,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"how many passages, up to {MAX_TOP_K} (default: %(default)s)",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    shared.add_user(parser)
-    shared.add_places(parser)
+    arguments.add_user(parser)
+    arguments.add_places(parser)
 
 
 def run(options: Namespace) -> int:
     query = " ".join(options.words)
     language = language_of(query)
-    shared.request_from(options, query).check()
+    arguments.request_from(options, query).check()
     with App.from_options(options) as app:
         app.sync()
         view = app.library.view(app.settings.groups_of(options.user), options.as_of or date.today())

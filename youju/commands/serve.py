@@ -4,7 +4,7 @@ import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from knowledge.errors import needs_extra
-from youju import options as shared
+from youju import arguments
 from youju.process import quick_imports
 
 LAST_PORT = 65535
@@ -14,7 +14,12 @@ MAX_WORKERS = 64 if os.name == "posix" else 1  # Windows cannot hand a socket do
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--port", type=_port, default=8000, metavar="N", help="default: 8000; 0 picks a free one")
-    add("--host", type=shared.name, default="127.0.0.1", help="the address (default: %(default)s)")
+    add(
+        "--host",
+        type=arguments.name,
+        default="127.0.0.1",
+        help="the address (default: %(default)s)",
+    )
     add(
         "--workers",
         type=int,
@@ -24,24 +29,24 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add(
         "--output-dir",
-        type=shared.path,
+        type=arguments.path,
         metavar="DIR",
         help="where write_file may write, in a folder for each user",
     )
-    shared.add_model(parser)
-    shared.add_places(parser)
-    shared.add_limits(parser)
+    arguments.add_model(parser)
+    arguments.add_places(parser)
+    arguments.add_limits(parser)
 
 
 def run(options: Namespace) -> int:
     with needs_extra("server"), quick_imports():
-        from youju.server.listening import serve
+        from youju.server.main import serve
 
     serve(options)
     return 0
 
 
 def _port(text: str) -> int:
-    if shared.count(text) > LAST_PORT:
+    if arguments.count(text) > LAST_PORT:
         raise ArgumentTypeError(f"must be at most {LAST_PORT}")
     return int(text)

@@ -6,9 +6,9 @@ from datetime import datetime
 
 from knowledge.errors import YoujuError
 from tools.store import Store
-from youju import options as shared
+from youju import arguments
 from youju.app import App
-from youju.server import tokens
+from youju.server.auth import tokens
 from youju.terminal import plain, print_json
 
 MAX_DAYS = 3650
@@ -16,15 +16,21 @@ MAX_DAYS = 3650
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("user", nargs="?", type=shared.name, metavar="USER", help="print a new token for this user")
-    add("--label", type=shared.name, metavar="TEXT", help="what it is for, to show in the list")
+    add(
+        "user",
+        nargs="?",
+        type=arguments.name,
+        metavar="USER",
+        help="print a new token for this user",
+    )
+    add("--label", type=arguments.name, metavar="TEXT", help="what it is for, to show in the list")
     add("--days", type=_days, metavar="N", help="how long it lasts (default: until revoked)")
     instead = parser.add_mutually_exclusive_group().add_argument
     instead("--list", action="store_true", help="list all tokens, or those of USER")
     instead("--revoke", metavar="ID", help="revoke one token, named by its id or by itself")
     instead("--revoke-all", action="store_true", help="revoke all tokens of USER")
     add("--json", action="store_true", help="with --list, print one JSON array")
-    shared.add_places(parser, knowledge=False)
+    arguments.add_places(parser, knowledge=False)
 
 
 def run(options: Namespace) -> int:

@@ -10,9 +10,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from agent.threads import in_thread
 from knowledge.errors import YoujuError
-from youju.server.caller import Caller, unknown_caller
+from youju.server.auth.caller import Caller, unknown_caller
 from youju.server.errors import respond
-from youju.server.limits import Allowance, body_limit, too_large
+from youju.server.limits import RateLimiter, body_limit, too_large
 from youju.server.service import Service
 from youju.server.telemetry import hide_address
 
@@ -27,7 +27,7 @@ POLICY = (
 
 class Admission:
     def __init__(self, app: ASGIApp, service: Service) -> None:
-        self._app, self._service, self._allowance = app, service, Allowance()
+        self._app, self._service, self._rate_limiter = app, service, RateLimiter()
         oidc = service.settings.oidc
         issuer = urlsplit(oidc.issuer) if oidc and oidc.client_id else None
         self._headers = {
@@ -58,7 +58,7 @@ class Admission:
                 if scope["path"].startswith(PRIVATE):
                     request.state.caller = caller = await self._identify(request)
                     limits = self._service.settings
-                    admitted.enter_context(self._allowance.request(caller.user, limits))
+                    admitted.enter_context(self._rate_limiter.request(caller.user, limits))
                 if int(request.headers.get("content-length", 0)) > limit:
                     answer = respond(request, too_large(limit))
             except YoujuError as error:

@@ -2,7 +2,7 @@
 
 from agent.result import Candidate, Result
 from knowledge.language import Language
-from youju.server.markup.inert import inert, literal
+from youju.server.markup.escaping import inert, literal
 from youju.terminal import CLOSEST, checks, opening, verdict, where
 
 RULE = "\n\n---\n\n"  # between an answer and what is said about it

@@ -1,4 +1,4 @@
-"""Every refusal and fault as `{"error": {"code", "message"}}`, which OpenAI's clients read too."""
+"""Every error as `{"error": {"code", "message"}}`, which OpenAI's clients read too."""
 
 from http import HTTPStatus
 
@@ -15,7 +15,7 @@ from knowledge.language import Language
 from youju.server.limits import TooMany, body_limit, too_large
 from youju.server.validation import explained
 
-PASSING = (
+TEMPORARY = (
     "STARTING",
     "STORE_BUSY",
     "STORE_UNAVAILABLE",
@@ -42,11 +42,11 @@ _CODES = {
     ),
     429: ("RATE_LIMITED",),
     499: ("CANCELLED",),
-    503: PASSING,
+    503: TEMPORARY,
 }
 _STATUSES = {code: status for status, codes in _CODES.items() for code in codes}
 
-INTERNAL = YoujuError("INTERNAL", "The server met an unexpected fault.", "服务器遇到意外错误。")
+INTERNAL = YoujuError("INTERNAL", "The server met an unexpected error.", "服务器遇到意外错误。")
 NOT_JSON = YoujuError(
     "INVALID_REQUEST",
     "Send JSON, with the header Content-Type: application/json.",
@@ -58,15 +58,15 @@ class Problem(TypedDict):
     error: Notice
 
 
-def respond(request: Request, fault: YoujuError, status: int | None = None) -> JSONResponse:
-    status = status or _STATUSES.get(fault.code, 500)
+def respond(request: Request, error: YoujuError, status: int | None = None) -> JSONResponse:
+    status = status or _STATUSES.get(error.code, 500)
     # A message may name a field, and JSON lets a name hold half of a surrogate pair.
-    message = fault.message.say(language_asked(request)).encode(errors="replace").decode()
-    response = JSONResponse({"error": {"code": fault.code, "message": message}}, status)
+    message = error.message.say(language_asked(request)).encode(errors="replace").decode()
+    response = JSONResponse({"error": {"code": error.code, "message": message}}, status)
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     elif status in (429, 503):
-        response.headers["Retry-After"] = str(fault.retry_after if type(fault) is TooMany else 1)
+        response.headers["Retry-After"] = str(error.retry_after if type(error) is TooMany else 1)
     return response
 
 
@@ -83,22 +83,22 @@ def not_found() -> YoujuError:
 
 def add_handlers(api: FastAPI) -> None:
     @api.exception_handler(YoujuError)
-    async def known(request: Request, fault: YoujuError) -> JSONResponse:
-        return respond(request, fault)
+    async def known(request: Request, error: YoujuError) -> JSONResponse:
+        return respond(request, error)
 
     @api.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:
-        fault = NOT_JSON if isinstance(error.body, bytes) else explained(error.errors())
-        return respond(request, fault)
+        is_json = not isinstance(error.body, bytes)
+        return respond(request, explained(error.errors()) if is_json else NOT_JSON)
 
     @api.exception_handler(HTTPException)
-    async def refused(request: Request, error: HTTPException) -> JSONResponse:
-        status = error.status_code
-        fault = YoujuError(HTTPStatus(status).name, error.detail)
+    async def refused(request: Request, raised: HTTPException) -> JSONResponse:
+        status = raised.status_code
+        error = YoujuError(HTTPStatus(status).name, raised.detail)
         if status == 413:
-            fault = too_large(body_limit(request.method, request.scope["path"]))
-        response = respond(request, fault, status)
-        response.headers.update(error.headers or {})
+            error = too_large(body_limit(request.method, request.scope["path"]))
+        response = respond(request, error, status)
+        response.headers.update(raised.headers or {})
         return response
 
     @api.exception_handler(ClientDisconnect)

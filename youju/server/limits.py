@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from knowledge import uploads
 from knowledge.errors import YoujuError
-from youju.server.settings import ServerSettings
+from youju.settings import ServerSettings
 
 MAX_BODY_BYTES = 2 * 1024 * 1024
 MAX_SAVED = 2_000  # marks, and gaps, of each user
@@ -43,7 +43,7 @@ class TooMany(YoujuError):
         self.retry_after = retry_after
 
 
-class Allowance:
+class RateLimiter:
     """Counts start afresh each minute, so memory grows only with that minute's users."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:

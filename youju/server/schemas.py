@@ -30,7 +30,7 @@ class Body(Strict):
     model_config = ConfigDict(defer_build=False)  # or FastAPI warns at the first request
 
 
-class Said(Body):
+class HistoryTurn(Body):
     role: Literal["user", "assistant"]
     content: str
 
@@ -38,7 +38,7 @@ class Said(Body):
 class Question(Body):
     # `Request.check` enforces these two limits, for every way in.
     question: str = Field(description=f"Up to {MAX_QUESTION_CHARACTERS:,} characters.")
-    history: list[Said] | None = Field(
+    history: list[HistoryTurn] | None = Field(
         default=None, description=f"Up to {MAX_HISTORY_TURNS:,} earlier turns, oldest first."
     )
 

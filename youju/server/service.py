@@ -12,14 +12,13 @@ from knowledge.evidence.results import Turn
 from knowledge.view import View
 from youju.app import App
 from youju.erasing import erase, own_folder
-from youju.refresh import Refresher
-from youju.server import tokens
-from youju.server.caller import LOCAL_USER, Caller, unknown_caller
-from youju.server.conversations import Conversations
-from youju.server.oidc import Issuer
-from youju.server.settings import ServerSettings
+from youju.server.auth import tokens
+from youju.server.auth.caller import LOCAL_USER, Caller, unknown_caller
+from youju.server.auth.oidc import Issuer
+from youju.server.records.conversations import Conversations
+from youju.server.records.usage import UsageCounter
 from youju.server.syncing import Syncer
-from youju.server.usage import Tally
+from youju.settings import ServerSettings
 
 PAGES_DRAWN_AT_ONCE = 2  # each takes a process
 
@@ -29,12 +28,12 @@ class Service:
         """`terms` holds the model, limits and output folder. No client can change these."""
         self.app, self.store, self.runner = app, app.store, app.runner
         self.syncer = Syncer(app.library, app.data_dir)
-        self.tally = Tally(app.store)
+        self.usage = UsageCounter(app.store)
         self.uploads = app.library.uploads
         self.drawing = asyncio.Semaphore(PAGES_DRAWN_AT_ONCE)
         oidc = app.settings.server.oidc
         self.issuer = Issuer(oidc) if oidc else None
-        self._terms, self._refresher = terms, Refresher(app)
+        self._terms = terms
         for profile in self.settings.profiles:  # a model that is not set up stops the start
             self.runner.model(self.mode(profile), terms.base_url, terms.model_name)
 
@@ -50,7 +49,7 @@ class Service:
             caller = self.issuer.identify(token)
         else:
             raise unknown_caller()
-        self._refresher.refresh()
+        self.app.reload_settings()
         return caller
 
     def groups(self, caller: Caller) -> frozenset[str]:

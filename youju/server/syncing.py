@@ -28,7 +28,7 @@ class _Stopping(Exception):
 class Syncer:
     def __init__(self, library: Library, data_dir: Path) -> None:
         self.synced = Event()  # at least once
-        self.fault: YoujuError | None = None  # of the last attempt
+        self.error: YoujuError | None = None  # of the last attempt
         self._library, self._data_dir = library, data_dir.resolve()
         self._changed, self._scanned, self._stopping = Event(), Event(), Event()
         self._warnings: list[str] = []
@@ -48,8 +48,8 @@ class Syncer:
 
     @property
     def state(self) -> str:
-        if self.fault:
-            return self.fault.code
+        if self.error:
+            return self.error.code
         return "ok" if self.synced.is_set() else "STARTING"
 
     def wake(self) -> None:
@@ -58,8 +58,8 @@ class Syncer:
 
     def require_synced(self) -> None:
         if not self.synced.is_set():
-            if self.fault:
-                raise YoujuError(self.fault.code, *without_paths(self.fault).message)
+            if self.error:
+                raise YoujuError(self.error.code, *without_paths(self.error).message)
             raise YoujuError(
                 "STARTING",
                 "The documents are still being indexed. Try again in a moment.",
@@ -73,18 +73,18 @@ class Syncer:
                 self._sync()
             except _Stopping:
                 return
-            except Exception as error:
-                fault = error if isinstance(error, YoujuError) else INTERNAL
-                if not self.fault or self.fault.code != fault.code:
-                    logger.error("The sync failed: %s", fault, exc_info=fault is INTERNAL)
-                self.fault = fault
+            except Exception as raised:
+                error = raised if isinstance(raised, YoujuError) else INTERNAL
+                if not self.error or self.error.code != error.code:
+                    logger.error("The sync failed: %s", error, exc_info=error is INTERNAL)
+                self.error = error
             self._wait()
 
     def _wait(self) -> None:
         """No event tells of the config, or of what another server put in the store."""
         rescan = time.monotonic() + RESCAN_SECONDS
         while not self._changed.wait(RETRY_SECONDS):
-            if self.fault or time.monotonic() > rescan or not self._library.is_level():
+            if self.error or time.monotonic() > rescan or not self._library.is_level():
                 return
 
     def _sync(self) -> None:
@@ -98,7 +98,7 @@ class Syncer:
         for warning in warnings:
             if warning not in self._warnings:
                 logger.warning("%s", plain(warning))
-        self._warnings, self.fault = warnings, None
+        self._warnings, self.error = warnings, None
         self.synced.set()
         if report.scans:
             self._scanned.set()

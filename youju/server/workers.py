@@ -62,7 +62,7 @@ class Worker:
 
     def _start(self) -> None:
         # -P, or a folder here that is called `tools` or `knowledge` would be imported.
-        command = [sys.executable, "-P", "-m", "youju.server.listening"]
+        command = [sys.executable, "-P", "-m", "youju.server.main"]
         with self._starting:
             if not self._stopping.is_set():
                 descriptor = self._listener.fileno()

@@ -9,7 +9,7 @@ from youju.app import App
 from youju.evaluation.case_files import SAMPLE_CASES, read_cases
 from youju.evaluation.label_checks import checked
 from youju.evaluation.verdicts import Answer, holds_label, label_tells
-from youju.server.labels import save_case
+from youju.server.records.marks import save_case
 
 REFUND, WARRANTY, FREE = (
     "普通商品购买后多久可以申请退款？",

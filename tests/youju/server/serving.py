@@ -17,9 +17,9 @@ from agent.request import Request
 from stand_ins.model import ScriptedModel
 from tests.harness import Product
 from youju.app import App
-from youju.server import tokens
+from youju.server.application import create_api
+from youju.server.auth import tokens
 from youju.server.service import Service
-from youju.server.web import create_api
 
 REFUND = "商品签收后7天内可以申请退款。"
 ASK_REFUND = "签收后多久可以申请退款？"

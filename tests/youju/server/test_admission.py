@@ -6,8 +6,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.youju.server.serving import ASK_REFUND, TEAM, refusal
-from youju.server.limits import MAX_BODY_BYTES, Allowance, TooMany
-from youju.server.settings import ServerSettings
+from youju.server.limits import MAX_BODY_BYTES, RateLimiter, TooMany
+from youju.settings import ServerSettings
 
 JSON = {"Content-Type": "application/json"}
 
@@ -129,7 +129,7 @@ def test_one_users_rate_does_not_limit_another(site):
 
 def test_an_allowance_comes_back():
     now, limits = [0.0], ServerSettings(requests_per_minute=2, requests_at_once=1)
-    allowance = Allowance(lambda: now[0])
+    allowance = RateLimiter(lambda: now[0])
 
     def send():
         with allowance.request("bob", limits):

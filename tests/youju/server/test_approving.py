@@ -2,7 +2,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.youju.server.serving import RESTART, refusal
-from youju.server.caller import Caller
+from youju.server.auth.caller import Caller
 
 
 def waiting(client, question, **fields):

@@ -124,7 +124,7 @@ def test_the_closest_sections_are_marked_as_no_answer(site, connect):
 @pytest.mark.parametrize(
     ("key", "expected"), [("title", ASK_REFUND), ("tags", []), ("follow_ups", [])]
 )
-def test_open_webuis_chores_are_not_run_as_questions(site, connect, key, expected):
+def test_open_webuis_background_tasks_are_not_run_as_questions(site, connect, key, expected):
     history = f"USER: {ASK_REFUND}\nASSISTANT: {'很长' * 6_000}"
     prompt = (
         f'### Task:\nSum up.\nJSON: {{ "{key}": 1 }}\n<chat_history>\n{history}\n</chat_history>'

@@ -8,8 +8,8 @@ from agent.result import failure
 from knowledge.errors import YoujuError
 from tests.youju.server.serving import ASK_REFUND, ASK_SALARY, REFUND, TEAM, events_of, refusal
 from tools.store.connection import busy
-from youju.server import conversations
-from youju.server.conversations import DAY, Conversations
+from youju.server.records import conversations
+from youju.server.records.conversations import DAY, Conversations
 
 
 def found(client, words):

@@ -2,8 +2,9 @@ import pytest
 
 from knowledge.errors import YoujuError
 from tests.youju.server.serving import ASK_PARKING, ASK_REFUND, OWNED, refusal
-from youju.server import gaps, limits
-from youju.server.likeness import likeness
+from youju.server import limits
+from youju.server.records import gaps
+from youju.server.records.question_similarity import similarity
 
 
 def test_gaps_are_seen_by_their_sender_and_the_owners_alone(site):
@@ -59,7 +60,7 @@ def test_refusals_are_collected_only_when_asked_for_and_without_names(site):
     ],
 )
 def test_alike_questions_ask_for_the_same_thing(first, second, alike):
-    assert bool(likeness(first, second)) == bool(likeness(second, first)) == alike
+    assert bool(similarity(first, second)) == bool(similarity(second, first)) == alike
 
 
 def test_paging_skips_none_while_gaps_are_resolved(store):

@@ -10,8 +10,8 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from knowledge.errors import YoujuError
 from tests.youju.server.issuer import new_key
 from tests.youju.server.serving import ASK_SALARY, refusal, until
-from youju.server import oidc, tokens
-from youju.server.settings import OidcSettings
+from youju.server.auth import oidc, tokens
+from youju.settings import OidcSettings
 
 
 def test_a_token_is_printed_alone_kept_as_a_hash_listed_and_revoked(site, youju):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from knowledge.passage import Passage, Place, Quote
 from youju.server.markup.answers import answer_blocks
-from youju.server.markup.inert import inert, literal
+from youju.server.markup.escaping import inert, literal
 from youju.server.markup.sections import section_blocks
 
 PIECES = ["![a]", "[a]", "(//x)", ": //x", "<img src=x>", "<http://x>", "<1@x.y>", "<div>", "\\"]

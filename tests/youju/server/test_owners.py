@@ -6,8 +6,8 @@ from datetime import date, timedelta
 
 from knowledge import uploads
 from tests.youju.server.serving import ASK_PARKING, ASK_REFUND, ASK_SALARY, OWNED, PARKING, refusal
-from youju.server import usage
 from youju.server.limits import MAX_BODY_BYTES
+from youju.server.records import usage
 
 PIN = {"question": ASK_PARKING, "answer": PARKING}
 

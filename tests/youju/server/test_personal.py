@@ -4,7 +4,8 @@ import pytest
 
 from knowledge.errors import YoujuError
 from tests.youju.server.serving import ASK_REFUND, ASK_SALARY, refusal
-from youju.server import labels, limits
+from youju.server import limits
+from youju.server.records import marks
 
 
 def test_tasks_are_made_once_and_kept_apart(site):
@@ -80,11 +81,11 @@ def test_the_queries_hold_on_each_engine(store, monkeypatch):
     monkeypatch.setattr(limits, "MAX_SAVED", 1)
     for question, answer in [("q", "a"), ("q again", "b")]:
         label = {"verdict": "wrong", "answer": answer, "source": None}
-        labels.save_case(store, "bob", question, [], label, shown="c", run_id="run")
+        marks.save_case(store, "bob", question, [], label, shown="c", run_id="run")
     with pytest.raises(YoujuError, match="Remove some"):
-        labels.save_case(store, "bob", "another", [], label)
-    [case] = labels.cases(store, "bob")
+        marks.save_case(store, "bob", "another", [], label)
+    [case] = marks.cases(store, "bob")
     assert (case["answer"], case["youju_answer"]) == ("b", "c")
-    assert labels.labels_of(store, "bob", ["run"]) == {"run": label}
-    assert labels.labels_of(store, "alice", ["run"]) == labels.labels_of(store, "bob", []) == {}
-    assert labels.count_since(store, 0) == {"right": 0, "wrong": 1}
+    assert marks.labels_of(store, "bob", ["run"]) == {"run": label}
+    assert marks.labels_of(store, "alice", ["run"]) == marks.labels_of(store, "bob", []) == {}
+    assert marks.count_since(store, 0) == {"right": 0, "wrong": 1}

@@ -11,8 +11,8 @@ from typing_extensions import TypedDict
 from agent.gate import approvals
 from agent.gate.approvals import State
 from agent.result import Result, Source
-from youju.server.api.shared import Calling, Limit, Offset, Served
-from youju.server.caller import Caller
+from youju.server.api.dependencies import CallerDep, Limit, Offset, ServiceDep
+from youju.server.auth.caller import Caller
 from youju.server.errors import not_found
 from youju.server.schemas import for_clients
 from youju.server.service import Service
@@ -45,8 +45,8 @@ class Approval(TypedDict):
 
 @router.get("")
 def list_approvals(
-    service: Served,
-    caller: Calling,
+    service: ServiceDep,
+    caller: CallerDep,
     decided: bool = False,
     pending: bool = True,
     limit: Limit = 100,
@@ -61,13 +61,13 @@ def list_approvals(
 
 
 @router.get("/{id}")
-def get_approval(id: str, service: Served, caller: Calling) -> Approval:
+def get_approval(id: str, service: ServiceDep, caller: CallerDep) -> Approval:
     found = approvals.find(service.store, id, caller.user, service.groups(caller))
     return _shown(found, service, caller, service.may_read(caller))
 
 
 @router.get("/{id}/file", response_class=Response)
-def download_file(id: str, service: Served, caller: Calling) -> Response:
+def download_file(id: str, service: ServiceDep, caller: CallerDep) -> Response:
     """What was saved. It comes from the store, so any server can give it."""
     found = approvals.find(service.store, id, caller.user, service.groups(caller))
     if not (path := _file(found, caller)):
@@ -77,7 +77,7 @@ def download_file(id: str, service: Served, caller: Calling) -> Response:
 
 
 @router.post("/{id}/approve")
-async def approve(id: str, service: Served, caller: Calling) -> Result:
+async def approve(id: str, service: ServiceDep, caller: CallerDep) -> Result:
     """Carry the action out, once. It goes on to its end even if the client leaves."""
     service.syncer.require_synced()
     result = await observed(service.runner.approve(id, caller.user, caller.vouched_for))
@@ -87,7 +87,7 @@ async def approve(id: str, service: Served, caller: Calling) -> Result:
 
 
 @router.post("/{id}/deny")
-def deny(id: str, service: Served, caller: Calling) -> Approval:
+def deny(id: str, service: ServiceDep, caller: CallerDep) -> Approval:
     """Refuse it, or withdraw one's own."""
     denied = approvals.deny(service.store, id, caller.user, service.groups(caller))
     return _shown(denied, service, caller, service.may_read(caller))

@@ -13,10 +13,10 @@ from agent.run import Event, Listener
 from agent.threads import in_thread
 from knowledge.errors import YoujuError
 from knowledge.language import Message, language_of
-from youju.server.answering import answer, stream
 from youju.server.api.conversations import ConversationId, shown
-from youju.server.api.shared import Calling, Served
-from youju.server.errors import PASSING
+from youju.server.api.dependencies import CallerDep, ServiceDep
+from youju.server.errors import TEMPORARY
+from youju.server.runs import answer, stream
 from youju.server.schemas import Question, RequestId
 
 NOT_KEPT = Message("This turn could not be kept.", "这一轮对话未能保存。")
@@ -31,7 +31,7 @@ class Ask(Question):
 
 
 @router.post("/ask", response_model=Result, responses={200: {"content": {"text/event-stream": {}}}})
-async def ask(body: Ask, connection: Request, service: Served, caller: Calling) -> Response:
+async def ask(body: Ask, connection: Request, service: ServiceDep, caller: CallerDep) -> Response:
     """Answer from the documents that the caller may read.
 
     With a `conversation_id` the turn is kept, and the turns before it are the default `history`.
@@ -63,7 +63,7 @@ async def ask(body: Ask, connection: Request, service: Served, caller: Calling) 
         opening = _event("progress", {"step": "started"})
         return stream(last_events, opening=opening, progress=_progress)
     result = await run()
-    down = result["error"] and result["error"]["code"] in PASSING
+    down = result["error"] and result["error"]["code"] in TEMPORARY
     return Response(to_json(result), 503 if down else 200, media_type="application/json")
 
 

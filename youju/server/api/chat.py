@@ -16,11 +16,11 @@ from agent.run import Listener
 from knowledge.errors import YoujuError
 from knowledge.evidence.results import Turn
 from knowledge.language import language_of
-from youju.server.answering import answer, stream
-from youju.server.api.shared import Calling, Served
+from youju.server.api.dependencies import CallerDep, ServiceDep
 from youju.server.chat_message import answer_in, chat_message
-from youju.server.chores import chore_reply
-from youju.server.errors import PASSING
+from youju.server.errors import TEMPORARY
+from youju.server.open_webui import background_task_reply
+from youju.server.runs import answer, stream
 
 router = APIRouter(tags=["OpenAI-compatible"])
 
@@ -54,7 +54,7 @@ class Chat(BaseModel):
 
 
 @router.get("/models")
-async def list_models(service: Served, caller: Calling) -> dict[str, Any]:
+async def list_models(service: ServiceDep, caller: CallerDep) -> dict[str, Any]:
     models = [
         {"id": _model(profile), "object": "model", "created": 0, "owned_by": "youju"}
         for profile in service.settings.profiles
@@ -63,13 +63,15 @@ async def list_models(service: Served, caller: Calling) -> dict[str, Any]:
 
 
 @router.post("/chat/completions")
-async def complete(chat: Chat, connection: Request, service: Served, caller: Calling) -> Response:
+async def complete(
+    chat: Chat, connection: Request, service: ServiceDep, caller: CallerDep
+) -> Response:
     """The answer with its sources as the message, and the whole result under `youju`."""
     *history, (_, question) = _turns(chat.messages)
     # Any other name gets the first profile, since many clients cannot be told a model's name.
     profile = next((name for name in PROFILES if _model(name) == chat.model), None)
-    if (chore := chore_reply(question)) is not None:
-        return _Reply(chat, _model(profile or "default")).without_a_run(chore)
+    if (canned := background_task_reply(question)) is not None:
+        return _Reply(chat, _model(profile or "default")).without_a_run(canned)
     request = service.question(caller, question, history, profile)
     reply, language = _Reply(chat, _model(request.profile)), language_of(question)
 
@@ -84,7 +86,7 @@ async def complete(chat: Chat, connection: Request, service: Served, caller: Cal
     result = await answer(service, connection, request)
     if result["status"] == "FAILED" and (error := result["error"]):
         # The run may have acted, and has made its own retries.
-        status, headers = 503 if error["code"] in PASSING else 502, {"X-Should-Retry": "false"}
+        status, headers = 503 if error["code"] in TEMPORARY else 502, {"X-Should-Retry": "false"}
         return JSONResponse({"error": error, "youju": result}, status, headers)
     return reply.whole(chat_message(result, language), result)
 

@@ -8,12 +8,12 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from agent.result import Result
-from youju.server import gaps, labels
-from youju.server.api.shared import Before, Calling, Limit, Offset, Served
-from youju.server.conversations import Summary
+from youju.server.api.dependencies import Before, CallerDep, Limit, Offset, ServiceDep
 from youju.server.errors import not_found
 from youju.server.markup.answers import answer_blocks
 from youju.server.markup.nodes import Content
+from youju.server.records import gaps, marks
+from youju.server.records.conversations import Summary
 
 ConversationId = Annotated[
     str,
@@ -38,7 +38,7 @@ class Turn(Exchange):
     created: datetime
     request_id: str  # sent again with the question, it replaces this turn
     profile: str
-    mark: labels.Label | None
+    mark: marks.Label | None
     sent: bool  # to the owners
 
 
@@ -51,8 +51,8 @@ class Conversation(TypedDict):
 
 @router.get("")
 def list_conversations(
-    service: Served,
-    caller: Calling,
+    service: ServiceDep,
+    caller: CallerDep,
     q: Annotated[str, Query(max_length=500, description="Words that one turn must hold.")] = "",
     limit: Limit = 100,
     offset: Offset = 0,
@@ -63,7 +63,7 @@ def list_conversations(
 
 @router.get("/{id}")
 def get_conversation(
-    id: str, service: Served, caller: Calling, limit: Limit = 100, before: Before = None
+    id: str, service: ServiceDep, caller: CallerDep, limit: Limit = 100, before: Before = None
 ) -> Conversation:
     """Its last turns, or those before the one with that number, oldest first."""
     conversations = service.conversations(caller)
@@ -71,7 +71,7 @@ def get_conversation(
         raise not_found()
     kept = conversations.turns(id, limit, before)
     runs = [str(turn.result["id"]) for turn in kept if turn.result]
-    marks = labels.labels_of(service.store, caller.user, runs)
+    marked = marks.labels_of(service.store, caller.user, runs)
     sent = gaps.sent_from(service.store, caller.user, runs)
     turns: list[Turn] = [
         {
@@ -80,7 +80,7 @@ def get_conversation(
             "created": turn.created,
             "request_id": turn.request_id,
             "profile": turn.profile,
-            "mark": marks.get(run),
+            "mark": marked.get(run),
             "sent": run in sent,
         }
         for turn in kept
@@ -90,7 +90,7 @@ def get_conversation(
 
 
 @router.delete("/{id}", status_code=204)
-def delete_conversation(id: str, service: Served, caller: Calling) -> None:
+def delete_conversation(id: str, service: ServiceDep, caller: CallerDep) -> None:
     if not service.conversations(caller).delete(id):
         raise not_found()
 

@@ -5,7 +5,7 @@ from typing import cast
 from fastapi import APIRouter, Request
 from typing_extensions import TypedDict
 
-from youju.server.api.shared import Calling, Served
+from youju.server.api.dependencies import CallerDep, ServiceDep
 from youju.server.errors import language_asked
 
 router = APIRouter(tags=["Documents"])
@@ -38,7 +38,7 @@ class Documents(TypedDict):
 
 
 @router.get("/documents")
-def list_documents(request: Request, service: Served, caller: Calling) -> Documents:
+def list_documents(request: Request, service: ServiceDep, caller: CallerDep) -> Documents:
     """Those in force that the caller may read, and those that were wholly or partly skipped."""
     view, language = service.view(caller), language_asked(request)
     held, unnamed = (

@@ -7,9 +7,9 @@ from pydantic import Field
 from pydantic_core import to_json
 
 from agent.request import MAX_QUESTION_CHARACTERS, Request
-from youju.server import labels
-from youju.server.api.shared import Calling, Served
+from youju.server.api.dependencies import CallerDep, ServiceDep
 from youju.server.errors import not_found
+from youju.server.records import marks
 from youju.server.schemas import Question, RunId, Saved
 
 JSON_LINES = "application/x-ndjson"
@@ -33,31 +33,31 @@ class Mark(Question):
 
 
 @router.post("/feedback", status_code=201)
-def mark(body: Mark, service: Served, caller: Calling) -> Saved:
+def mark(body: Mark, service: ServiceDep, caller: CallerDep) -> Saved:
     """Save a labelled case. A later mark for the same question and history replaces it."""
     Request(question=body.question, history=body.turns).check()
-    label = labels.Label(
+    label = marks.Label(
         verdict=body.verdict, answer=body.answer.strip(), source=body.source or None
     )
     asked = caller.user, body.question, body.turns
-    id = labels.save_case(
+    id = marks.save_case(
         service.store, *asked, label, shown=body.shown, run_id=body.run_id, cited=body.cited
     )
     return {"id": id}
 
 
 @router.get("/feedback", response_class=Response, responses={200: {"content": {JSON_LINES: {}}}})
-def export_cases(service: Served, caller: Calling) -> Response:
+def export_cases(service: ServiceDep, caller: CallerDep) -> Response:
     """The caller's own cases, as JSON lines for `youju eval`.
 
     Those that cited a document which the caller may no longer read are left out.
     """
-    cases = labels.cases(service.store, caller.user, service.may_read(caller))
+    cases = marks.cases(service.store, caller.user, service.may_read(caller))
     lines = (to_json(case) + b"\n" for case in cases)
     return Response(b"".join(lines), media_type=JSON_LINES)
 
 
 @router.delete("/feedback/{id}", status_code=204)
-def drop_case(id: str, service: Served, caller: Calling) -> None:
-    if not labels.drop_case(service.store, caller.user, id):
+def drop_case(id: str, service: ServiceDep, caller: CallerDep) -> None:
+    if not marks.drop_case(service.store, caller.user, id):
         raise not_found()

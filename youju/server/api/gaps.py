@@ -4,9 +4,9 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from agent.request import Request
-from youju.server import gaps
-from youju.server.api.shared import Before, Calling, Limit, Offset, Owning, Served
+from youju.server.api.dependencies import Before, CallerDep, Limit, Offset, OwnerDep, ServiceDep
 from youju.server.errors import not_found
+from youju.server.records import gaps
 from youju.server.schemas import Body, RunId, Saved
 
 router = APIRouter(prefix="/gaps", tags=["Gaps"])
@@ -19,7 +19,7 @@ class NewGap(Body):
 
 
 @router.post("", status_code=201)
-def send_gap(body: NewGap, service: Served, caller: Calling) -> Saved:
+def send_gap(body: NewGap, service: ServiceDep, caller: CallerDep) -> Saved:
     """Show this question, and who asked it, to the documents' owners."""
     Request(question=body.question).check()
     question, note = body.question.strip(), body.note.strip()
@@ -28,8 +28,8 @@ def send_gap(body: NewGap, service: Served, caller: Calling) -> Saved:
 
 @router.get("")
 def list_gaps(
-    service: Served,
-    caller: Calling,
+    service: ServiceDep,
+    caller: CallerDep,
     resolved: bool | None = None,
     before: Before = None,
     limit: Limit = 100,
@@ -48,20 +48,20 @@ def list_gaps(
 
 
 @router.post("/{id}/resolve", status_code=204)
-def resolve_gap(id: str, service: Served, owner: Owning) -> None:
+def resolve_gap(id: str, service: ServiceDep, owner: OwnerDep) -> None:
     """With all those like it."""
     if not gaps.resolve(service.store, id):
         raise not_found()
 
 
 @router.post("/{id}/separate", status_code=204)
-def separate_gap(id: str, service: Served, owner: Owning) -> None:
+def separate_gap(id: str, service: ServiceDep, owner: OwnerDep) -> None:
     """Take a question out of those that it was grouped with."""
     if not gaps.separate(service.store, id):
         raise not_found()
 
 
 @router.delete("/{id}", status_code=204)
-def withdraw_gap(id: str, service: Served, caller: Calling) -> None:
+def withdraw_gap(id: str, service: ServiceDep, caller: CallerDep) -> None:
     if not gaps.withdraw(service.store, caller.user, id):
         raise not_found()

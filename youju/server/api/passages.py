@@ -12,7 +12,7 @@ from agent.threads import in_thread
 from knowledge.errors import YoujuError
 from knowledge.passage import Passage, Quote
 from knowledge.view import View
-from youju.server.api.shared import Calling, Served
+from youju.server.api.dependencies import CallerDep, ServiceDep
 from youju.server.errors import not_found
 from youju.server.markup.nodes import Content
 from youju.server.markup.sections import section_blocks
@@ -50,7 +50,7 @@ class Section(Located):
 
 @router.get("")
 def search_passages(
-    q: Annotated[str, Query(min_length=1, max_length=1_000)], service: Served, caller: Calling
+    q: Annotated[str, Query(min_length=1, max_length=1_000)], service: ServiceDep, caller: CallerDep
 ) -> list[Cited]:
     """The nearest few, whether or not they answer."""
     found = service.view(caller).search(q, budget=FOUND_CHARACTERS, top_k=FOUND)
@@ -58,13 +58,13 @@ def search_passages(
 
 
 @router.get("/{id}")
-def get_passage(id: str, service: Served, caller: Calling, source: str = "") -> Cited:
+def get_passage(id: str, service: ServiceDep, caller: CallerDep, source: str = "") -> Cited:
     """The passage behind a citation. With its `source`, a changed document is told apart."""
     return _cited(_passage(service.view(caller), id, source))
 
 
 @router.post("/{id}/section")
-def get_section(id: str, body: Citing, service: Served, caller: Calling) -> Section:
+def get_section(id: str, body: Citing, service: ServiceDep, caller: CallerDep) -> Section:
     """The section that holds a passage, with the quote marked."""
     view = service.view(caller)
     passage = _passage(view, id, body.source)
@@ -82,7 +82,7 @@ def get_section(id: str, body: Citing, service: Served, caller: Calling) -> Sect
 
 
 @router.get("/{id}/original", response_class=FileResponse)
-def download_original(id: str, service: Served, caller: Calling) -> Response:
+def download_original(id: str, service: ServiceDep, caller: CallerDep) -> Response:
     """The file that a passage is from, always as a download."""
     view = service.view(caller)
     source = _passage(view, id).source
@@ -93,7 +93,7 @@ def download_original(id: str, service: Served, caller: Calling) -> Response:
 
 
 @router.get("/{id}/page", response_class=Response, responses={200: {"content": {JPEG: {}}}})
-async def show_page(id: str, service: Served, caller: Calling) -> Response:
+async def show_page(id: str, service: ServiceDep, caller: CallerDep) -> Response:
     """The page of a PDF that a passage is on, as a picture."""
 
     def draw() -> bytes:

@@ -16,8 +16,8 @@ from knowledge.uploads import MAX_BYTES
 from tools import task_tools
 from tools.store import preferences, tasks
 from tools.tool import Data
-from youju.server import tokens
-from youju.server.api.shared import Calling, Limit, Offset, Served, Token
+from youju.server.api.dependencies import CallerDep, Limit, Offset, ServiceDep, Token
+from youju.server.auth import tokens
 from youju.server.errors import not_found
 from youju.server.schemas import Body, RequestId
 from youju.server.service import Service
@@ -64,7 +64,7 @@ class NewPreference(Body):
 
 
 @router.get("/me")
-async def me(service: Served, caller: Calling) -> Me:
+async def me(service: ServiceDep, caller: CallerDep) -> Me:
     """Who the token stands for, and the profiles on offer, each with the model that it uses."""
     return {
         "user": caller.user,
@@ -81,13 +81,13 @@ async def me(service: Served, caller: Calling) -> Me:
 
 
 @router.delete("/me/data", status_code=204)
-def forget(service: Served, caller: Calling) -> None:
+def forget(service: ServiceDep, caller: CallerDep) -> None:
     """Erase the caller's data and saved files. Tokens stay, as do documents that they added."""
     service.erase(caller)
 
 
 @router.delete("/me/token", status_code=204)
-def sign_out(service: Served, token: Token) -> None:
+def sign_out(service: ServiceDep, token: Token) -> None:
     """Revoke the token that this request came with."""
     if token.startswith(tokens.PREFIX):
         tokens.revoke(service.store, token)
@@ -97,7 +97,9 @@ def sign_out(service: Served, token: Token) -> None:
 
 
 @router.get("/tasks")
-def list_tasks(service: Served, caller: Calling, limit: Limit = 100, offset: Offset = 0) -> Tasks:
+def list_tasks(
+    service: ServiceDep, caller: CallerDep, limit: Limit = 100, offset: Offset = 0
+) -> Tasks:
     """Oldest first."""
     listed = tasks.list_tasks(service.store, caller.user, limit, offset)
     return {
@@ -107,29 +109,29 @@ def list_tasks(service: Served, caller: Calling, limit: Limit = 100, offset: Off
 
 
 @router.post("/tasks", status_code=201)
-async def create_task(new: NewTask, service: Served, caller: Calling) -> Task:
+async def create_task(new: NewTask, service: ServiceDep, caller: CallerDep) -> Task:
     made = await _write(service, caller.user, "create_task", new.request_id, title=new.title)
     return {"task_id": made["task_id"], "title": new.title.strip(), "done": False}
 
 
 @router.post("/tasks/{id}/complete", status_code=204)
-async def complete_task(id: str, service: Served, caller: Calling) -> None:
+async def complete_task(id: str, service: ServiceDep, caller: CallerDep) -> None:
     await _write(service, caller.user, "complete_task", None, task_id=id)
 
 
 @router.get("/preferences")
-def list_preferences(service: Served, caller: Calling) -> list[Preference]:
+def list_preferences(service: ServiceDep, caller: CallerDep) -> list[Preference]:
     return [_preference(text) for text in preferences.recall(service.store, caller.user)]
 
 
 @router.post("/preferences", status_code=201)
-def remember(new: NewPreference, service: Served, caller: Calling) -> Preference:
+def remember(new: NewPreference, service: ServiceDep, caller: CallerDep) -> Preference:
     preferences.remember(service.store, caller.user, new.text, new.expires)
     return _preference(new.text.strip())
 
 
 @router.delete("/preferences/{id}", status_code=204)
-def drop_preference(id: str, service: Served, caller: Calling) -> None:
+def drop_preference(id: str, service: ServiceDep, caller: CallerDep) -> None:
     texts = {fingerprint(text): text for text in preferences.recall(service.store, caller.user)}
     if id not in texts:
         raise not_found()

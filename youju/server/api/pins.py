@@ -10,10 +10,10 @@ from typing_extensions import TypedDict
 
 from knowledge.uploads import Owner
 from knowledge.uploads.changes import MAX_ANSWER, MAX_QUESTION
-from youju.server import gaps
-from youju.server.api.shared import Owning, Served
+from youju.server.api.dependencies import OwnerDep, ServiceDep
 from youju.server.api.uploads import Upload, described
 from youju.server.errors import language_asked
+from youju.server.records import gaps
 from youju.server.schemas import Body
 from youju.server.service import Service
 
@@ -51,7 +51,7 @@ class Pin(Upload):
 
 
 @router.get("")
-def list_pins(request: Request, service: Served, owner: Owning) -> list[Pin]:
+def list_pins(request: Request, service: ServiceDep, owner: OwnerDep) -> list[Pin]:
     """Those that this owner wrote or may read, newest first."""
     return [
         {
@@ -68,7 +68,7 @@ def list_pins(request: Request, service: Served, owner: Owning) -> list[Pin]:
 
 
 @router.post("", status_code=201)
-def pin_answer(new: NewPin, service: Served, owner: Owning) -> Pinned:
+def pin_answer(new: NewPin, service: ServiceDep, owner: OwnerDep) -> Pinned:
     """It answers from the next question, in every process."""
     pinned = _pin(service, owner, new)
     if new.gap_id:
@@ -77,13 +77,13 @@ def pin_answer(new: NewPin, service: Served, owner: Owning) -> Pinned:
 
 
 @router.put("/{id}")
-def rewrite_pin(id: str, written: Written, service: Served, owner: Owning) -> Pinned:
+def rewrite_pin(id: str, written: Written, service: ServiceDep, owner: OwnerDep) -> Pinned:
     """Without `readers`, it keeps those that it had."""
     return _pin(service, owner, written, replacing=_source(id))
 
 
 @router.delete("/{id}", status_code=204)
-def delete_pin(id: str, service: Served, owner: Owning) -> None:
+def delete_pin(id: str, service: ServiceDep, owner: OwnerDep) -> None:
     service.uploads.remove(_source(id), owner)
     service.syncer.wake()
 

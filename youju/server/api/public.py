@@ -1,4 +1,4 @@
-"""What needs no token. It gives codes only, since a fault's message can name a file."""
+"""What needs no token. It gives codes only, since an error's message can name a file."""
 
 import asyncio
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from agent.threads import in_thread
 from knowledge.errors import YoujuError
-from youju.server.api.shared import Served
+from youju.server.api.dependencies import ServiceDep
 
 READY_SECONDS = 3.0
 
@@ -20,7 +20,7 @@ class Health(TypedDict):
 
 
 class Readiness(TypedDict):
-    """Each part is `ok`, or the code of its fault."""
+    """Each part is `ok`, or the code of its error."""
 
     store: str
     index: str
@@ -35,7 +35,7 @@ class SignIn(TypedDict):
 
 
 @router.get("/healthz", responses={503: {"model": Health}})
-async def health(service: Served, response: Response) -> Health:
+async def health(service: ServiceDep, response: Response) -> Health:
     """200 from the end of the first sync on."""
     synced = service.syncer.synced.is_set()
     response.status_code = 200 if synced else 503
@@ -43,7 +43,7 @@ async def health(service: Served, response: Response) -> Health:
 
 
 @router.get("/readyz", responses={503: {"model": Readiness}})
-async def readiness(service: Served, response: Response) -> Readiness:
+async def readiness(service: ServiceDep, response: Response) -> Readiness:
     """200 while the store and the index answer, and the last sync succeeded."""
     store, index = await asyncio.gather(
         _state(service.store.ready), _state(service.app.library.ready)
@@ -53,7 +53,7 @@ async def readiness(service: Served, response: Response) -> Readiness:
 
 
 @router.get("/sign-in")
-def sign_in(service: Served) -> SignIn | None:
+def sign_in(service: ServiceDep) -> SignIn | None:
     """What the page needs to sign a person in at the identity provider, if that is set up."""
     issuer = service.issuer
     if not issuer or not issuer.settings.client_id:

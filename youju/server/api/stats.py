@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from typing_extensions import TypedDict
 
-from youju.server import labels, usage
-from youju.server.api.shared import Calling, Limit, Owning, Served
+from youju.server.api.dependencies import CallerDep, Limit, OwnerDep, ServiceDep
+from youju.server.records import marks, usage
 
 MOST_CITED = 10
 
@@ -34,9 +34,9 @@ class Stats(TypedDict):
 
 @router.get("/stats")
 def get_stats(
-    service: Served,
-    owner: Owning,
-    caller: Calling,
+    service: ServiceDep,
+    owner: OwnerDep,
+    caller: CallerDep,
     days: Annotated[int, Query(ge=1, le=3_660, description="Up to today.")] = 30,
     limit: Limit = 100,
     offset: Annotated[int, Query(ge=0, description="With `limit`, for `never_cited`.")] = 0,
@@ -55,7 +55,7 @@ def get_stats(
         "answered": answered,
         "refused": refused,
         "share_answered": answered / (answered + refused) if answered + refused else None,
-        "marks": labels.count_since(service.store, datetime.combine(first, time()).timestamp()),
+        "marks": marks.count_since(service.store, datetime.combine(first, time()).timestamp()),
         "most_cited": [
             {"source": each, "answers": counts[each]}
             for each in cited[:MOST_CITED]

@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 from agent.threads import in_thread
 from knowledge.language import Language
 from knowledge.uploads.changes import Listed, State
-from youju.server.api.shared import Owning, Served
+from youju.server.api.dependencies import OwnerDep, ServiceDep
 from youju.server.errors import language_asked
 
 _BYTES = {"content": {"application/octet-stream": {}}, "required": True}
@@ -34,7 +34,7 @@ class Stored(TypedDict):
 
 
 @router.get("/uploads")
-def list_uploads(request: Request, service: Served, owner: Owning) -> list[Upload]:
+def list_uploads(request: Request, service: ServiceDep, owner: OwnerDep) -> list[Upload]:
     """Those that this owner added or may read, and how each one stands."""
     listed = service.uploads.listed(owner)
     return [described(each, language_asked(request)) for each in listed if each.question is None]
@@ -44,8 +44,8 @@ def list_uploads(request: Request, service: Served, owner: Owning) -> list[Uploa
 async def put_document(
     path: str,
     request: Request,
-    service: Served,
-    owner: Owning,
+    service: ServiceDep,
+    owner: OwnerDep,
     readers: Annotated[
         list[str] | None,
         Query(description="Groups, or `everyone`. Without it, a replacement keeps its readers."),
@@ -62,7 +62,7 @@ async def put_document(
 
 
 @router.delete("/documents/{path:path}", status_code=204)
-def delete_document(path: str, service: Served, owner: Owning) -> None:
+def delete_document(path: str, service: ServiceDep, owner: OwnerDep) -> None:
     """Remove an upload. The files of the knowledge folder are out of reach."""
     service.uploads.remove(path, owner)
     service.syncer.wake()

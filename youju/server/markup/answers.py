@@ -3,7 +3,7 @@
 import re
 
 from knowledge import sentences
-from youju.server.markup.inert import Event, events, inert
+from youju.server.markup.escaping import Event, events, inert
 from youju.server.markup.nodes import Content, Node, Tag, joint, node
 
 DEEPEST = 24

@@ -18,7 +18,7 @@ from tests.youju.server.serving import (
     TEAM,
     until,
 )
-from youju.server import tokens
+from youju.server.auth import tokens
 
 pytestmark = pytest.mark.browser
 

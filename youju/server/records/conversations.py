@@ -14,7 +14,7 @@ from agent.result import Result
 from knowledge.evidence.results import Turn
 from knowledge.normalising import normalise
 from tools.store import Connection, Store, digest
-from youju.server.withholding import still_readable
+from youju.server.records.withholding import still_readable
 
 DAY = 24 * 60 * 60
 TITLE_CHARACTERS = 200

@@ -64,10 +64,10 @@ class _Steered(Model):
         return response
 
 
-async def rehearse(
+async def try_model(
     runner: Runner, mode: Mode, real: Model, seconds: float, passed: Report
 ) -> list[str]:
-    """Gives what the user should know of the model, or raises the fault of the first request that
+    """Gives what the user should know of the model, or raises the error of the first request that
     fails. Nothing from the documents is sent."""
     started = time.monotonic()
     runner.models[mode] = steered = _Steered(real, passed)

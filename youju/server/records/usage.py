@@ -22,7 +22,7 @@ class Day(TypedDict):
     refused: int  # the documents did not say
 
 
-class Tally:
+class UsageCounter:
     """Runs that end while one write is under way share the next, so none queues for the store."""
 
     def __init__(self, store: Store) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from knowledge.errors import YoujuError
-from youju.server.caller import unknown_caller
-from youju.server.settings import OidcSettings
+from youju.server.auth.caller import unknown_caller
+from youju.settings import OidcSettings
 
 Claims = Mapping[str, Any]
 

@@ -21,7 +21,7 @@ class _Word(NamedTuple):
     weight: float
 
 
-def likeness(first: str, second: str) -> float:
+def similarity(first: str, second: str) -> float:
     """From 0 to 1, and 0 unless one asks for little that the other does not."""
     ours, theirs = _words(first[:CHARACTERS_READ]), _words(second[:CHARACTERS_READ])
     if not ours or not theirs:

@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from tools.store import Connection, Store, digest
 from youju.server import limits
-from youju.server.likeness import likeness
+from youju.server.records.question_similarity import similarity
 
 TOPICS_COMPARED = 1_000  # the newest of the open ones
 ALIKE_LISTED = 20
@@ -128,8 +128,10 @@ def withdraw(store: Store, user: str, id: str) -> bool:
 
 def sent_from(store: Store, user: str, run_ids: Collection[str]) -> set[str]:
     """Those of the runs whose question this user has sent."""
-    marks = ", ".join("?" * len(run_ids)) or "NULL"
-    rows = store.rows(f"SELECT run_id, user_name FROM gaps WHERE run_id IN ({marks})", [*run_ids])
+    placeholders = ", ".join("?" * len(run_ids)) or "NULL"
+    rows = store.rows(
+        f"SELECT run_id, user_name FROM gaps WHERE run_id IN ({placeholders})", [*run_ids]
+    )
     return {run_id for run_id, by in rows if by == user}
 
 
@@ -140,7 +142,7 @@ def _topic_of(store: Store, question: str) -> int | None:
         "(SELECT MIN(created) FROM gaps WHERE topic = first.topic) ORDER BY topic DESC LIMIT ?",
         (TOPICS_COMPARED,),
     )
-    scores = ((likeness(question, first), topic) for topic, first in firsts)
+    scores = ((similarity(question, first), topic) for topic, first in firsts)
     score, topic = max(scores, default=(0, None))
     return topic if score else None
 

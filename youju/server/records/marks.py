@@ -65,10 +65,10 @@ def cases(
 
 
 def labels_of(store: Store, user: str, run_ids: Collection[str]) -> dict[str, Label]:
-    marks = ", ".join("?" * len(run_ids)) or "NULL"
+    placeholders = ", ".join("?" * len(run_ids)) or "NULL"
     rows = store.rows(
         "SELECT run_id, user_name, verdict, answer, source FROM feedback "
-        f"WHERE run_id IN ({marks})",
+        f"WHERE run_id IN ({placeholders})",
         [*run_ids],
     )
     return {

@@ -7,7 +7,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from knowledge.errors import YoujuError
 from knowledge.uploads import Owner
-from youju.server.caller import Caller
+from youju.server.auth.caller import Caller
 from youju.server.service import Service
 
 
@@ -27,11 +27,11 @@ async def _token(given: Annotated[HTTPAuthorizationCredentials, Depends(HTTPBear
 
 
 Token = Annotated[str, Depends(_token)]
-Served = Annotated[Service, Depends(_service)]
-Calling = Annotated[Caller, Depends(_caller)]
+ServiceDep = Annotated[Service, Depends(_service)]
+CallerDep = Annotated[Caller, Depends(_caller)]
 
 
-async def _owner(service: Served, caller: Calling) -> Owner:
+async def _owner(service: ServiceDep, caller: CallerDep) -> Owner:
     if not service.is_owner(caller):
         raise YoujuError(
             "FORBIDDEN", "Only the documents' owners may do this.", "只有文档负责人可以这样做。"
@@ -39,7 +39,7 @@ async def _owner(service: Served, caller: Calling) -> Owner:
     return Owner(caller.user, caller.name, service.groups(caller))
 
 
-Owning = Annotated[Owner, Depends(_owner)]
+OwnerDep = Annotated[Owner, Depends(_owner)]
 Before = Annotated[int | None, Query(ge=1, le=10**15)]
 Limit = Annotated[int, Query(ge=1, le=1_000)]
 Offset = Annotated[int, Query(ge=0, le=10**9)]

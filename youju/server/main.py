@@ -13,12 +13,13 @@ import uvicorn
 
 from knowledge.errors import YoujuError
 from youju.app import App
-from youju.options import request_from
+from youju.arguments import request_from
 from youju.process import guarded
-from youju.server import tokens, workers
-from youju.server.caller import LOCAL_USER
+from youju.server import workers
+from youju.server.application import create_api
+from youju.server.auth import tokens
+from youju.server.auth.caller import LOCAL_USER
 from youju.server.service import Service
-from youju.server.web import create_api
 
 GRACE_SECONDS = 20  # for runs under way; under the 30 that most supervisors allow
 KEEP_ALIVE_SECONDS = 75  # longer than proxies keep an idle connection
@@ -118,8 +119,8 @@ def _invitation(service: Service, url: str) -> str:
         if not deployed and not tokens.issued(service.store, LOCAL_USER):
             token = tokens.issue(service.store, LOCAL_USER, "first start")
             return f"Sign in with this link, which is shown only once:\n{url}/#token={token}"
-    except YoujuError as fault:  # the store may yet come up, and readiness tells when
-        return f"The store is not ready: {fault}"
+    except YoujuError as error:  # the store may yet come up, and readiness tells when
+        return f"The store is not ready: {error}"
     return "To sign someone in, run: youju token USER"
 
 

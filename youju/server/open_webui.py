@@ -8,7 +8,7 @@ TITLE_CHARACTERS = 40
 _NOTHING: dict[str, object] = {"tags": [], "follow_ups": [], "queries": [], "text": ""}
 
 
-def chore_reply(message: str) -> str | None:
+def background_task_reply(message: str) -> str | None:
     """The JSON that such a prompt asks for, made without a model. None for any other message."""
     if not message.lstrip().startswith("### Task") or "</chat_history>" not in message:
         return None

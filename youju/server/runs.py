@@ -14,7 +14,7 @@ from agent.result import Result
 from agent.run import Event, Listener
 from agent.threads import in_thread
 from knowledge.errors import YoujuError
-from youju.server import gaps
+from youju.server.records import gaps
 from youju.server.schemas import for_clients
 from youju.server.service import Service
 from youju.server.telemetry import observed
@@ -38,7 +38,7 @@ async def answer(
         run.cancel()
         gone.cancel()
     result = run.result()
-    await service.tally.count(result)
+    await service.usage.count(result)
     if service.settings.collect_gaps and result["status"] == "NO_EVIDENCE" and result["tool_calls"]:
         try:
             await in_thread(

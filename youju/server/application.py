@@ -32,7 +32,7 @@ from youju.server.api import (
     stats,
     uploads,
 )
-from youju.server.conversations import expire
+from youju.server.records.conversations import expire
 from youju.server.service import Service
 
 PAGE = Path(__file__).parent / "page"
@@ -76,7 +76,7 @@ def create_api(service: Service) -> FastAPI:
     api.state.service = service
     errors.add_handlers(api)
     for routes in ROUTES:
-        problem = {"model": errors.Problem, "description": "A refusal or a fault"}
+        problem = {"model": errors.Problem, "description": "A refusal or an error"}
         api.include_router(
             routes.router, prefix=PRIVATE.rstrip("/"), responses={"4XX": problem, "5XX": problem}
         )

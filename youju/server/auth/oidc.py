@@ -11,9 +11,9 @@ from pydantic import BaseModel
 
 from knowledge.errors import YoujuError
 from tools.urls import is_https_or_loopback, is_loopback
-from youju.server.access_tokens import AcceptedTokens, refusal_of
-from youju.server.caller import LOCAL_USER, Caller, unknown_caller
-from youju.server.settings import OidcSettings
+from youju.server.auth.accepted_tokens import AcceptedTokens, refusal_of
+from youju.server.auth.caller import LOCAL_USER, Caller, unknown_caller
+from youju.settings import OidcSettings
 
 # Signatures by a private key only: with HMAC, a published key could be used to forge a token.
 ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "EdDSA"]

@@ -1,0 +1,1 @@
+"""Who is calling: bearer tokens of our own, and access tokens from an identity provider."""

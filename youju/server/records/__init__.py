@@ -1,0 +1,1 @@
+"""What the server keeps in the store, with the queries for each kind."""
