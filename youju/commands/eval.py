@@ -77,15 +77,15 @@ def run(options: Namespace) -> int:
     if options.sheet and options.sheet.suffix.lower() != ".xlsx":
         raise ArgumentError(None, "--sheet must end in .xlsx; a CSV cell cannot be kept as text")
     # These load the framework, which `--help` should not wait for.
-    from youju.evaluation import outputs
     from youju.evaluation.case_files import SAMPLE_CASES
     from youju.evaluation.comparison import read_baseline, with_baseline
     from youju.evaluation.evaluate import FOLDER, Plan, evaluate
-    from youju.evaluation.terminal import draw
+    from youju.evaluation.output import files
+    from youju.evaluation.output.terminal import draw
 
     with App.from_options(options) as app:
         html = options.html or (None if options.json else app.data_dir / FOLDER / "report.html")
-        outputs.check(app, html, options.sheet)
+        files.check(app, html, options.sheet)
         baseline = options.baseline and read_baseline(options.baseline)
         template = arguments.request_from(options, "")
         chosen = options.models or [app.settings.mode_of(template)]
@@ -112,7 +112,7 @@ def run(options: Namespace) -> int:
             report.problems.insert(0, "The baseline has no labelled question in common with these.")
 
     try:  # a reader that closes the pipe must not cost the files, nor a full disk the figures
-        outputs.write(report, html, options.sheet)
+        files.write(report, html, options.sheet)
     finally:
         print_json(report.model_dump(mode="json")) if options.json else draw(report)
     _tell("Report", html, options)

@@ -1,7 +1,7 @@
 """What got better and what got worse, case by case, between two runs or two models."""
 
-import math
 from collections import Counter
+from itertools import accumulate
 from pathlib import Path
 from statistics import fmean
 
@@ -64,7 +64,9 @@ def compare(
 def sign_test(better: int, worse: int) -> float:
     """The chance of so uneven a split, either way, from tossing a coin for each changed case."""
     changed = better + worse
-    ways = sum(math.comb(changed, few) for few in range(min(better, worse) + 1))
+    # Each binomial coefficient from the last, since thousands worked out anew take minutes.
+    fewer = range(min(better, worse))
+    ways = sum(accumulate(fewer, lambda last, at: last * (changed - at) // (at + 1), initial=1))
     return min(1.0, 2 * ways / (1 << changed))
 
 

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from knowledge.normalising import normalise
 from youju.evaluation.case import Case
-from youju.evaluation.matching import only_echoes, polarity
+from youju.evaluation.label_matching import only_echoes, polarity
 
 
 class Names:

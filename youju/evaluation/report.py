@@ -10,6 +10,8 @@ from knowledge.evidence.results import Turn
 from youju.evaluation.case import Mark
 from youju.evaluation.verdicts import Verdict
 
+Judged = Literal["code", "person", "model"]
+
 
 class Loss(StrEnum):
     """Where a miss was lost, in the order of a run."""
@@ -47,7 +49,7 @@ class Attempt(BaseModel):
     right: bool | None  # None if no label says; false if it is unsure
     lost: Loss | None
     doubt: Verdict | None = None  # why code could not tell, even where a model then did
-    judged_by: Literal["code", "person", "model"] = "code"
+    judged_by: Judged = "code"
     scores: dict[str, float]  # from 0 to 1, for each measure that applies
     guards: list[str]  # the guardrails that stepped in
     status: Status

@@ -1,10 +1,12 @@
 """Scores one result against its label, and says where a miss was lost."""
 
+from typing import NamedTuple
+
 from agent.result import Result, Status
 from tools.search_docs import search_docs
 from youju.evaluation.case import Case
-from youju.evaluation.matching import polarity, share_quoted
-from youju.evaluation.report import Attempt, Cited, Loss
+from youju.evaluation.label_matching import polarity, share_quoted
+from youju.evaluation.report import Attempt, Cited, Judged, Loss
 from youju.evaluation.verdicts import Answer, Verdict, holds_label, label_tells, verdict
 from youju.terminal import where
 
@@ -23,23 +25,24 @@ def replied(result: Result) -> bool:
     return not result["fallback"] and (result["status"] != Status.FAILED or filtered)
 
 
+class _Outcome(NamedTuple):
+    right: bool | None  # None if no label says
+    lost: Loss | None
+    doubt: Verdict | None = None
+    judged_by: Judged = "code"
+
+
 def score(case: Case, result: Result, seconds: float, judged: bool | None = None) -> Attempt:
     """`judged` is a model's verdict on an answer that was unsure without it."""
-    guards, answer = _guards(result), Answer.of(result)
-    by_code = verdict(answer, case) if case.answers or case.evidence else Verdict.RIGHT
-    final = by_code if judged is None else Verdict.RIGHT if judged else Verdict.WRONG
-    scores = _scores(case, result, answer, final) if replied(result) else {}
-    lost = _loss(case, result, scores, final) if replied(result) else Loss.NO_REPLY
-    right = not lost if case.labelled else None
-    doubt = by_code if lost is Loss.UNSURE or judged is not None else None
-    marked = replied(result) and _mark_holds(case, result)
-    if case.mark and marked:
-        right, doubt = case.mark.right, None
-        lost = Loss.MARKED_WRONG if lost in (None, Loss.UNSURE) else lost
-    elif right is None and _may_be_what_was_marked(case, result):
-        right, lost, doubt = False, Loss.UNSURE, Verdict.REWORDED
-    stands = marked or (lost in (None, Loss.UNSURE) and _unaided(result, scores))
-    if "check_failed" in guards and right is not None and not stands:
+    if replied(result):
+        outcome, scores = _by_label(case, result, judged)
+        outcome = _by_mark(case, result, outcome)
+    else:
+        outcome, scores = _Outcome(False if case.labelled else None, Loss.NO_REPLY), {}
+    right, lost, doubt, judged_by = outcome
+    guards = _guards(result)
+    unaided = lost in (None, Loss.UNSURE) and _unaided(result, scores)
+    if "check_failed" in guards and right is not None and not (judged_by == "person" or unaided):
         guards += ["rescued"] * right
         scores = {name: 0 if name in OF_THE_REPLY else value for name, value in scores.items()}
         right, lost, doubt = False, lost if lost in BEFORE_THE_REPLY else Loss.FAILED_CHECK, None
@@ -48,7 +51,7 @@ def score(case: Case, result: Result, seconds: float, judged: bool | None = None
         right=right,
         lost=lost if right is False else None,
         doubt=doubt,
-        judged_by="person" if marked else "code" if judged is None else "model",
+        judged_by=judged_by,
         scores={} if right is None else {"accuracy": right, **scores},
         guards=guards,
         status=result["status"],
@@ -63,19 +66,32 @@ def score(case: Case, result: Result, seconds: float, judged: bool | None = None
     )
 
 
-def _mark_holds(case: Case, result: Result) -> bool:
-    """Where the marked answer was not kept, nothing shows that it has changed."""
-    if case.mark and case.mark.answer:
-        return case.mark.is_of(result["answer"])
-    return bool(case.mark and not case.mark.right and not case.labelled)
+def _by_label(case: Case, result: Result, judged: bool | None) -> tuple[_Outcome, Scores]:
+    answer = Answer.of(result)
+    by_code = verdict(answer, case) if case.answers or case.evidence else Verdict.RIGHT
+    final = by_code if judged is None else Verdict.RIGHT if judged else Verdict.WRONG
+    scores = _scores(case, result, answer, final)
+    lost = _loss(case, result, scores, final)
+    right = not lost if case.labelled else None
+    if judged is not None:
+        return _Outcome(right, lost, by_code, "model"), scores
+    return _Outcome(right, lost, by_code if lost is Loss.UNSURE else None), scores
 
 
-def _may_be_what_was_marked(case: Case, result: Result) -> bool:
-    """A model seldom words an answer the same way twice, and a layout changes with a release."""
-    if not case.mark or case.mark.right or not replied(result):
-        return False
-    first_quote = [each["quote"] for each in result["citations"][:1]]
-    return result["mode"] != "simulated" or first_quote == [case.mark.quote]
+def _by_mark(case: Case, result: Result, by_label: _Outcome) -> _Outcome:
+    """A person's mark decides for as long as the answer stays the same."""
+    if not (mark := case.mark):
+        return by_label
+    only_marked_wrong = not mark.right and not case.labelled
+    # Where the marked answer was not kept, nothing shows that it has changed.
+    if mark.is_of(result["answer"]) if mark.answer else only_marked_wrong:
+        lost = Loss.MARKED_WRONG if by_label.lost in (None, Loss.UNSURE) else by_label.lost
+        return _Outcome(mark.right, lost, judged_by="person")
+    # A model seldom words an answer the same way twice, and a layout changes with a release.
+    same_quote = [each["quote"] for each in result["citations"][:1]] == [mark.quote]
+    if only_marked_wrong and (result["mode"] != "simulated" or same_quote):
+        return _Outcome(False, Loss.UNSURE, Verdict.REWORDED)
+    return by_label
 
 
 def _unaided(result: Result, scores: Scores) -> bool:

@@ -9,7 +9,7 @@ from agent.result import Result, Status
 from knowledge.figures import Figure, contains
 from knowledge.sentences import CELL_SEPARATOR
 from youju.evaluation.case import Case
-from youju.evaluation.matching import (
+from youju.evaluation.label_matching import (
     clauses_of,
     denies,
     figures_in,

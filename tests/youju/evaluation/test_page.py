@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from youju.evaluation.page import page_of
+from youju.evaluation.output.page import page_of
 from youju.evaluation.report import Report
 
 MARKUP = "</script><img src=x onerror=\"document.title='ran'\">&amp;"

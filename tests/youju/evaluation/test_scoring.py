@@ -7,7 +7,7 @@ from agent.result import Status, failure
 from knowledge.errors import YoujuError
 from youju.evaluation.case import Case
 from youju.evaluation.comparison import sign_test
-from youju.evaluation.matching import says, share_quoted
+from youju.evaluation.label_matching import says, share_quoted
 from youju.evaluation.scoring import score
 from youju.evaluation.summary import rate
 from youju.evaluation.tuning import Point, tune

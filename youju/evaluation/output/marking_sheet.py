@@ -7,7 +7,7 @@ from xlsxwriter import Workbook
 
 from knowledge.errors import YoujuError
 from knowledge.language import Message, language_of
-from youju.evaluation.phrases import outcome
+from youju.evaluation.output.phrases import outcome
 from youju.evaluation.report import Report, Row
 from youju.question_files import cells
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from youju.evaluation import phrases
+from youju.evaluation.output import phrases
 from youju.evaluation.report import GUARDRAILS, LOSSES, MEASURES, Attempt, Loss, Report, Row
 from youju.terminal import plain
 

@@ -7,13 +7,13 @@ from functools import lru_cache
 from knowledge import sentences
 from knowledge.evidence.wording import GRAMMAR
 from knowledge.figures import Figure, Stated, contains, figures
+from knowledge.negation import NEGATION
 from knowledge.normalising import HAN, normalise, squashed
 from knowledge.terms import stem
 
 PIECE = 6  # letters; evidence is compared in overlapping pieces, so that its edges may differ
 MOST = 0.8  # of these pieces
 
-NEGATION = r"(?:不(?![过少仅但同])|[无未没非勿]|禁止|\b(?:not|no|never|cannot|without)\b|n['’]t\b)"
 YES = r"yes|true|是的?|对的?|可以|能|行"
 NO = r"no|false|否|不是|不对|不可以|不能|不行"
 # A question that offers its own answer: "A or B?", "Is it 7 days?"

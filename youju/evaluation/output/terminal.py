@@ -7,7 +7,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from youju.evaluation import phrases
+from youju.evaluation.output import phrases
 from youju.evaluation.report import (
     LOSSES,
     MEASURES,

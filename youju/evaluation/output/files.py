@@ -4,8 +4,8 @@ from pathlib import Path
 
 from knowledge.errors import YoujuError
 from youju.app import App
-from youju.evaluation.marking_sheet import sheet_of
-from youju.evaluation.page import OPENING, page_of
+from youju.evaluation.output.marking_sheet import sheet_of
+from youju.evaluation.output.page import OPENING, page_of
 from youju.evaluation.report import Report
 
 
