@@ -5,7 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from pydantic import TypeAdapter
+from pydantic_core import to_jsonable_python
 
 from knowledge.evidence.results import Turn
 from tools.search_docs import MAX_QUERY_CHARACTERS
@@ -55,18 +58,24 @@ class Request:
     overwrite: bool = False
     record: bool = False
 
-    def limit_question(self, characters: int) -> None:
-        if len(self.question) > characters:
-            raise Rejected(
-                "TOO_LARGE",
-                f"A question may have {characters:,} characters.",
-                f"问题最多 {characters} 个字符。",
-            )
+    def kept(self, *names: str) -> dict[str, Any]:
+        """These fields as JSON values, to be stored."""
+        return {name: to_jsonable_python(getattr(self, name)) for name in names}
 
-    def check(self) -> None:
+    @classmethod
+    def restored(cls, kept: Mapping[str, Any], **others: Any) -> Self:
+        """Keys that are no fields are passed over."""
+        return TypeAdapter(cls).validate_python({**kept, **others})
+
+    def check(self, longest: int = MAX_QUESTION_CHARACTERS) -> None:
         if not self.question.strip():
             raise Rejected("INVALID_REQUEST", "The question is empty.", "问题是空的。")
-        self.limit_question(MAX_QUESTION_CHARACTERS)
+        if len(self.question) > longest:
+            raise Rejected(
+                "TOO_LARGE",
+                f"A question may have {longest:,} characters.",
+                f"问题最多 {longest} 个字符。",
+            )
         if len(self.history) > MAX_HISTORY_TURNS:
             raise Rejected(
                 "TOO_LARGE",

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Collection
+from copy import copy
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -137,8 +138,9 @@ class Runner:
     async def _perform(self, run: Run, work: Work) -> Result:
         started = time.perf_counter()
         try:
-            run.request.check()
-            profile = profile_named(run.request.profile)(run)
+            kind = profile_named(run.request.profile)
+            run.request.check(kind.longest_question)
+            profile = kind(run)
         except Exception as error:
             outcome = stopped(run, _as_error(run, error))
             return await in_thread(lambda: self._log(run, outcome, started))
@@ -160,27 +162,27 @@ class Runner:
         if run.mode != "simulated":
             try:
                 model = self.model(run.mode, request.base_url, request.model_name)
-                return await self._hear(model, profile, gate, run.meter.seconds_left)
+                return await self._draft(model, profile, gate, run.meter.seconds_left)
             except Outage as outage:
                 if not request.fallback or any(call.approval for call in run.calls):
                     raise
                 run.mode, run.fallback = "simulated", outage.message.say(run.language)
-        return await self._hear(self.model("simulated"), profile, gate, None)
+        return await self._draft(self.model("simulated"), profile, gate, None)
 
-    async def _hear(
+    async def _draft(
         self, model: Model, profile: Profile, gate: Gate, seconds: float | None
     ) -> Outcome:
         try:
             async with asyncio.timeout(seconds):
-                said = await converse(model, profile, gate)
+                reply = await converse(model, profile, gate)
         except TimeoutError:
-            raise Outage("TIMEOUT", *TOO_SLOW) from None
-        if not isinstance(said, str):
-            return said
+            raise copy(TOO_SLOW) from None
+        if not isinstance(reply, str):
+            return reply
         if gate.tools and gate.max_calls == 0:
             return Stopped(CALLS_SPENT)
         ask = partial(_opinion, model, gate.run.meter)
-        return await profile.read(said, ask if self.settings.check.second_opinion else None)
+        return await profile.read(reply, ask if self.settings.check.second_opinion else None)
 
     def _finish(self, profile: Profile, draft: Outcome, started: float) -> Result:
         """The steps that may wait for a disk or a database."""
@@ -199,10 +201,8 @@ class Runner:
                 from agent.records.recordings import keep
 
                 keep(run, result)
-        except (
-            OSError,
-            YoujuError,
-        ) as error:  # a write may have happened, so the result must get out
+        except (OSError, YoujuError) as error:
+            # A write may have happened, so the result must get out.
             why = error.strerror if isinstance(error, OSError) else error.message.say(run.language)
             message = f"{NOT_LOGGED.say(run.language)} {why}"
             result["notices"].append({"code": "NOT_LOGGED", "message": message})

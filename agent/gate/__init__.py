@@ -136,9 +136,8 @@ class Gate:
         await in_thread(lambda: approvals.claim(store, approval.id, *approver, shared=shared))
 
         def finish(outcome: Data, ok: bool | None) -> None:
-            with suppress(
-                YoujuError
-            ):  # the write must still be reported; its record becomes unknown
+            # The write must be reported even so. Its record then becomes unknown.
+            with suppress(YoujuError):
                 approvals.finish(store, approval.id, outcome, ok, call.report(self.run.language))
 
         try:

@@ -125,19 +125,15 @@ class Approval:
 
 def request(
     store: Store,
-    *,
-    user: str,
-    request_id: str,
+    action: Action,
     profile: str,
-    tool: str,
-    arguments: Mapping[str, Any],
     sources: Mapping[str, Any],
     context: Mapping[str, Any],
     approvers: Collection[str],
 ) -> Approval:
     """The same action gives one approval, in any state."""
-    key = digest(*Action(user, request_id, tool, dict(arguments), context.get("target", "")))
-    details = map(_json, (dict(arguments), dict(sources), dict(context), sorted(approvers)))
+    (user, request_id, tool, arguments, target), key = action, digest(*action)
+    details = map(_json, (arguments, sources, {**context, "target": target}, sorted(approvers)))
     _expire(store)
     id, now = f"A{os.urandom(6).hex().upper()}", time.time()
     with store.transaction() as db:

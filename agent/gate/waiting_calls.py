@@ -1,8 +1,6 @@
 """A call as an approval keeps it, and whether what is kept still holds when a person says yes."""
 
 import json
-from datetime import date
-from pathlib import Path
 from typing import cast
 
 from agent.gate import approvals
@@ -54,45 +52,23 @@ def approval_for(run: Run, call: Call) -> Approval:
     if filed and (set(filed.approvers), filed.self_approval) != terms:
         raise Rejected("ACTION_CHANGED", *CHANGED)
     write.check(context)
+    kept = {  # what an approver is shown, and what `request_behind` needs
+        **request.kept("question", "groups", "as_of", "overwrite"),
+        "attributes": {k: v for k, v in request.attributes.items() if k in call.origins},
+        "self_approval": write.self_approval,
+        "mode": run.mode,
+        "knowledge": str(context.knowledge_dir),
+        "output_dir": str(context.output_dir),
+    }
     return filed or approvals.request(
-        context.store,
-        user=request.user,
-        request_id=request.request_id,
-        profile=request.profile,
-        tool=call.name,
-        arguments=arguments,
-        sources=call.sources,
-        context={  # what an approver is shown, and what `request_behind` needs
-            "target": target,
-            "self_approval": write.self_approval,
-            "question": request.question,
-            "mode": run.mode,
-            "groups": sorted(request.groups),
-            "attributes": {k: v for k, v in request.attributes.items() if k in call.origins},
-            "as_of": request.as_of and request.as_of.isoformat(),
-            "knowledge": str(context.knowledge_dir),
-            "output_dir": str(context.output_dir),
-            "overwrite": request.overwrite,
-        },
-        approvers=write.approvers,
+        context.store, action, request.profile, call.sources, kept, write.approvers
     )
 
 
 def request_behind(approval: Approval) -> Request:
     """The request that filed a call, as far as carrying it out needs it."""
-    kept = approval.context
-    return Request(
-        question=kept["question"],
-        user=approval.user,
-        groups=frozenset(kept["groups"]),
-        attributes=kept.get("attributes", {}),
-        as_of=date.fromisoformat(kept["as_of"]) if kept.get("as_of") else None,
-        profile=approval.profile,
-        model="simulated",
-        request_id=approval.request_id,
-        output_dir=Path(kept["output_dir"]),
-        overwrite=kept["overwrite"],
-    )
+    own = {name: getattr(approval, name) for name in ("user", "profile", "request_id")}
+    return Request.restored(approval.context, **own, model="simulated")
 
 
 def origins_now(approval: Approval, askers: Context, approvers: View) -> dict[str, Origin]:

@@ -1,14 +1,12 @@
 """Sets the gate into the framework's own loop, which enforces none of our limits by itself."""
 
 import json
-from collections.abc import Awaitable, Callable
 from functools import lru_cache
 from typing import Any, NoReturn
 
 from agent_framework import (
     ChatContext,
     ChatMiddleware,
-    ChatResponse,
     Content,
     FunctionInvocationContext,
     FunctionMiddleware,
@@ -19,7 +17,7 @@ from agent_framework import (
 
 from agent.gate import CALLS_SPENT, NOT_ALLOWED, Gate
 from agent.loop.prompt import LAST_TURN, instructions
-from agent.models.model import Model
+from agent.models.model import Model, Send, contents
 from agent.models.tool_schema import plain_schema
 from agent.outcome import Outcome, Stopped
 from agent.profiles.profile import Profile
@@ -27,8 +25,6 @@ from agent.records.telemetry import instrument_framework
 from agent.run import Call
 from tools.search_docs import search_docs
 from tools.tool import Tool, envelope
-
-Next = Callable[[], Awaitable[None]]
 
 SPARE_ROUNDS = 3  # beyond one for each call: two to mend a refused call, one to answer
 FIRST_SEARCH = "search001"  # a call's id: some chat templates take only nine letters or digits
@@ -41,22 +37,22 @@ class _NoReply(Exception):
 
 
 async def converse(model: Model, profile: Profile, gate: Gate) -> str | Outcome:
-    """A real model's last words, as yet unchecked, or the simulator's claim."""
+    """A real model's last words, as yet unchecked, or the simulator's outcome."""
     instrument_framework()
     run = gate.run
-    run.context.with_sections = model.reads_tools
+    run.context.with_sections = model.reads_messages
     rounds = _Rounds(model, profile, gate)
     agent = model.client(run).as_agent(
         name="youju",
         instructions=instructions(profile.rules, run.memory),
-        tools=[_declare(tool, model.reads_tools) for tool in gate.tools],
+        tools=[_declare(tool, model.reads_messages) for tool in gate.tools],
         default_options=model.options,
     )
-    turns = [*run.request.history[-TURNS_SENT:]]
+    turns = run.request.history[-TURNS_SENT:]
     messages = [Message(role, [text[:TURN_CHARACTERS]]) for role, text in turns if text]
     messages.append(Message("user", [run.request.question]))
     try:
-        await agent.run(messages, middleware=[rounds, _Calls(rounds)])
+        await agent.run(messages, middleware=[rounds, _Results(rounds.envelopes)])
     except _NoReply:
         return Stopped(CALLS_SPENT if gate.tools else NOT_ALLOWED)
     return rounds.reply
@@ -76,46 +72,54 @@ def _declare(tool: Tool[Any], with_schema: bool = True) -> FunctionTool:
 
 
 class _Rounds(ChatMiddleware):
-    """Counts the model's turns and judges its calls raw, before the framework tidies them."""
+    """Counts the model's turns, and takes its calls to the gate raw, before the framework tidies
+    them or drops those to unknown tools."""
 
     def __init__(self, model: Model, profile: Profile, gate: Gate) -> None:
         self.model, self.profile, self.gate = model, profile, gate
-        self.waiting: dict[str, Call] = {}  # judged, and not yet carried out
+        self.envelopes: dict[str, str] = {}  # what came of each call, by an id of ours
         self.number = 0
         self.reply: str | Outcome = ""
 
-    async def process(self, context: ChatContext, call_next: Next) -> None:
+    async def process(self, context: ChatContext, call_next: Send) -> None:
         gate = self.gate
-        await self.carry_out_through(None)
         self.number += 1
-        last_turn = self.model.reads_tools and self._is_last_turn()  # a script ends by itself
+        last_turn = self.model.reads_messages and self._is_last_turn()  # a script ends by itself
         options = {k: v for k, v in (context.options or {}).items() if not k.startswith("tool")}
         if last_turn and gate.tools:  # none are on offer, since some services ignore tool_choice
             options["instructions"] += LAST_TURN
-        elif self.model.reads_tools and (tools := gate.open_tools()):
+        elif self.model.reads_messages and (tools := gate.open_tools()):
             options |= {"tools": [_declare(tool) for tool in tools], "tool_choice": "auto"}
         context.options = options
         _envelop_unknown_calls(context)
 
         response = await self.model.exchange(context, call_next, gate.run.meter)
-        said = response.raw_representation
-        self.reply = said if isinstance(said, Outcome) else response.text
-        if not last_turn and not _calls_in(response) and self._has_not_looked():
+        outcome = response.raw_representation
+        self.reply = outcome if isinstance(outcome, Outcome) else response.text
+        if not last_turn and not contents(response, "function_call") and self._has_not_looked():
             # The search is made in its name, since no service can be relied on to force a call.
             query = json.dumps({"query": gate.run.request.question}, ensure_ascii=False)
             search = Content.from_function_call(FIRST_SEARCH, search_docs.name, arguments=query)
             response.messages[:] = [Message("assistant", [search])]
-        for position, content in enumerate(_calls_in(response)):
-            raw = content.arguments
-            arguments = raw if isinstance(raw, str) else json.dumps({} if raw is None else raw)
-            call = gate.judge(content.name or "", arguments)
+
+        # All are judged before any runs, so that none rests on what the model has not seen.
+        proposed = contents(response, "function_call")
+        calls = [gate.judge(each.name or "", _as_json(each.arguments)) for each in proposed]
+        for content, call in zip(proposed, calls, strict=True):
             if last_turn:
                 call.error = call.error or CALLS_SPENT
-            content.id = f"call-{self.number}-{position}"  # ours, since a model may repeat its ids
-            self.waiting[content.id] = call
-        if last_turn and self.waiting:
-            await self.carry_out_through(None)
+            content.id = f"call-{len(self.envelopes)}"  # since a model may repeat its own ids
+            self.envelopes[content.id] = await self._carry_out(call)
+        if last_turn and calls:
             raise _NoReply
+
+    async def _carry_out(self, call: Call) -> str:
+        call = await self.gate.carry_out(call)
+        if call.data and call.data.get("passages") and call.name != search_docs.name:
+            from agent.loop.reduction import reduce_if_long
+
+            await reduce_if_long(call, self.model, self.gate.run)
+        return envelope(call.data, call.error) if self.model.reads_messages else ""
 
     def _is_last_turn(self) -> bool:
         gate = self.gate
@@ -133,37 +137,23 @@ class _Rounds(ChatMiddleware):
             and self.profile.must_search_before(self.reply)
         )
 
-    async def carry_out_through(self, last: str | None) -> Call | None:
-        """In the order proposed, with the unknown tools that function middleware never sees."""
-        while key := next(iter(self.waiting), None):
-            call = await self.gate.carry_out(self.waiting.pop(key))
-            if key == last:
-                return call
-        return None
+
+class _Results(FunctionMiddleware):
+    """Where the framework would run a tool, it is handed what the gate gave."""
+
+    def __init__(self, envelopes: dict[str, str]) -> None:
+        self.envelopes = envelopes
+
+    async def process(self, context: FunctionInvocationContext, call_next: Send) -> None:
+        context.result = self.envelopes[context.metadata["function_call_occurrence_id"]]
 
 
-class _Calls(FunctionMiddleware):
-    def __init__(self, rounds: _Rounds) -> None:
-        self.rounds = rounds
-
-    async def process(self, context: FunctionInvocationContext, call_next: Next) -> None:
-        try:
-            key = context.metadata["function_call_occurrence_id"]
-            call = await self.rounds.carry_out_through(key)
-            assert call
-            if call.data and call.data.get("passages") and call.name != search_docs.name:
-                from agent.loop.reduction import reduce_if_long
-
-                await reduce_if_long(call, self.rounds.model, self.rounds.gate.run)
-            context.result = envelope(call.data, call.error)
-        except Exception as error:
-            # The framework would swallow any other exception and go on.
-            raise MiddlewareFailure("the gate failed") from error
-
-
-def _calls_in(response: ChatResponse) -> list[Content]:
-    contents = (content for message in response.messages for content in message.contents)
-    return [content for content in contents if content.type == "function_call"]
+def _as_json(arguments: object) -> str:
+    return (
+        arguments
+        if isinstance(arguments, str)
+        else json.dumps({} if arguments is None else arguments)
+    )
 
 
 def _envelop_unknown_calls(context: ChatContext) -> None:

@@ -8,13 +8,13 @@ from agent_framework import (
     BaseChatClient,
     ChatContext,
     ChatResponse,
+    Content,
     FunctionInvocationConfiguration,
 )
 
 from agent.run import Meter, Run
 from agent.settings import ModelSettings
 from knowledge.errors import YoujuError
-from knowledge.language import Message
 
 Send = Callable[[], Awaitable[None]]
 
@@ -26,17 +26,18 @@ LOOP: FunctionInvocationConfiguration = {
     "max_consecutive_errors_per_request": 1_000_000,
 }
 
-TOO_SLOW = Message("The model did not answer in time.", "模型未能及时回答。")
-
 
 class Outage(YoujuError):
     """The model cannot answer just now, though it is set up rightly."""
 
 
+TOO_SLOW = Outage("TIMEOUT", "The model did not answer in time.", "模型未能及时回答。")
+
+
 class Model(ABC):
     """Shared by all runs. Its constructor raises a `YoujuError` if it is not set up."""
 
-    reads_tools = True  # whether it must be told which tools are open, and their arguments
+    reads_messages = True  # whether it must be told of the tools, and of what they gave
     name = "simulator"
 
     def __init__(self, settings: ModelSettings) -> None:
@@ -63,3 +64,7 @@ class Model(ABC):
 
     async def close(self) -> None:  # noqa: B027 (most have nothing to close)
         """Let go of connections."""
+
+
+def contents(response: ChatResponse, kind: str) -> list[Content]:
+    return [each for message in response.messages for each in message.contents if each.type == kind]

@@ -5,11 +5,11 @@ import re
 from copy import copy
 from typing import Any, ClassVar
 
-from agent_framework import BaseChatClient, ChatContext, ChatResponse, Content, chat_middleware
+from agent_framework import BaseChatClient, ChatContext, ChatResponse, chat_middleware
 from openai import APIStatusError, BadRequestError
 
 from agent.models.diagnosis import BAD_REPLY, FILTERED, Symptom, diagnose, mentions
-from agent.models.model import TOO_SLOW, Model, Outage, Send
+from agent.models.model import TOO_SLOW, Model, Outage, Send, contents
 from agent.models.truncation import PROMPT_CUT, was_cut
 from agent.run import Meter, Run
 
@@ -41,7 +41,7 @@ class Remote(Model):
                 meter.usage[f"{name}_tokens"] = meter.usage.get(f"{name}_tokens", 0) + count
         if was_cut(context, response):
             meter.notices["PROMPT_CUT"] = PROMPT_CUT
-        for content in _contents(response, "text"):
+        for content in contents(response, "text"):
             content.text = THOUGHTS.sub("", content.text or "")
         return _whole(response)
 
@@ -49,7 +49,7 @@ class Remote(Model):
         @chat_middleware
         async def once(context: ChatContext, call_next: Send) -> None:
             response = await self.exchange(context, call_next, meter)
-            if _contents(response, "function_call"):
+            if contents(response, "function_call"):
                 raise copy(BAD_REPLY)
             if was_cut(context, response):
                 raise Outage("PROMPT_CUT", *PROMPT_CUT)
@@ -59,7 +59,7 @@ class Remote(Model):
             async with asyncio.timeout(meter.seconds_left):
                 return (await agent.run(message, middleware=[once])).text
         except TimeoutError:
-            raise Outage("TIMEOUT", *TOO_SLOW) from None
+            raise copy(TOO_SLOW) from None
 
     async def prepare(self, context: ChatContext, meter: Meter) -> None:
         """Before each try."""
@@ -94,14 +94,10 @@ def _whole(response: ChatResponse) -> ChatResponse:
     """The client raises nothing for a failed or cut reply, and would run the calls in it."""
     if response.finish_reason == "content_filter":
         raise copy(FILTERED)
-    has_content = response.text.strip() or _contents(response, "function_call")
+    has_content = response.text.strip() or contents(response, "function_call")
     if response.finish_reason not in ("stop", "tool_calls") or not has_content:
         raise copy(BAD_REPLY)
     return response
-
-
-def _contents(response: ChatResponse, kind: str) -> list[Content]:
-    return [each for message in response.messages for each in message.contents if each.type == kind]
 
 
 def _retry_after(cause: BaseException) -> float:

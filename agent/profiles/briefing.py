@@ -11,8 +11,8 @@ from agent.outcome import Done, Outcome, Reply, Stopped, Unanswered
 from agent.profiles.cited_answers import Ask
 from agent.profiles.conclusion import missing_call
 from agent.profiles.ops import MAX_CALLS
-from agent.profiles.profile import MAX_QUESTION, Profile
-from agent.run import Call, Origin, Run
+from agent.profiles.profile import LONGEST_FOR_API, Profile
+from agent.run import Call, Origin
 from agent.verbatim import inline
 from knowledge.errors import YoujuError
 from knowledge.language import Message
@@ -31,6 +31,7 @@ NOT_SAVED = Message("No file was written.", "没有写入任何文件。")
 
 class Briefing(Profile):
     max_calls = MAX_CALLS
+    longest_question = LONGEST_FOR_API
     rules = f"""
 - search_docs for the device's name, then read_file on the guide that names it.
 - call_api opens once you have seen a passage. Copy each argument exactly from a passage that \
@@ -39,10 +40,6 @@ gives it to this very device. If none does, write NO_EVIDENCE: never use another
 their path, or {DEFAULT_FILE} if they gave none. The brief gives the document source and the API's \
 reply.
 """
-
-    def __init__(self, run: Run) -> None:
-        super().__init__(run)
-        run.request.limit_question(MAX_QUESTION)
 
     def tools(self) -> Sequence[Tool[Any]]:
         return [search_docs, list_doc_files, read_file, *self.api(), write_file]

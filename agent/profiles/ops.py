@@ -5,8 +5,7 @@ from typing import Any
 
 from agent.outcome import Answered, Done, Outcome
 from agent.profiles.cited_answers import Ask, checked
-from agent.profiles.profile import MAX_QUESTION, Profile
-from agent.run import Run
+from agent.profiles.profile import LONGEST_FOR_API, Profile
 from knowledge.language import Message
 from tools.call_api import NAME as CALL_API
 from tools.list_doc_files import list_doc_files
@@ -24,6 +23,7 @@ NO_PRESENT_VALUE = Message(
 
 class Ops(Profile):
     max_calls = MAX_CALLS
+    longest_question = LONGEST_FOR_API
     own_words = True
     rules = """
 - search_docs for procedures, rules, thresholds and contacts, and read_file for a whole runbook. \
@@ -32,10 +32,6 @@ An alarm's name alone asks for its runbook: cite each step.
 words, or from a passage that gives it to the thing asked about. If one is missing, call nothing.
 - The application shows the API's reply itself, so cite only passages.
 """
-
-    def __init__(self, run: Run) -> None:
-        super().__init__(run)
-        run.request.limit_question(MAX_QUESTION)
 
     def tools(self) -> Sequence[Tool[Any]]:
         return [search_docs, list_doc_files, read_file, *self.api()]

@@ -10,13 +10,13 @@ from pydantic import BaseModel
 from agent.outcome import Outcome
 from agent.profiles.cited_answers import Ask
 from agent.profiles.conclusion import conclude
-from agent.request import DEFAULT_CALLS, LAST_STAGE
+from agent.request import DEFAULT_CALLS, LAST_STAGE, MAX_QUESTION_CHARACTERS
 from agent.run import Origin, Run
 from tools.call_api import ApiCall, call_api
 from tools.operations import Operation
 from tools.tool import Tool
 
-MAX_QUESTION = 2_000  # characters, where it may lead to an API
+LONGEST_FOR_API = 2_000  # characters of a question that may lead to an API
 
 
 class Profile(ABC):
@@ -24,6 +24,7 @@ class Profile(ABC):
 
     rules: ClassVar[str]  # its part of the prompt: when to use which tool
     max_calls = DEFAULT_CALLS
+    longest_question = MAX_QUESTION_CHARACTERS
     own_words = False  # whether an API's argument may be one that the user typed
 
     def __init__(self, run: Run) -> None:

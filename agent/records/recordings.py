@@ -2,13 +2,11 @@
 
 import json
 import time
-from datetime import date
 from typing import Any
 
 from agent.request import Request
 from agent.result import Result
 from agent.run import Run
-from knowledge.evidence.results import Turn
 from tools.redaction import redact
 from tools.store import Store
 
@@ -22,14 +20,11 @@ Recording = dict[str, Any]
 
 def keep(run: Run, result: Result) -> None:
     request = run.request
+    arguments = [call.arguments and call.arguments.model_dump() for call in run.calls]
     record = {
         **_tidied({"question": request.question, "history": request.history[-LONGEST_LIST:]}),
-        "as_of": request.as_of and request.as_of.isoformat(),
-        "only_tools": None if request.only_tools is None else sorted(request.only_tools),
-        **{name: getattr(request, name) for name in ("profile", "stage", "budget", "max_calls")},
-        "arguments": _tidied(
-            [call.arguments and call.arguments.model_dump() for call in run.calls]
-        ),
+        **request.kept("as_of", "only_tools", "profile", "stage", "budget", "max_calls"),
+        "arguments": _tidied(arguments),
         **summary(result),
     }
     with run.context.store.transaction() as db:
@@ -46,15 +41,7 @@ def recorded(store: Store, user: str) -> list[Recording]:
 
 
 def request_in(recording: Recording, user: str) -> Request:
-    only, as_of = recording["only_tools"], recording["as_of"]
-    return Request(
-        question=recording["question"],
-        history=[Turn(*turn) for turn in recording["history"]],
-        user=user,
-        as_of=date.fromisoformat(as_of) if as_of else None,
-        only_tools=None if only is None else frozenset(only),
-        **{name: recording[name] for name in ("profile", "stage", "budget", "max_calls")},
-    )
+    return Request.restored(recording, user=user)
 
 
 def summary(result: Result) -> Recording:
@@ -77,8 +64,5 @@ def _shortened(value: Any) -> Any:
         return {name: _shortened(inner) for name, inner in value.items()}
     if isinstance(value, list):
         return [_shortened(inner) for inner in value[:LONGEST_LIST]]
-    return (
-        value[:LONGEST_TEXT] + CUT
-        if isinstance(value, str) and len(value) > LONGEST_TEXT
-        else value
-    )
+    is_long = isinstance(value, str) and len(value) > LONGEST_TEXT
+    return value[:LONGEST_TEXT] + CUT if is_long else value

@@ -57,7 +57,7 @@ class SimulatedClient(
 
 
 class Simulator(Model):
-    reads_tools = False  # it follows a script, and describing tools costs a sixth of a run
+    reads_messages = False  # it follows a script, which reads the run itself
 
     def client(self, run: Run) -> SimulatedClient:
         # Each profile's script is in the module of its name, which is loaded when first used.

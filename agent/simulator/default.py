@@ -6,7 +6,7 @@ Most questions are for the documents, so the other grammars are loaded only on a
 from agent.outcome import Answered, Done, Outcome, Reply, Unanswered
 from agent.profiles.conclusion import quoting
 from agent.profiles.default import INTRODUCTION
-from agent.profiles.profile import MAX_QUESTION, operations_for
+from agent.profiles.profile import LONGEST_FOR_API, operations_for
 from agent.request import DOCUMENTS_STAGE, LAST_STAGE, TASKS_STAGE
 from agent.run import Run
 from agent.simulator.filler_words import has
@@ -58,7 +58,7 @@ def _beyond_tasks(run: Run) -> Script[Outcome]:
             if made.name != read_file.name or not made.data:
                 return Unanswered()
             return Answered(quoting([run.context.shown[e["id"]] for e in made.data["passages"]]))
-    if operations_for(run) and len(question) <= MAX_QUESTION:
+    if operations_for(run) and len(question) <= LONGEST_FOR_API:
         from agent.simulator.default_with_api import with_api
 
         return (yield from with_api(run))

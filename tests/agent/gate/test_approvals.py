@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from agent.gate import approvals
-from agent.gate.approvals import claim, deny, find, finish, visible
+from agent.gate.approvals import Action, claim, deny, find, finish, visible
 from knowledge.errors import YoujuError
 
 ACTION = {
@@ -13,13 +13,15 @@ ACTION = {
     "tool": "write_file",
     "arguments": {"path": "报告.md", "content": "a\0\ud800", "copies": 1},
     "sources": {"path": "the question"},
-    "context": {"output_dir": "out"},
+    "context": {"output_dir": "out", "target": "CREATE out/报告.md"},
     "approvers": (),
 }
 
 
 def ask(store, **changes):
-    return approvals.request(store, **ACTION | changes)
+    given = ACTION | changes
+    covered = [given.pop(name) for name in ("user", "request_id", "tool", "arguments")]
+    return approvals.request(store, Action(*covered, given["context"]["target"]), **given)
 
 
 def refusal(function, *arguments):
