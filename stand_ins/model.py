@@ -10,9 +10,8 @@ import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from agent.models.model import Model
 from agent.settings import ModelSettings
-from agent.simulator.client import Proposal, SimulatedClient
+from agent.simulator.client import Proposal, Simulator
 
 TOKEN = "stand-in-secret-token"
 
@@ -86,13 +85,15 @@ class Script:
         return step
 
 
-class ScriptedModel(Model):
+class ScriptedModel(Simulator):
+    reads_messages = True
+
     def __init__(self, script):
         super().__init__(ModelSettings())
         self.script = script
 
-    def client(self, run):
-        return SimulatedClient(lambda: self.script.next(self.sent))
+    def client_arguments(self, run):
+        return {"propose": lambda: self.script.next(self.sent)}
 
     async def exchange(self, context, send, meter):
         contents = [content for message in context.messages for content in message.contents]

@@ -4,15 +4,14 @@ import json
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-from agent_framework import BaseChatClient, ChatContext, ChatResponse, Content, Message
+from agent_framework import ChatContext, ChatResponse, Content, Message
 
 from agent.check import check_reply
 from agent.check.verdicts import Verdict
 from agent.models.model import Model, Send
 from agent.request import DEFAULT_SECONDS, Mode, Request
-from agent.run import Meter, Run
+from agent.run import Meter
 from agent.runner import Runner
 from knowledge.errors import YoujuError
 from knowledge.evidence.results import Turn
@@ -40,11 +39,8 @@ class _Steered(Model):
     def __init__(self, real: Model, passed: Report) -> None:
         super().__init__(real.settings)
         self.real, self.passed = real, passed
-        self.options = real.options
+        self.chat_client, self.options = real.chat_client, real.options
         self.called_a_tool: list[bool] = []  # of its own accord, in each round
-
-    def client(self, run: Run) -> BaseChatClient[Any]:
-        return self.real.client(run)
 
     async def exchange(self, context: ChatContext, send: Send, meter: Meter) -> ChatResponse:
         response = await self.real.exchange(context, send, meter)

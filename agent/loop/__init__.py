@@ -42,17 +42,17 @@ async def converse(model: Model, profile: Profile, gate: Gate) -> str | Outcome:
     run = gate.run
     run.context.with_sections = model.reads_messages
     rounds = _Rounds(model, profile, gate)
-    agent = model.client(run).as_agent(
-        name="youju",
-        instructions=instructions(profile.rules, run.memory),
-        tools=[_declare(tool, model.reads_messages) for tool in gate.tools],
-        default_options=model.options,
-    )
     turns = run.request.history[-TURNS_SENT:]
     messages = [Message(role, [text[:TURN_CHARACTERS]]) for role, text in turns if text]
     messages.append(Message("user", [run.request.question]))
     try:
-        await agent.run(messages, middleware=[rounds, _Results(rounds.envelopes)])
+        await model.agent.run(
+            messages,
+            options={"instructions": instructions(profile.rules, run.memory)},
+            tools=[_declare(tool, model.reads_messages) for tool in gate.tools],
+            middleware=[rounds, _Results(rounds.envelopes)],
+            client_kwargs=model.client_arguments(run),
+        )
     except _NoReply:
         return Stopped(CALLS_SPENT if gate.tools else NOT_ALLOWED)
     return rounds.reply

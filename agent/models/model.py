@@ -1,10 +1,11 @@
 """What the runner needs of a model."""
 
-from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import cached_property
 from typing import Any
 
 from agent_framework import (
+    Agent,
     BaseChatClient,
     ChatContext,
     ChatResponse,
@@ -34,19 +35,25 @@ class Outage(YoujuError):
 TOO_SLOW = Outage("TIMEOUT", "The model did not answer in time.", "模型未能及时回答。")
 
 
-class Model(ABC):
+class Model:
     """Shared by all runs. Its constructor raises a `YoujuError` if it is not set up."""
 
     reads_messages = True  # whether it must be told of the tools, and of what they gave
     name = "simulator"
+    chat_client: BaseChatClient[Any]
 
     def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings
         self.options: dict[str, Any] = {}  # of each request
 
-    @abstractmethod
-    def client(self, run: Run) -> BaseChatClient[Any]:
-        """The chat client for one run."""
+    @cached_property
+    def agent(self) -> Agent[Any]:
+        """Each run brings its own prompt, tools and middleware."""
+        return self.chat_client.as_agent(name="youju", default_options=self.options)
+
+    def client_arguments(self, run: Run) -> dict[str, Any]:
+        """What the chat client must be told of one run, beside its messages."""
+        return {}
 
     async def exchange(self, context: ChatContext, send: Send, meter: Meter) -> ChatResponse:
         """One round: send the context, and give back a whole reply."""
@@ -62,7 +69,7 @@ class Model(ABC):
         """Each part of the set-up that passes, for `youju doctor`."""
         yield f"Model settings: {self.name}"
 
-    async def close(self) -> None:  # noqa: B027 (most have nothing to close)
+    async def close(self) -> None:
         """Let go of connections."""
 
 

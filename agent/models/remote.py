@@ -3,15 +3,15 @@
 import asyncio
 import re
 from copy import copy
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from agent_framework import BaseChatClient, ChatContext, ChatResponse, chat_middleware
+from agent_framework import ChatContext, ChatResponse, chat_middleware
 from openai import APIStatusError, BadRequestError
 
 from agent.models.diagnosis import BAD_REPLY, FILTERED, Symptom, diagnose, mentions
 from agent.models.model import TOO_SLOW, Model, Outage, Send, contents
 from agent.models.truncation import PROMPT_CUT, was_cut
-from agent.run import Meter, Run
+from agent.run import Meter
 
 RETRY_PAUSES = (0.25, 1.0)
 LONGEST_PAUSE = 10.0  # past this, the offline answer now is worth more than waiting
@@ -27,10 +27,6 @@ class Remote(Model):
     # which they are, so from the first such refusal on, `has_quirk` gives them another.
     quirk: ClassVar[str]
     has_quirk = False
-    chat_client: BaseChatClient[Any]
-
-    def client(self, run: Run) -> BaseChatClient[Any]:
-        return self.chat_client
 
     async def exchange(self, context: ChatContext, send: Send, meter: Meter) -> ChatResponse:
         context.options = {**(context.options or {}), **self.settings.decoding(self.service)}
@@ -54,10 +50,10 @@ class Remote(Model):
             if was_cut(context, response):
                 raise Outage("PROMPT_CUT", *PROMPT_CUT)
 
-        agent = self.chat_client.as_agent(instructions=prompt, default_options=self.options)
         try:
             async with asyncio.timeout(meter.seconds_left):
-                return (await agent.run(message, middleware=[once])).text
+                asked = self.agent.run(message, middleware=[once], options={"instructions": prompt})
+                return (await asked).text
         except TimeoutError:
             raise copy(TOO_SLOW) from None
 
