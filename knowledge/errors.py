@@ -18,12 +18,12 @@ class YoujuError(Exception):
         return self.message.en
 
 
-def without_paths(fault: YoujuError) -> YoujuError:
-    """For users, who may not learn the names of closed folders from a fault in the rules."""
-    if fault.code not in ("BAD_CONFIG", "RULES_MISSING", "RULE_UNMATCHED"):
-        return fault
+def without_paths(error: YoujuError) -> YoujuError:
+    """For users, who may not learn the names of closed folders from an error in the rules."""
+    if error.code not in ("BAD_CONFIG", "RULES_MISSING", "RULE_UNMATCHED"):
+        return error
     return YoujuError(
-        fault.code,
+        error.code,
         "The rules on who may read the documents need mending, so no question is answered. "
         "`youju doctor` tells whoever runs youju what is wrong.",
         "文档的访问规则有误，因此暂不回答问题。管理员运行 `youju doctor` 可查看原因。",

@@ -21,9 +21,10 @@ from knowledge.index.engine import Engine, Snapshot
 from knowledge.index.scoped import ScopedReader
 from knowledge.language import Message
 from knowledge.settings import KnowledgeSettings
-from knowledge.sync import Changes, Progress, SyncOptions, update
-from knowledge.sync.inputs import Survey
+from knowledge.sync import Changes, Progress, SyncOptions
+from knowledge.sync.inputs import Inputs
 from knowledge.sync.storage import NoStorage, Storage
+from knowledge.sync.update import update
 from knowledge.view import View
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ class SyncReport(NamedTuple):
 
 
 class _Synced(NamedTuple):
-    survey: Survey
+    inputs: Inputs
     snapshot: Snapshot
     reader: Callable[[frozenset[str], str], ScopedReader]
 
@@ -68,7 +69,7 @@ class _Synced(NamedTuple):
 
     @property
     def listing(self) -> Listing:
-        return self.survey.listing
+        return self.inputs.listing
 
     @property
     def entries(self) -> dict[str, Entry]:
@@ -106,10 +107,10 @@ class Library:
         return Uploads(self._store, self.view, self._current, lambda: self._synced)
 
     def sync(
-        self, progress: Progress | None = None, orders: SyncOptions | None = None
+        self, progress: Progress | None = None, options: SyncOptions | None = None
     ) -> SyncReport:
-        """For the operator: unlike those of the other methods, its faults may name closed paths."""
-        synced, changes = self._sync(progress, orders or SyncOptions())
+        """For the operator: unlike those of the other methods, its errors may name closed paths."""
+        synced, changes = self._sync(progress, options or SyncOptions())
         summary = synced.summary
         skipped = [skipped for skipped, _ in summary.skipped]
         idle, lost, held, scans = summary.findings
@@ -122,9 +123,9 @@ class Library:
         """
         from knowledge.sync.scans import recognise
 
-        def reread(sources: Sequence[str]) -> tuple[Survey, Summary, Changes]:
+        def reread(sources: Sequence[str]) -> tuple[Inputs, Summary, Changes]:
             synced, changes = self._sync(None, SyncOptions(reread=sources))
-            return synced.survey, synced.summary, changes
+            return synced.inputs, synced.summary, changes
 
         return recognise(self._current().summary, reread, self._home / "ocr.lock", progress)
 
@@ -179,31 +180,31 @@ class Library:
             return newer if newer and newer is not synced and self._holds(newer) else self._resync()
 
     def _holds(self, synced: _Synced) -> bool:
-        survey = synced.survey
-        return not (survey.rules.changed() or synced.snapshot.outdated() or survey.overtaken())
+        inputs = synced.inputs
+        return not (inputs.rules.changed() or synced.snapshot.outdated() or inputs.overtaken())
 
     def _resync(self) -> _Synced:
         try:
             return self._sync(None, SyncOptions())[0]
-        except YoujuError as fault:
-            raise without_paths(fault) from None
+        except YoujuError as error:
+            raise without_paths(error) from None
 
-    def _sync(self, progress: Progress | None, orders: SyncOptions) -> tuple[_Synced, Changes]:
+    def _sync(self, progress: Progress | None, options: SyncOptions) -> tuple[_Synced, Changes]:
         places = self.folder, self._data_dir, self._home
         look = partial(
-            Survey, *places, self._settings, self._settings.index, self._config, self._store
+            Inputs, *places, self._settings, self._settings.index, self._config, self._store
         )
         with self._syncing:
             synced, last = None, self._synced
             try:
-                survey, snapshot, changes = update(self._engine, look, orders, progress)
-                if not last or last.survey.head.uploads != survey.head.uploads:
-                    survey.copies.sweep()
+                inputs, snapshot, changes = update(self._engine, look, options, progress)
+                if not last or last.inputs.head.uploads != inputs.head.uploads:
+                    inputs.copies.sweep()
                 if changes.changed or changes.removed:
-                    survey.forget_scans()
+                    inputs.forget_scans()
                 if self._semantic:
                     self._semantic.update(snapshot, progress)
-                synced = _Synced(survey, snapshot, lru_cache(128)(partial(ScopedReader, snapshot)))
+                synced = _Synced(inputs, snapshot, lru_cache(128)(partial(ScopedReader, snapshot)))
             except OSError as error:
                 raise YoujuError(
                     "INDEX_FAILED",

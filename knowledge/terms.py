@@ -3,6 +3,7 @@
 Chinese is not cut into words. Characters and their pairs also find words that no dictionary has.
 """
 
+import codecs
 import re
 import threading
 import unicodedata
@@ -21,7 +22,7 @@ CAMEL_CASE = (
     r"(?<![A-Za-z])(?=[A-Za-z]*?(?:[a-z][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z]{4,80}+(?![A-Za-z])"
 )
 _HUMP = re.compile("[A-Z](?:(?<=[a-z].)|[A-Z][a-z]{2})")
-_HAN_RUN = re.compile(f"({HAN}{HAN}*)")
+_HAN_RUN = re.compile(f"({HAN}{HAN}*+)")
 _WRAPPED = re.compile(f"\n(?<={HAN}\n)(?={HAN})")
 UNINDEXED = frozenset({"a", "an", "and", "are", "for", "in", "is", "of", "that", "the", "to"})
 _STEMMER, _STEMMER_LOCK = Stemmer.Stemmer("english", 0), threading.Lock()
@@ -100,9 +101,9 @@ def _stems(token: str) -> str:
 
 def _characters_and_pairs(runs: str) -> str:
     """Writes "ab a bc b c" by copying slices, several times faster than making each term."""
-    characters = array("I", runs.encode("utf-32-le"))
-    written = array("I", " ".encode("utf-32-le")) * (5 * len(characters))
+    characters = array("I", codecs.utf_32_le_encode(runs)[0])
+    written = array("I", b" \0\0\0") * (5 * len(characters))
     written[0:-5:5] = characters[:-1]
     written[1:-5:5] = characters[1:]
     written[3::5] = characters
-    return written.tobytes().decode("utf-32-le")
+    return codecs.utf_32_le_decode(written)[0]

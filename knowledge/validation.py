@@ -11,6 +11,6 @@ class Strict(BaseModel):
 def explain(error: ValidationError) -> str:
     """Each wrong field and why, without its value, which may be a secret."""
     return "; ".join(
-        f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ")
-        for fault in error.errors()[:5]
+        f"{'.'.join(map(str, wrong['loc']))}: {wrong['msg']}".removeprefix(": ")
+        for wrong in error.errors()[:5]
     ).replace("Extra inputs are not permitted", "unknown key")

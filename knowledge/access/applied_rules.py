@@ -9,7 +9,7 @@ from knowledge.errors import YoujuError
 from knowledge.folder import Listing
 
 
-class Ruling:
+class AppliedRules:
     """Raises a YoujuError for a `readers` rule that has never matched."""
 
     def __init__(self, rules: Rules, listing: Listing, remembered: Sequence[PlacedRule]) -> None:

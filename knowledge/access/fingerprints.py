@@ -1,6 +1,7 @@
 """Digests by which a text is known again after an edit, or in another file format.
 
-Stores keep these for good, so what `fingerprints` returns for a text must never change.
+Stores keep these for good, so what `fingerprints` returns for a text must never change. That is
+why they do not use `normalise`, which may.
 """
 
 import re
@@ -17,10 +18,11 @@ AT_LEAST = 8  # of each passage, however short
 OWNERS = 4  # cells of words that each figure of a row is digested with
 SHORT = 500  # phrases
 
+_FULL_WIDTH = tuple(zip("，：；（）！？", ",:;()!?", strict=True))
 _WORD = re.compile(r"[0-9a-z]+|[^\W_]")
 _BETWEEN_CELLS = re.compile(r" \| |\t")
 _FIGURE = re.compile(r"(?=.*\d).{1,24}")
-_PHRASE = re.compile(rb" (?=(.{%d}))" % WIDTH)
+_PHRASE = re.compile(rb"(?s) (?=(.{%d}+))" % WIDTH)
 
 
 class Fingerprints(NamedTuple):
@@ -42,8 +44,7 @@ def phrases(passage: str) -> set[int]:
     """A digest of the phrase that starts at each word. None spans lines, so they may be sorted."""
     digests: set[int] = set()
     for line in _unwrapped(passage):
-        cells = _BETWEEN_CELLS.split(line)
-        digests.update(_of_row(cells) if len(cells) > 1 else _of_text(line))
+        digests.update(_of_row(_BETWEEN_CELLS.split(line)) if _is_row(line) else _of_text(line))
     return digests
 
 
@@ -56,11 +57,15 @@ def unpacked(data: bytes) -> tuple[int, ...]:
     return struct.unpack(f"<{len(data) // 4}I", data)
 
 
+def _is_row(line: str) -> bool:
+    return " | " in line or "\t" in line
+
+
 def _unwrapped(passage: str) -> list[str]:
     lines: list[str] = []
     prose = False
     for line in passage.splitlines():
-        follows_prose, prose = prose, not _BETWEEN_CELLS.search(line)
+        follows_prose, prose = prose, not _is_row(line)
         if follows_prose and prose and line.lstrip()[:1].islower():
             lines[-1] += f" {line}"
         else:
@@ -69,6 +74,8 @@ def _unwrapped(passage: str) -> list[str]:
 
 
 def _of_text(text: str) -> list[int]:
+    for wide, narrow in _FULL_WIDTH:  # the usual cases, after which NFKC only has to check
+        text = text.replace(wide, narrow)
     words = " ".join(_WORD.findall(unicodedata.normalize("NFKC", text).casefold())).encode()
     return [*map(crc32, _PHRASE.findall(b" " + words)), crc32(words[-WIDTH:])] if words else []
 

@@ -26,7 +26,7 @@ _ANY_KEY = r"""(?m)(?:^|[{,.])[ \t\u3000-]{0,99}["']?(\w[\w -]{0,40})["']?\s?[:ï
 
 
 def declared_limits(front_matter: str) -> tuple[Limits, YoujuError | None]:
-    """With a fault the file is left out; the limits then say who may be told of that."""
+    """With an error the file is left out; the limits then say who may be told of that."""
     if not front_matter:
         return NO_LIMITS, None
     limits = Limits(NOBODY)

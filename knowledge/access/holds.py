@@ -5,21 +5,32 @@ narrower readers for a file, by its path or by its text, the file is held closed
 """
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from typing import Protocol
+from itertools import chain
+from typing import NamedTuple, Protocol
 
-from knowledge.access.applied_rules import Ruling
+from knowledge.access.applied_rules import AppliedRules
 from knowledge.access.closed_texts import ClosedTexts
 from knowledge.access.coverage import PlacedRule
-from knowledge.access.fingerprints import fingerprints, packed, phrases, unpacked
+from knowledge.access.fingerprints import Fingerprints, fingerprints, packed, phrases, unpacked
 from knowledge.access.held_file import Held
 from knowledge.access.limits import Audience, joined
-from knowledge.access.lost_rules import Strays
+from knowledge.access.lost_rules import LostRules
 from knowledge.access.patterns import is_under
 from knowledge.access.record import ClosedText, KnownFile, RecordStore
+from knowledge.passage import Passage
 
-Texts = Callable[[], Sequence[str]]  # of a file's passages, fetched only if they are needed
+Passages = Callable[[], Iterable[Passage]]
+
+
+class FileText(NamedTuple):
+    passages: Passages  # fetched only if they are needed
+    fingerprints: Fingerprints | None = None  # if they have been worked out already
+    just_read: bool = False  # by this sync, so that it may differ though the file does not
+
+    def texts(self) -> Iterator[str]:
+        return (passage.text for passage in self.passages())
 
 
 class Found(Protocol):
@@ -43,24 +54,28 @@ class Holder:
     """For one sync of one folder. Ask it first about the files that a rule closes."""
 
     def __init__(
-        self, found: Found, ruling: Ruling, indexed: Mapping[str, KnownFile], opening: Sequence[str]
+        self,
+        found: Found,
+        rules: AppliedRules,
+        indexed: Mapping[str, KnownFile],
+        opening: Sequence[str],
     ) -> None:
         """`indexed` is what the index says of each file, which counts where the record is silent.
 
         `opening` has the files and folders that are being opened on purpose.
         """
-        self._found, self._ruling, self._indexed = found, ruling, indexed
+        self._found, self._rules, self._indexed = found, rules, indexed
         self._opens = partial(is_under, tops=opening)
         self._recorded = found.store.known_files(found.place)
-        self._strays = Strays(
-            ruling, self._recorded, found.digests, lambda d: self._texts.readers_of_bytes(d)
+        self._lost_rules = LostRules(
+            rules, self._recorded, found.digests, lambda d: self._texts.readers_of_bytes(d)
         )
         self._files: dict[str, KnownFile] = {}
         self._held: dict[str, Held] = {}
         self._opened: set[int] = set()
 
     def audience(
-        self, source: str, stated: Audience, texts: Texts, *, reread: bool, published: bool
+        self, source: str, stated: Audience, text: FileText, *, published: bool
     ) -> Audience:
         """Who may read a file, given what is stated of it now.
 
@@ -69,8 +84,8 @@ class Holder:
         known, digest = self._recorded.get(source), self._found.digests[source]
         unchanged = bool(known and known.present and known.digest == digest)
         file = known or self._unrecorded(source, digest, stated)
-        if reread or not unchanged:
-            file = self._examined(source, file, digest, stated, texts())
+        if text.just_read or not unchanged:
+            file = self._examined(source, file, digest, stated, text)
         if self._opens(source) or (published and not unchanged):
             file = KnownFile(digest, stated, fingerprints=file.fingerprints)
             self._opened.update(() if stated else unpacked(file.fingerprints))
@@ -98,11 +113,11 @@ class Holder:
         """A rule that is gone goes on closing new files for as long as its old ones are held."""
         lingering = [
             rule
-            for rule, covered in self._ruling.removed.items()
+            for rule, covered in self._rules.removed.items()
             if any(map(self._held.__contains__, covered.limits))
             or not (covered.limits or self._opens(rule.name))
         ]
-        return [*self._ruling.closing, *self._ruling.lost, *lingering]
+        return [*self._rules.closing, *self._rules.lost, *lingering]
 
     def changed_files(self) -> dict[str, KnownFile | None]:
         gone = {
@@ -139,14 +154,14 @@ class Holder:
         indexed = self._indexed.get(source)
         if indexed and not self._recorded and indexed.digest == digest:
             return indexed  # it was there before the record began
-        if removed := self._ruling.removed_readers(source):
+        if removed := self._rules.removed_readers(source):
             stated = joined(stated, removed)
         elif indexed:
             stated = indexed.stated
         else:
             stated = ()
         # A pinned answer was written on the page, and so cannot have strayed from a folder.
-        lost = () if self._found.is_pinned(source) else self._strays.readers_of(source)
+        lost = () if self._found.is_pinned(source) else self._lost_rules.readers_of(source)
         return KnownFile("", stated, lost, "rule" if lost else None, present=False)
 
     def _restated(self, source: str, file: KnownFile, stated: Audience) -> KnownFile:
@@ -154,7 +169,7 @@ class Holder:
         if set(stated) < set(file.stated):
             kept = file.stated
         elif file.cause:  # another rule is no answer for the one whose removal it is held for
-            kept = joined(stated, set(file.stated) & set(self._ruling.removed_readers(source)))
+            kept = joined(stated, set(file.stated) & set(self._rules.removed_readers(source)))
         else:
             kept = stated
         carried = joined(set(file.carried) - set(kept))
@@ -162,20 +177,20 @@ class Holder:
         return file._replace(stated=kept, carried=carried, cause=cause)
 
     def _examined(
-        self, source: str, known: KnownFile, digest: str, stated: Audience, passages: Sequence[str]
+        self, source: str, known: KnownFile, digest: str, stated: Audience, text: FileText
     ) -> KnownFile:
         """With the readers of its text, unless it is the same file as before, perhaps edited."""
-        found = fingerprints(passages)
+        found = text.fingerprints or fingerprints(text.texts())
         same_bytes = known.present and known.digest == digest
         readers: Audience = ()
         if found.kept and not (same_bytes and (known.fingerprints or not self._recorded)):
             readers = self._texts.readers_of_bytes(digest)
-            if not readers and not _is_edit(known, passages, found.kept):
+            if not readers and not _is_edit(known, text, found.kept):
                 readers = self._texts.readers_of(
                     found, 0 if stated else self._found.written(source)
                 )
             # In a folder that is new to the record, times tell only the order of its copying.
-            if self._recorded and self._ruling.closes(source):
+            if self._recorded and self._rules.closes(source):
                 self._texts.add(
                     found.kept, stated, 0 if known.present else self._found.written(source)
                 )
@@ -194,7 +209,7 @@ class Holder:
         open_files = [
             file
             for source, file in known.items()
-            if not (file.closed or self._ruling.closes(source))
+            if not (file.closed or self._rules.closes(source))
         ]
         if not self._recorded:
             # It may be an old folder under another name, or have an index from before the record.
@@ -203,7 +218,7 @@ class Holder:
         return ClosedTexts(closed, open_files)
 
 
-def _is_edit(known: KnownFile, passages: Sequence[str], found: set[int]) -> bool:
+def _is_edit(known: KnownFile, text: FileText, found: set[int]) -> bool:
     """Whether a file keeps much of what it held, rather than having been overwritten."""
     before = set(unpacked(known.fingerprints))
     if not before:
@@ -211,4 +226,4 @@ def _is_edit(known: KnownFile, passages: Sequence[str], found: set[int]) -> bool
     enough = min(len(before), len(found)) / 2
     if len(before & found) >= enough:
         return True
-    return len(before.intersection(each for text in passages for each in phrases(text))) >= enough
+    return len(before.intersection(chain.from_iterable(map(phrases, text.texts())))) >= enough

@@ -3,31 +3,31 @@
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
-from knowledge.access.applied_rules import Ruling
+from knowledge.access.applied_rules import AppliedRules
 from knowledge.access.limits import Audience, joined
 from knowledge.access.record import KnownFile
 from knowledge.folder import folders_of
 
 
-class Strays:
+class LostRules:
     def __init__(
         self,
-        ruling: Ruling,
+        rules: AppliedRules,
         recorded: Mapping[str, KnownFile],
         digests: Mapping[str, str],
         readers_of_bytes: Callable[[str], Audience],
     ) -> None:
         """`digests` are those of the files that are there now."""
-        self._ruling, self._recorded, self._digests = ruling, recorded, digests
+        self._rules, self._recorded, self._digests = rules, recorded, digests
         self._readers_of_bytes = readers_of_bytes
 
     def readers_of(self, source: str) -> Audience:
-        if not (self._ruling.lost or self._ruling.emptied):
+        if not (self._rules.lost or self._rules.emptied):
             return ()
         if self._digests[source] in self._moved_open_files:
             return ()
         renamed = (self._renamed_folders.get(folder, ()) for folder in folders_of([source]))
-        return joined(*(rule.limits.audience for rule in self._ruling.lost), *renamed)
+        return joined(*(rule.limits.audience for rule in self._rules.lost), *renamed)
 
     @cached_property
     def _moved_open_files(self) -> set[str]:
@@ -43,14 +43,14 @@ class Strays:
 
         Its files are then found in a folder that has never held an open one.
         """
-        emptied = {readers for rule in self._ruling.emptied for readers in rule.limits.audience}
+        emptied = {readers for rule in self._rules.emptied for readers in rule.limits.audience}
         if not emptied:
             return {}
         public = folders_of(source for source, file in self._recorded.items() if not file.closed)
         renamed: dict[str, Audience] = {}
         for source, digest in self._digests.items():
             readers = emptied.intersection(self._readers_of_bytes(digest))
-            if readers and not self._ruling.closes(source):
+            if readers and not self._rules.closes(source):
                 for folder in folders_of([source]) - public:
                     renamed[folder] = joined(renamed.get(folder, ()), readers)
         return renamed

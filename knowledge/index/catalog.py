@@ -10,7 +10,7 @@ from pydantic_core import from_json, to_json
 from knowledge.access.held_file import Held
 from knowledge.access.limits import NO_LIMITS, NOBODY, Limits, audience_from
 from knowledge.access.rules import Origins
-from knowledge.index import records
+from knowledge.index import checksummed
 from knowledge.language import Message
 
 OUTDATED = Message(
@@ -92,7 +92,7 @@ class Catalog:
     @classmethod
     def parse(cls, record: bytes) -> Self | None:
         """None if it is missing, damaged or of another shape."""
-        head, body = records.unpack(record) or (b"", b"")
+        head, body = checksummed.unpack(record) or (b"", b"")
         try:
             (*made_from, origins), totals, skipped, findings, written = from_json(head)
             summary = Summary(
@@ -107,7 +107,7 @@ class Catalog:
         return cls(summary, body)
 
     def __bytes__(self) -> bytes:
-        return records.pack(to_json(self.summary), self._body)
+        return checksummed.pack(to_json(self.summary), self._body)
 
     @cached_property
     def entries(self) -> dict[str, Entry]:

@@ -1,45 +1,58 @@
 """Passages as engines take and keep them: plain values, which are cheap to pass from a worker."""
 
-from collections.abc import Sequence
+import pickle
+import zlib
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from knowledge.access.limits import Limits
-from knowledge.errors import YoujuError
+from knowledge.access.limits import NO_LIMITS, Limits
 from knowledge.index.tags import terms_of
 from knowledge.passage import Passage, Place
-from knowledge.readers import Document
+
+BATCH = 4_000  # passages
 
 # Id, source, position, terms and the rest. Terms are bytes, since a string that is pickled or
 # handed to an engine keeps a second copy of itself in UTF-8.
 Row = tuple[str, str, int, bytes, tuple[Any, ...]]
 
-
-class Prepared(NamedTuple):
-    rows: Sequence[Row] = ()
-    length: int = 0  # in terms
-    front_matter: str = ""
-    omitted: tuple[YoujuError, ...] = ()
-    unrecognised: tuple[int, ...] = ()
+_MASK = b"x" * 32 + b" " + b"x" * 223  # keeps only which bytes are spaces
 
 
-def prepare(document: Document) -> Prepared:
-    rows = list(map(_row, document.passages))
-    length = sum(len(terms.split()) for _, _, _, terms, _ in rows)
-    return Prepared(rows, length, document.front_matter, document.omitted, document.unrecognised)
+class Batch(NamedTuple):
+    rows: list[Row]
+    length: int  # in terms
 
 
-def _row(passage: Passage) -> Row:
-    rest = (
-        passage.heading,
-        passage.text,
-        tuple(passage.place),
-        passage.recognised,
-        passage.section,
-    )
-    return passage.id, passage.source, passage.position, terms_of(passage).encode(), rest
+class Rows:
+    """One document's.
+
+    Terms take three times the room of their text. So a very long document's passages wait
+    compressed, and each batch gets its terms only when the engine is ready for it.
+    """
+
+    def __init__(self, passages: Sequence[Passage] = ()) -> None:
+        self.count = len(passages)
+        self._first = _batch(passages[:BATCH])
+        self._waiting = [
+            zlib.compress(pickle.dumps(passages[start : start + BATCH]), level=1)
+            for start in range(BATCH, len(passages), BATCH)
+        ]
+
+    def batches(self) -> Iterator[Batch]:
+        yield self._first
+        yield from map(_batch, self._later_passages())
+
+    def passages(self) -> Iterator[Passage]:
+        yield from (restored(list(stored(row, NO_LIMITS))) for row in self._first.rows)
+        for passages in self._later_passages():
+            yield from passages
+
+    def _later_passages(self) -> Iterator[list[Passage]]:
+        return (pickle.loads(zlib.decompress(data)) for data in self._waiting)
 
 
 def stored(row: Row, limits: Limits) -> tuple[Any, ...]:
+    """The fields of its Passage, in order."""
     id, source, position, _, rest = row
     dated = (limits.version, limits.effective, limits.expires)
     return id, source, *rest[:3], position, *dated, *rest[3:]
@@ -48,3 +61,15 @@ def stored(row: Row, limits: Limits) -> tuple[Any, ...]:
 def restored(values: list[Any]) -> Passage:
     values[4], values[10] = Place(*values[4]), tuple(values[10])
     return Passage(*values)
+
+
+def _batch(passages: Sequence[Passage]) -> Batch:
+    rows = list(map(_row, passages))
+    # Counting where terms start takes half as long as splitting them.
+    return Batch(rows, sum((b" " + row[3]).translate(_MASK).count(b" x") for row in rows))
+
+
+def _row(passage: Passage) -> Row:
+    place = tuple(passage.place)
+    rest = passage.heading, passage.text, place, passage.recognised, passage.section
+    return passage.id, passage.source, passage.position, terms_of(passage).encode(), rest

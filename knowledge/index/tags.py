@@ -14,7 +14,7 @@ from knowledge.terms import index_terms, spelt_out
 OPENING = "^"  # on the first passage of each document
 LONGEST = 60  # characters of a name that count
 # Without a heading, only these lines open a clause: "3." is more often a step.
-_NUMBERED_LINE = r"(?m)^(?:\d+\.\d|[第§]|Art|ART|Sec|SEC|Cla|CLA|Rule).{0,40}"
+_NUMBERED_LINE = re.compile(r"\n((?:\d+\.\d|[第§]|Art|ART|Sec|SEC|Cla|CLA|Rule).{0,40})")
 
 
 def place_tag(name: str) -> str:
@@ -41,8 +41,8 @@ def clause_tag(number: str) -> str:
 def terms_of(passage: Passage) -> str:
     """Separated by spaces, with repeats."""
     words, tags = _of_section(passage.source, passage.heading)
-    lines = map(document_names.clause_opened, re.findall(_NUMBERED_LINE, passage.text))
-    tags += "".join(f" {clause_tag(number)}" for number in lines if number)
+    if lines := _NUMBERED_LINE.findall(f"\n{passage.text}"):
+        tags += _clause_tags(lines)
     if not passage.position:
         tags += f" {OPENING} {work_tag(passage.source)}"
     return f"{index_terms(words, passage.text)} {tags}"
@@ -51,10 +51,14 @@ def terms_of(passage: Passage) -> str:
 @lru_cache(maxsize=64)
 def _of_section(source: str, heading: str) -> tuple[str, str]:
     path, tags = _of_document(source)
-    numbers = map(document_names.clause_opened, heading.split(HEADING_SEPARATOR))
-    tags += "".join(f" {clause_tag(number)}" for number in numbers if number)
-    said = spelt_out(heading).lower()
-    return " ".join([*(word for word in path if word not in said), heading]), tags
+    said = spelt_out(heading).lower() if path else ""
+    words = " ".join([*[word for word in path if word not in said], heading])
+    return words, tags + _clause_tags(heading.split(HEADING_SEPARATOR))
+
+
+def _clause_tags(lines: list[str]) -> str:
+    numbers = filter(None, map(document_names.clause_opened, lines))
+    return "".join([f" {clause_tag(number)}" for number in numbers])
 
 
 @lru_cache(maxsize=64)

@@ -34,7 +34,8 @@ def cut(blocks: Iterable[Prose], source: str) -> list[Passage]:
     untitled = [name] if any(map(str.isalpha, name)) else []  # 价格表.csv has no other title
     for headings, section in _sections(blocks):
         titled = headings and headings[0].level not in (CAPTION, UNIT, GROUP)
-        path = list(dict.fromkeys([*([] if titled else untitled), *(it.text for it in headings)]))
+        names = [it.text for it in headings]
+        path = list(dict.fromkeys(names if titled else untitled + names))
         parts = [it for it in _cut_section(section) if it[1].replace(MARK, "").strip()]
         extent = (len(passages), len(passages) + len(parts))
         for at, (lead, text, place, recognised) in enumerate(parts, len(passages)):
@@ -73,7 +74,7 @@ def _sections(blocks: Iterable[Prose]) -> Iterator[tuple[list[Heading], list[Tex
             stack.pop()
         bare = None
         if title := one_line(block.text):  # an empty one only closes those before it
-            stack.append(block._replace(text=clip(title)))
+            stack.append(block if clip(title) == block.text else block._replace(text=clip(title)))
             if len(title) > LONGEST_HEADING:
                 section.append(_as_text(block._replace(text=title)))
             else:
@@ -143,7 +144,7 @@ def _joint(above: Text, block: Text) -> str | None:
     if (page, sheet, block.recognised) != (last.page, last.sheet, above.recognised):
         return None
     if not (line or row):
-        return "\n" if block.row or sentences.marker_end(block.text) else "\n\n"
+        return "\n" if block.row or sentences.marker_end(block.text.lstrip(" ")) else "\n\n"
     gap = (line or row or 0) - (last.line or last.row or 0)
     alone = block.row or block.text.startswith("```") or above.text.endswith("```")
     return ("\n" * gap or (ADDED_BREAK if alone else "\t")) if 0 <= gap <= WIDEST_GAP else None

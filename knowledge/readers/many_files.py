@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
@@ -54,11 +55,11 @@ def read_documents(
         room -= max(size, 1000)
     # The slowest should not start last.
     risky.sort(key=lambda batch: batch[0][0].suffix.lower() != ".pdf")
-    if not risky and len(small) < WORTH_SHARING:
-        while small:
-            yield from _read_batch(options, then, small.pop(0))
-    if risky or small:
-        yield from _read_apart(partial(_read_batch, options, then), risky + small)
+    read = partial(_read_batch, options, then)
+    if risky or len(small) >= WORTH_SHARING or any(_is_misnamed(path) for path, _ in files):
+        yield from _read_apart(read, risky + small)
+    else:
+        yield from chain.from_iterable(map(read, small))
 
 
 def _read_apart(
@@ -97,6 +98,14 @@ def _harmless_size(path: Path) -> int | None:
     """None for a file that needs a worker of its own."""
     try:
         size = path.stat().st_size
-        return size if format_of(path) in PLAIN and size <= SMALL and not is_binary(path) else None
+        return size if format_of(path) in PLAIN and size <= SMALL else None
     except (YoujuError, OSError):
         return 0  # reading it will say at once what is wrong
+
+
+def _is_misnamed(path: Path) -> bool:
+    """A PDF or an Office file under a text's suffix needs a worker like any other."""
+    try:
+        return format_of(path) in PLAIN and is_binary(path)
+    except (YoujuError, OSError):
+        return False

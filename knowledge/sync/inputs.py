@@ -12,11 +12,11 @@ from knowledge.access.settings import RuleSettings
 from knowledge.errors import YoujuError
 from knowledge.folder import Added, Listing, place_of
 from knowledge.index.catalog import Basis, Catalog, Summary
-from knowledge.index.contents import Contents
 from knowledge.index.engine import Snapshot
 from knowledge.index.settings import IndexSettings
 from knowledge.readers import ocr
 from knowledge.readers.options import Options
+from knowledge.sync.digests import Digests
 from knowledge.sync.storage import Storage
 from knowledge.uploads.copies import Copies
 from knowledge.uploads.upload import DIGEST_PREFIX, Upload
@@ -24,7 +24,7 @@ from knowledge.uploads.upload import DIGEST_PREFIX, Upload
 FORMAT = 2  # raise it when what an engine or the catalog stores, or what a rule means, changes
 
 
-class Survey:
+class Inputs:
     def __init__(
         self,
         folder: Path,
@@ -43,10 +43,10 @@ class Survey:
         self.rules = Rules(self.listing, settings, config)
         self.copies = Copies(store, home / "uploads")
         self.uploads = self._add_uploads() if self.head.uploads else {}
-        self._contents = Contents(self.listing, home / "stamps")
+        self._digests = Digests(self.listing, home / "stamps")
         self.options = Options(index.encodings, sorted(index.include), home / "ocr.sqlite")
         recipe = repr((FORMAT, readers.VERSION, terms.VERSION, self.options[:2], ocr.installed()))
-        contents = self._contents.fingerprint
+        contents = self._digests.fingerprint
         if self.uploads:
             contents = _hash(contents, sorted(upload.revision for upload in self.uploads.values()))
         self.basis = Basis(recipe, contents, self.rules.digest, self.rules.origins)
@@ -54,7 +54,7 @@ class Survey:
     @cached_property
     def digests(self) -> dict[str, str]:
         added = {s: DIGEST_PREFIX + upload.revision for s, upload in self.uploads.items()}
-        return self._contents.digests | added
+        return self._digests.by_source | added
 
     @cached_property
     def known_rules(self) -> KnownRules | None:

@@ -9,20 +9,20 @@ from filelock import FileLock, Timeout
 
 from knowledge.index.catalog import Summary
 from knowledge.readers import ocr
-from knowledge.sync.inputs import Survey
-from knowledge.sync.options import Changes, Progress
+from knowledge.sync import Changes, Progress
+from knowledge.sync.inputs import Inputs
 
-Reread = Callable[[Sequence[str]], tuple[Survey, Summary, Changes]]
+Reread = Callable[[Sequence[str]], tuple[Inputs, Summary, Changes]]
 
 
 def recognise(summary: Summary, reread: Reread, lock: Path, progress: Progress | None) -> Changes:
     with _turn(lock, progress):
         # The cache may hold pages from another process, or from a run that was cut short.
-        survey, summary, changes = reread([source for source, _ in summary.findings.scans])
+        inputs, summary, changes = reread([source for source, _ in summary.findings.scans])
         added, pages = changes.added, dict(summary.findings.scans)
-        sources = {survey.listing.path_of(source): source for source in pages}
+        sources = {inputs.listing.path_of(source): source for source in pages}
         left = Counter({path: len(pages[source]) for path, source in sources.items()})
-        total, cache = left.total(), survey.options.ocr_cache
+        total, cache = left.total(), inputs.options.ocr_cache
         assert cache
         scans = {path: pages[source] for path, source in sources.items()}
         with closing(ocr.recognise(scans, cache)) as finished:

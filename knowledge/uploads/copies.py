@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from knowledge.index import records
+from knowledge.atomic_files import write_file
 from knowledge.uploads.upload import Upload, UploadStore
 
 
@@ -17,7 +17,7 @@ class Copies:
             content = b"".join(self._store.content(upload.revision))
             if len(content) == upload.size:  # else it has been replaced, and a sync is due
                 self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                records.save(path, content)
+                write_file(path, content)
         return path
 
     def sweep(self) -> None:

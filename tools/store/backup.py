@@ -22,7 +22,7 @@ class Restored(NamedTuple):
 
 def backup(store: Store, path: Path) -> dict[str, int]:
     """Write one moment of a store, which may be in use, to a new file. Returns its row counts."""
-    with _file_faults(path):
+    with _file_errors(path):
         _refuse_existing(path)
         with _scratch_store(path.parent) as draft:
             counts = copy_store(store, draft)
@@ -38,7 +38,7 @@ def restore(path: Path, store: Store) -> Restored:
     The backup cannot know which of them were spent or revoked after it was made.
     """
     # Work on a copy: an older backup has to be migrated, and the file itself must not change.
-    with _file_faults(path), _scratch_store(store.data_dir) as saved:
+    with _file_errors(path), _scratch_store(store.data_dir) as saved:
         shutil.copyfile(path, saved.data_dir / FILE_NAME)
         if (log := Path(f"{path}-wal")).exists():  # A store's own file, not closed cleanly.
             shutil.copyfile(log, saved.data_dir / f"{FILE_NAME}-wal")
@@ -64,8 +64,8 @@ def _refuse_damaged(saved: Store, path: Path) -> None:
     try:
         with saved.snapshot():
             pass
-    except YoujuError as fault:
-        if fault.code != "STORE_DAMAGED":
+    except YoujuError as error:
+        if error.code != "STORE_DAMAGED":
             raise
         raise YoujuError(
             "BACKUP_DAMAGED",
@@ -85,7 +85,7 @@ def _scratch_store(parent: Path) -> Iterator[Store]:
 
 
 @contextmanager
-def _file_faults(path: Path) -> Iterator[None]:
+def _file_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

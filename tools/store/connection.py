@@ -28,7 +28,7 @@ class Connection(ABC):
     BEGIN_READ: ClassVar[str]
     FIND_TABLE: ClassVar[str]
 
-    fault: YoujuError | None = None
+    failure: YoujuError | None = None
     """The last failure, after which nothing may be committed."""
     _has_schema = False
 
@@ -60,8 +60,8 @@ class Connection(ABC):
         """
         self.execute(self.BEGIN_WRITE if write else self.BEGIN_READ)
         yield
-        if self.fault:  # The caller swallowed it; PostgreSQL would drop the work in silence.
-            raise self.fault
+        if self.failure:  # The caller swallowed it; PostgreSQL would drop the work in silence.
+            raise self.failure
         self.execute("COMMIT")
 
     def version(self) -> int:
@@ -107,8 +107,8 @@ class Connection(ABC):
         try:
             yield
         except self.errors as error:
-            self.fault = self._explain(error)
-            raise self.fault from None
+            self.failure = self._explain(error)
+            raise self.failure from None
 
 
 def busy() -> YoujuError:

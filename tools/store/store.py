@@ -93,7 +93,7 @@ class Store:
                 with db.closed_on_error():
                     yield db
             finally:
-                if db.fault and db.fault.code == "STORE_DAMAGED":
+                if db.failure and db.failure.code == "STORE_DAMAGED":
                     self._verified = False
             self._idle.append((db, file))
 

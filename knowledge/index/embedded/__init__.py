@@ -14,8 +14,9 @@ import tantivy
 from pydantic_core import from_json, to_json
 
 from knowledge.access.limits import Limits
+from knowledge.atomic_files import write_file
 from knowledge.errors import YoujuError
-from knowledge.index import records
+from knowledge.index import checksummed
 from knowledge.index.catalog import Catalog
 from knowledge.index.embedded.search import SCHEMA, EmbeddedSnapshot
 from knowledge.index.engine import Snapshot, Writer, day_numbers, label_of, order_of
@@ -74,7 +75,7 @@ class Embedded:
         """A snapshot's files close with it."""
 
     def _read(self) -> tuple[Path, dict[str, list[int]], bytes]:
-        head, record = records.unpack(records.load(self._current)) or (b'["none", {}]', b"")
+        head, record = checksummed.unpack(checksummed.load(self._current)) or (b'["none", {}]', b"")
         name, seal = from_json(head)
         return self._home / name, seal, record
 
@@ -116,7 +117,7 @@ class _Writer:
         names = [name for name in os.listdir(self._folder) if name[0] != "."]  # noqa: PTH208
         seal = {name: _mark(self._folder / name) for name in names}
         head = to_json([self._folder.name, seal])
-        records.save(self._current, records.pack(head, bytes(catalog)))
+        write_file(self._current, checksummed.pack(head, bytes(catalog)))
 
     def close(self) -> None:
         if not self._closed:

@@ -175,7 +175,7 @@ def test_changing_or_lifting_rules_parses_nothing_again(shelf, parsed):
     assert shelf.found("salary", "hr", library=library) == []
     assert shelf.found("salary", "legal", library=library) == [SECRET]
     shelf.rules("")
-    library.sync(orders=SyncOptions(opening=["hr"]))
+    library.sync(options=SyncOptions(opening=["hr"]))
     assert shelf.found("salary", library=library) == [SECRET]
     assert sorted(parsed) == ["hr/pay.md", "hr/scan.png"]
 

@@ -135,7 +135,7 @@ class Drive:
     def open_on_purpose(self):
         source = self.any_source()
         try:
-            self.library.sync(orders=SyncOptions(opening=[source]))
+            self.library.sync(options=SyncOptions(opening=[source]))
         except YoujuError as error:
             assert error.code in REFUSALS
             return None

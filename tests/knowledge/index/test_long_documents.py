@@ -1,4 +1,4 @@
-from knowledge.index import batches
+from knowledge.index import rows
 
 
 def test_a_document_of_many_batches_is_indexed_as_one_of_a_single_batch(shelf, monkeypatch):
@@ -10,7 +10,7 @@ def test_a_document_of_many_batches_is_indexed_as_one_of_a_single_batch(shelf, m
 
     shelf.write({"fees.md": text})
     whole = indexed()
-    monkeypatch.setattr(batches, "BATCH", 3)
+    monkeypatch.setattr(rows, "BATCH", 3)
     shelf.write({"fees.md": text + "\n"})
     assert shelf.sync().changed == 1
     assert indexed() == whole

@@ -12,15 +12,16 @@ from pathlib import Path
 
 from pydantic_core import from_json, to_json
 
+from knowledge.atomic_files import write_file
 from knowledge.folder import Listing, stamp_of, unsettled
-from knowledge.index import records
+from knowledge.index import checksummed
 
 MAX_HASHED = 1 << 30  # bytes; no reader takes a larger file
 # Windows has no ctime, so there a stamp misses an edit that restores size and modification time.
 ALWAYS_HASHED = 200 if os.name == "nt" else 0  # a folder of up to this many files
 
 
-class Contents:
+class Digests:
     def __init__(self, listing: Listing, cache: Path) -> None:
         self._listing, self._cache = listing, cache
         stamps = listing.stamps
@@ -28,12 +29,12 @@ class Contents:
         walk.update(array("q", stamps.values()))
         self._walk = walk.hexdigest()
         trusted = len(stamps) > ALWAYS_HASHED
-        self._record = records.load(cache) if trusted else b""
-        head, self._body = records.unpack(self._record) or (b"{}", b"{}")
-        self.fingerprint: str = from_json(head).get(self._walk) or _fingerprint(self.digests)
+        self._record = checksummed.load(cache) if trusted else b""
+        head, self._body = checksummed.unpack(self._record) or (b"{}", b"{}")
+        self.fingerprint: str = from_json(head).get(self._walk) or _fingerprint(self.by_source)
 
     @cached_property
-    def digests(self) -> dict[str, str]:
+    def by_source(self) -> dict[str, str]:
         known, digests = from_json(self._body), {}
         kept = {}
         for source, stamp in self._listing.stamps.items():
@@ -47,8 +48,8 @@ class Contents:
         whole = len(kept) == len(digests)
         digests |= {source: reason.en for source, reason in self._listing.refused.items()}
         head = {self._walk: _fingerprint(digests)} if whole else {}
-        if (record := records.pack(to_json(head), to_json(kept))) != self._record:
-            records.save(self._cache, record)
+        if (record := checksummed.pack(to_json(head), to_json(kept))) != self._record:
+            write_file(self._cache, record)
         return digests
 
 

@@ -35,7 +35,7 @@ def held(shelf):
 
 
 def release(shelf, *paths):
-    shelf.open().sync(orders=SyncOptions(opening=paths))
+    shelf.open().sync(options=SyncOptions(opening=paths))
 
 
 def test_fingerprints_are_as_stores_have_kept_them():
@@ -433,5 +433,5 @@ def test_a_folder_that_is_suddenly_empty_keeps_its_index(shelf, parsed):
     assert len(parsed) == 2
     shutil.rmtree(shelf.folder)
     shelf.folder.mkdir()
-    assert shelf.open().sync(orders=SyncOptions(allow_empty=True)).removed == 2
+    assert shelf.open().sync(options=SyncOptions(allow_empty=True)).removed == 2
     assert shelf.sync().lack

@@ -1,11 +1,7 @@
 """Saved state with a short head, which every command reads, and a long body, which few do."""
 
-import os
-import threading
 import zlib
 from pathlib import Path
-
-from knowledge.atomic_files import replace_file
 
 
 def pack(head: bytes, body: bytes) -> bytes:
@@ -26,10 +22,3 @@ def load(path: Path) -> bytes:
         return path.read_bytes()
     except FileNotFoundError:
         return b""
-
-
-def save(path: Path, record: bytes) -> None:
-    """Other processes see the old record or the new, never a part of one."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}-{threading.get_ident()}.draft")
-    draft.write_bytes(record)
-    replace_file(draft, path)
