@@ -1,11 +1,14 @@
 """The offline answer: a search's evidence as Markdown, with a mark for each citation."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
-from agent.verbatim import Cited, as_markdown, inline
-from knowledge.evidence.results import Evidence, Excerpt, Piece, Tally
+from agent.tallies import tally_line
+from agent.verbatim import CUT, Cited, as_markdown, inline
+from knowledge.document_names import clause_opened
+from knowledge.evidence.editions import same_work
+from knowledge.evidence.results import Evidence, Excerpt, Piece
 from knowledge.language import Language, Message
 from knowledge.passage import HEADING_SEPARATOR, Quote
 from knowledge.sentences import CELL_SEPARATOR
@@ -14,27 +17,23 @@ NO_ANSWER = Message("No answer was found in the documents.", "没有在文档中
 DISAGREE = Message("Conflict: documents in force disagree.", "冲突：现行文档的说法不一致。")
 NOTE = Message("Note on {source}:", "关于 {source} 的说明：")
 OLDER = Message(
-    "This is from the newest edition, {source}. Older: {older}.",
-    "以上出自最新版本 {source}。另有旧版：{older}。",
+    "This is from the newest edition, {newest}. Older: {older}.",
+    "以上出自最新版本 {newest}。另有旧版：{older}。",
 )
 NEWER = Message(
     "This is from an older edition. The newest is {newest}.", "以下出自旧版，最新版本是 {newest}。"
 )
-FURTHER = Message("Further sections:", "其余章节：")
-MATCHING = Message(
-    "Rows that match: {matching} of {rows}.", "共 {rows} 行，其中 {matching} 行符合。"
+FROM_DAY = Message(" (effective {day})", "（{day} 起施行）")
+ASIDES = Message("This may also help:", "以下内容也可能相关：")
+OUTLINE = Message("An outline, with how each part begins:", "大纲及各部分的第一句：")
+SOME_ROWS = Message(
+    "These are only some rows of the table, and others may match too.",
+    "以上只是表中的部分行，其他行也可能符合。",
 )
-FIRST_ROWS = Message(" The first {shown}:", "前 {shown} 行如下：")
-EXTREMES = {
-    "largest": Message(
-        "The largest {column} of {matching} rows:", "{matching} 行中{column}最大的："
-    ),
-    "smallest": Message(
-        "The smallest {column} of {matching} rows:", "{matching} 行中{column}最小的："
-    ),
-}
-MAX_NAMED = 30  # sections that an outline only names
+MAX_NAMED = 60  # parts of an outline
 ONE_GLANCE = 300  # bytes of an answer, in which a marked figure is seen without being repeated
+
+Numbers = dict[Quote, int]  # of the citations
 
 
 class OfflineAnswer(NamedTuple):
@@ -45,84 +44,139 @@ class OfflineAnswer(NamedTuple):
 
 def offline_answer(evidence: Evidence, language: Language, *, brief: bool = False) -> OfflineAnswer:
     """With `brief`, only the sentences that answer are shown, with their conditions."""
-    excerpts = (
-        [_gist(e, evidence.quotes) for e in evidence.excerpts] if brief else evidence.excerpts
-    )
+    brief &= evidence.layout == "sections"
+    excerpts = evidence.excerpts
+    if brief:
+        excerpts = [_gist(excerpt, evidence.quotes) for excerpt in excerpts if not excerpt.aside]
     shown = {*evidence.notes, *(piece.quote for excerpt in excerpts for piece in excerpt.pieces)}
     quotes = [quote for quote in evidence.citations if quote in shown]
     numbers = {quote: number for number, quote in enumerate(quotes, 1)}
 
-    notices = {}
-    if evidence.tally:  # it says itself whether rows are left out
-        excerpts = [excerpt._replace(goes_on=False) for excerpt in excerpts]
-    blocks = [
-        f"> **{NOTE.say(language, source=inline(note.passage.source))}** "
-        f"{inline(note.text)} [{numbers[note]}]"
-        for note in evidence.notes
-    ]
-    if evidence.conflicts:
-        sources = ", ".join(dict.fromkeys(q.passage.source for p in evidence.conflicts for q in p))
-        notices["CONFLICT"] = Message(*(f"{text} {sources}" for text in DISAGREE))
-        blocks.append(DISAGREE.say(language))
-    elif evidence.figure and not brief and _is_buried(evidence.figure, excerpts[0]):
-        blocks.append(as_markdown([Cited(evidence.figure, 1, marked=True)]))
-    if evidence.tally:
-        blocks.append(_tally(evidence.tally, excerpts, language))
+    body: Iterable[str]
     if brief:
-        blocks += (_briefly(excerpt, numbers) for excerpt in excerpts if excerpt.pieces)
+        body = (_briefly(excerpt, numbers) for excerpt in excerpts if excerpt.pieces)
+    elif evidence.layout == "outline":
+        body = _outline(evidence, numbers, language)
     else:
-        blocks += _sections(excerpts, numbers, evidence.marked, language)
-    if evidence.newer:
-        newest = inline(evidence.newer[0])
-        blocks.insert(0, f"> **{NEWER.say(language, newest=newest)}**")
-    elif evidence.older:
-        source, older = quotes[0].passage.source, ", ".join(map(inline, evidence.older))
-        blocks.append(OLDER.say(language, source=inline(source), older=older))
+        body = _sections(evidence, numbers, language)
+    blocks = [*_warnings(evidence, numbers, language), *body]
+    if evidence.older and not evidence.newer:
+        older = ", ".join(map(inline, evidence.older))
+        blocks.append(OLDER.say(language, newest=_newest(evidence, language), older=older))
+    sources = ", ".join(dict.fromkeys(q.passage.source for p in evidence.conflicts for q in p))
+    notices = {"CONFLICT": Message(*(f"{text} {sources}" for text in DISAGREE))} if sources else {}
     return OfflineAnswer("\n\n".join(blocks), quotes, notices)
 
 
-def _sections(
-    excerpts: list[Excerpt], numbers: dict[Quote, int], marked: list[Quote], language: Language
-) -> Iterator[str]:
-    titles = Counter(
-        {e.source: e.heading.partition(HEADING_SEPARATOR)[0] for e in excerpts}.values()
-    )
-    for source, heading, pieces, goes_on in excerpts:
-        if pieces:
-            shared = heading and titles[heading.partition(HEADING_SEPARATOR)[0]] > 1
-            title = f"{heading} ({source})" if shared else heading or source
-            yield f"### {inline(title)}"
-            # Only the answer and rows have marks beside them, so prose reads as it was written.
-            beside = {q: numbers[q] for q, _ in pieces if q in marked or CELL_SEPARATOR in q.text}
-            cited = [Cited(q, beside.get(q), q in marked, cut) for q, cut in pieces]
-            rest = sorted(numbers[quote] for quote, _ in pieces if quote not in beside)
-            yield as_markdown(cited, goes_on=goes_on, marks=rest)
-    below = (e.heading.split(HEADING_SEPARATOR, 1)[-1] for e in excerpts if not e.pieces)
-    if named := [f"- {inline(heading)}" for heading in below if heading]:
-        yield FURTHER.say(language)
-        yield "\n".join([*named[:MAX_NAMED], *["- …"] * (len(named) > MAX_NAMED)])
+def _warnings(evidence: Evidence, numbers: Numbers, language: Language) -> Iterator[str]:
+    if evidence.newer:
+        yield f"> **{NEWER.say(language, newest=_newest(evidence, language))}**"
+    for source in dict.fromkeys(note.passage.source for note in evidence.notes):
+        notes = (
+            f"{inline(n.text)} [{numbers[n]}]" for n in evidence.notes if n.passage.source == source
+        )
+        yield f"> **{NOTE.say(language, source=inline(source))}** {' '.join(notes)}"
+    if evidence.conflicts:
+        yield DISAGREE.say(language)
 
 
-def _briefly(excerpt: Excerpt, numbers: dict[Quote, int]) -> str:
+def _newest(evidence: Evidence, language: Language) -> str:
+    name = inline(evidence.newer[0] if evidence.newer else evidence.quotes[0].passage.source)
+    return name + (FROM_DAY.say(language, day=day) if (day := evidence.newest_from) else "")
+
+
+def _sections(evidence: Evidence, numbers: Numbers, language: Language) -> Iterator[str]:
+    excerpts, tally = evidence.excerpts, evidence.tally
+    if tally:
+        yield tally_line(tally, sum(map(_rows_in, excerpts)), language)
+    elif evidence.figure and _is_buried(evidence.figure, excerpts[0]):
+        yield as_markdown([Cited(evidence.figure, numbers[evidence.figure], marked=True)])
+    # A page or a chapter is named once, and its sections under it.
+    above = _shared_heading(excerpts) if evidence.layout == "exact" and len(excerpts) > 1 else ""
+    if above:
+        yield f"### {_title(above, excerpts[0].source, evidence)}"
+    for excerpt in excerpts:
+        if excerpt is next((each for each in excerpts if each.aside), None):
+            yield ASIDES.say(language)
+        if not above:
+            yield f"### {_title(excerpt.heading, excerpt.source, evidence)}"
+        elif below := _below(above, excerpt):
+            yield f"#### {inline(below)}"
+        cited = [Cited(q, numbers[q], q in evidence.marked, cut) for q, cut in excerpt.pieces]
+        yield as_markdown(cited, goes_on=excerpt.goes_on and not tally)  # that tells of cuts
+        if evidence.layout == "sections" and _skips_rows(excerpt):
+            yield SOME_ROWS.say(language)
+
+
+def _outline(evidence: Evidence, numbers: Numbers, language: Language) -> Iterator[str]:
+    excerpts = evidence.excerpts
+    if above := _shared_heading(excerpts):
+        yield f"### {_title(above, excerpts[0].source, evidence)}"
+    yield OUTLINE.say(language)
+    items = []
+    for excerpt in excerpts[:MAX_NAMED]:
+        name = _below(above, excerpt) if above else excerpt.heading or excerpt.source
+        opening = " ".join(f"{inline(q.text)} [{numbers[q]}]" for q, _ in excerpt.pieces)
+        joint = "：" if not name.isascii() else ": "
+        if item := joint.join(filter(None, [name and inline(name.rstrip(":：")), opening])):
+            items.append(f"- {item}")
+    yield "\n".join([*items, *[f"- {CUT}"] * (len(excerpts) > MAX_NAMED)])
+
+
+def _title(heading: str, source: str, evidence: Evidence) -> str:
+    """With its file, if another document that was found has the same title."""
+    title = heading.partition(HEADING_SEPARATOR)[0]
+    namesakes = {
+        passage.source
+        for passage, _ in evidence.candidates
+        if passage.source != source and passage.heading.partition(HEADING_SEPARATOR)[0] == title
+    }
+    shown = {excerpt.source for excerpt in evidence.excerpts}
+    # Which edition answers is said apart.
+    is_unclear = any(other in shown or not same_work(source, other) for other in namesakes)
+    return inline(f"{heading} ({source})" if heading and is_unclear else heading or source)
+
+
+def _shared_heading(excerpts: list[Excerpt]) -> str:
+    if len({excerpt.source for excerpt in excerpts}) > 1:
+        return ""
+    levels = zip(*(e.heading.split(HEADING_SEPARATOR) for e in excerpts), strict=False)
+    shared = takewhile(lambda level: len(set(level)) == 1, levels)
+    return HEADING_SEPARATOR.join(level[0] for level in shared)
+
+
+def _below(above: str, excerpt: Excerpt) -> str:
+    """The rest of its heading, without an article's number that its text begins with anyway."""
+    levels = excerpt.heading.split(HEADING_SEPARATOR)[above.count(HEADING_SEPARATOR) + 1 :]
+    opening = excerpt.pieces[0].quote.text if excerpt.pieces else ""
+    if levels and opening.startswith(levels[-1]) and clause_opened(levels[-1]):
+        levels.pop()
+    return HEADING_SEPARATOR.join(levels)
+
+
+def _rows_in(excerpt: Excerpt) -> int:
+    lines = (line for quote, _ in excerpt.pieces for line in quote.text.split("\n"))
+    return sum(CELL_SEPARATOR in line for line in lines)
+
+
+def _skips_rows(excerpt: Excerpt) -> bool:
+    """Whether it has several rows, and not all between and around them."""
+    cuts = (cut for quote, cut in excerpt.pieces if CELL_SEPARATOR in quote.text.split("\n")[0])
+    return any(cuts) and _rows_in(excerpt) > 1
+
+
+def _is_buried(figure: Quote, excerpt: Excerpt) -> bool:
+    """Whether a reader would have to look for it. A bold row stands out in any table."""
+    quotes = [piece.quote for piece in excerpt.pieces]
+    is_long = sum(len(quote.text.encode()) for quote in quotes) > ONE_GLANCE
+    return figure in quotes[1:] and is_long and CELL_SEPARATOR not in figure.text
+
+
+def _briefly(excerpt: Excerpt, numbers: Numbers) -> str:
     """The nearest heading stays, since "Not covered" turns what stands under it."""
     heading = excerpt.heading.rpartition(HEADING_SEPARATOR)[2] or excerpt.source
     cited = [Cited(quote, numbers[quote], after_cut=cut) for quote, cut in excerpt.pieces]
     return f"{inline(heading)}\n\n{as_markdown(cited)}"
-
-
-def _is_buried(figure: Quote, excerpt: Excerpt) -> bool:
-    """Whether a reader would have to look for it."""
-    quotes = [piece.quote for piece in excerpt.pieces]
-    return figure in quotes[1:] and sum(len(q.text.encode()) for q in quotes) > ONE_GLANCE
-
-
-def _tally(tally: Tally, excerpts: list[Excerpt], language: Language) -> str:
-    if tally.extreme:
-        values = {"column": inline(tally.column), "matching": tally.matching}
-        return EXTREMES[tally.extreme].say(language, **values)
-    shown = sum(p.quote.text.count("\n") + 1 for excerpt in excerpts for p in excerpt.pieces)
-    said = MATCHING.say(language, matching=tally.matching, rows=tally.rows)
-    return said + FIRST_ROWS.say(language, shown=shown) * (shown < tally.matching)
 
 
 def _gist(excerpt: Excerpt, quotes: list[Quote]) -> Excerpt:

@@ -19,13 +19,14 @@ _ACTIVE = (
     r"[*`]|~~|(?<![0-9A-Za-z])[_~]|[_~](?![0-9A-Za-z])|<[A-Za-z/!?]|\\(?![0-9A-Za-z])|&#?\w+;"
     r"|\][(:\[]|\[\d+\]|\[\^"
 )
+_MAY_BE_ACTIVE = r"[*`~_<\\&\[\]]"
 _OPENS_BLOCK = r"(?:#+|[-+=]+|\d+[.)])(?= |$)|[>|][!-~]*|[-:][-:|]+(?= |$)"
 _MARKDOWN_ITEM = rf"(?:[-*+–{sentences.BULLETS}]|(\d{{1,3}}[.)])) ?"
 
 
 class Cited(NamedTuple):
     quote: Quote
-    number: int | None  # of the mark that follows it
+    number: int  # of its citation
     marked: bool = False
     after_cut: bool = False
 
@@ -37,7 +38,7 @@ class _Line:
     apart: bool = True  # whether a blank line comes before it
     indent: int = 0  # in the document
     marker: str = ""
-    mark: str = ""  # of a row or a code block
+    marks: str = ""  # of citations, each after a space
     marked: bool = False
 
 
@@ -45,23 +46,22 @@ def inline(text: str) -> str:
     """On one line, and meaning nothing to Markdown wherever it stands."""
     text = unwrap(text)
     opening = re.match(_OPENS_BLOCK, text)
+    if not opening and not re.search(_MAY_BE_ACTIVE, text):
+        return text
     lead = re.match("[!-~]+", text) if opening else None
     rest = re.sub("[!-~]+", lambda word: _inert(word[0]), text[lead.end() if lead else 0 :])
     return (_code_span(lead[0]) if lead else "") + rest
 
 
-def as_markdown(
-    pieces: Sequence[Cited], *, goes_on: bool = False, marks: Sequence[int] = ()
-) -> str:
-    """Pieces of one section, in order, and then any further `marks`."""
+def as_markdown(pieces: Sequence[Cited], *, goes_on: bool = False) -> str:
+    """Pieces of one section, in order."""
     lines: list[_Line] = []
     last: Quote | None = None
     for piece in pieces:
         _add(lines, piece, last)
         last = piece.quote
-    _mark(lines[-1], marks)
     if goes_on and lines[-1].kind == "text":
-        lines[-1].text += f" {CUT}"
+        lines[-1].marks += f" {CUT}"
     elif goes_on:
         lines.append(_Line("text", CUT))
     blocks = (
@@ -107,15 +107,11 @@ def _add(lines: list[_Line], piece: Cited, last: Quote | None) -> None:
                 lines.append(_Line("text", CUT))
             lines.append(line)
         done, cut = end, False
-    _mark(lines[-1], [piece.number] if piece.number else [])
-
-
-def _mark(line: _Line, numbers: Sequence[int]) -> None:
-    marks = "".join(f" [{number}]" for number in numbers)
-    if line.kind in ("row", "code"):
-        line.mark = f"{line.mark}{marks}".strip()
+    # Only the answer has its mark beside it. Others wait for the line's end, to leave prose whole.
+    if piece.marked and lines[-1].kind in ("text", "item"):
+        lines[-1].text += f" [{piece.number}]"
     else:
-        line.text += marks
+        lines[-1].marks += f" [{piece.number}]"
 
 
 def _line(text: str, start: int, end: int, *, opens: bool, marked: bool) -> _Line:
@@ -147,7 +143,7 @@ def _prose(lines: Sequence[_Line]) -> str:
         if line.kind == "code":
             written += _code(line)
         else:
-            written.append(margin + line.marker + line.text)
+            written.append(margin + line.marker + line.text + line.marks)
         if line.kind == "item":
             items.append((line.indent, len(margin + line.marker)))
     return "\n".join(written)
@@ -158,7 +154,7 @@ def _code(line: _Line) -> list[str]:
     body = [row for each in body for row in each.rstrip("\t").split("\r")]
     fence = fence_for("\n".join(body))
     language = re.sub(r"[^\w+#.-]", "", opening)
-    return [fence + language, *body, fence, *filter(None, [line.mark])]
+    return [fence + language, *body, fence, *filter(None, [line.marks.strip()])]
 
 
 def _table(lines: Sequence[_Line]) -> str:
@@ -176,12 +172,12 @@ def _table(lines: Sequence[_Line]) -> str:
     for line, row in zip(lines, named, strict=True):
         cells = [_cell(row.get(column, "")) for column in columns]
         cells = [f"**{cell}**" if cell and line.marked else cell for cell in cells]
-        written.append([*cells[:-1], f"{cells[-1]} {line.mark}".strip()])
+        written.append([*cells[:-1], (cells[-1] + line.marks).strip()])
     return "\n".join(f"| {' | '.join(cells)} |" for cells in written)
 
 
 def _row_text(text: str, line: _Line) -> str:
-    return f"{f'**{text}**' if line.marked else text} {line.mark}".strip()
+    return (f"**{text}**" if line.marked else text) + line.marks
 
 
 def _cell(text: str) -> str:

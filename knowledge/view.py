@@ -33,7 +33,7 @@ class View:
         self._resync, self._find = resync, find
 
     def search(
-        self, question: str, history: Sequence[Turn] = (), *, budget: int, top_k: int
+        self, question: str, history: Sequence[Turn] = (), *, budget: int | None, top_k: int | None
     ) -> Evidence:
         return self._fresh(
             lambda: self._find(self._reader, question, history, budget=budget, top_k=top_k),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import Field, field_validator
 
-from knowledge.evidence.settings import DEFAULT_BUDGET, DEFAULT_TOP_K, MAX_TOP_K
+from knowledge.evidence.settings import DEFAULT_BUDGET, MAX_TOP_K
 from knowledge.passage import Passage
 from knowledge.validation import Strict
 from tools.context import Context
@@ -34,8 +34,8 @@ def _search(context: Context, search: Search) -> Data:
     found = context.documents.search(
         search.query,
         context.history,
-        budget=context.room(DEFAULT_BUDGET),
-        top_k=search.top_k or DEFAULT_TOP_K,
+        budget=None if context.budget is None else context.room(DEFAULT_BUDGET),
+        top_k=search.top_k,
     )
     context.searches.append(found)
     if not found.context:

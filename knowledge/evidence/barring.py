@@ -1,26 +1,31 @@
 """Rules out what is said of the wrong thing, however well its words fit the question."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from operator import mul
 
 from knowledge import terms
 from knowledge.evidence import codes
 from knowledge.evidence.concepts import Concept, concepts_of
-from knowledge.evidence.editions import is_edition, same_work, wanted_edition
+from knowledge.evidence.editions import is_edition, wanted_edition
 from knowledge.evidence.matching import Reading, dot, either, titles_of
 from knowledge.evidence.places import contrast, holds, path_of, tokens_of
 from knowledge.evidence.query import Query
 from knowledge.evidence.wording import LIGHT
+from knowledge.index.reader import Reader
+from knowledge.index.tags import work_tag
 from knowledge.normalising import normalise, squashed
 
+QUARTERS = frozenset({"q1", "q2", "q3", "q4"})
 AS_GOOD = 0.15  # of the question, that the wanted edition may lack beside another
 
 
-def bar(query: Query, readings: Sequence[Reading]) -> None:
+def bar(reader: Reader, query: Query, readings: Sequence[Reading]) -> None:
     if query.codes:
         _follow_codes(query, readings)
-    barred = [*_other_editions(query, readings), *_other_places(query, readings)]
+    _follow_editions(reader, query, readings)
+    barred = _other_places(query, readings)
     barred += [reading for reading in readings if _asks_of_another(query, reading)]
     if name := query.scope.unknown_file:
         barred += [r for r in readings if name not in squashed(r.passage.text + r.passage.heading)]
@@ -33,6 +38,7 @@ def _follow_codes(query: Query, readings: Sequence[Reading]) -> None:
     titles = list(map(titles_of, readings))
     sentences = [[sentence.normal for sentence in reading.sentences] for reading in readings]
     unknown = not any(codes.subject("\n".join(t), query.codes, False) for t in titles + sentences)
+    unknown &= not query.codes <= QUARTERS  # which a table of dates need not name
     pieces = {piece for code in query.codes for piece in terms.words(code)}
     of_code = [float(concept.word in pieces) for concept in query.concepts]
     not_digits = [not (c.word in pieces and c.word.isdigit()) for c in query.concepts]
@@ -46,19 +52,39 @@ def _follow_codes(query: Query, readings: Sequence[Reading]) -> None:
         reading.anywhere = either(others, of_code) if any(subjects) else others
 
 
-def _other_editions(query: Query, readings: Sequence[Reading]) -> list[Reading]:
-    """An old edition still answers what the wanted one does not speak of: dated files may as well
-    be the minutes of two meetings."""
-    covers: dict[str, float] = {}
+def _follow_editions(reader: Reader, query: Query, readings: Sequence[Reading]) -> None:
+    """Bar all editions but the one wanted, which speaks for the date asked about. Another still
+    answers what that does not speak of: dated files may as well be the minutes of two meetings."""
+    works = defaultdict(list)
     for reading in readings:
-        if is_edition(source := reading.passage.source):
-            covers[source] = max(covers.get(source, 0), dot(query.topic, reading.anywhere))
-    replaced = set()
-    for source, cover in covers.items():
-        able = [s for s in covers if covers[s] >= cover - AS_GOOD and same_work(source, s)]
-        if len(able) > 1 and wanted_edition(able, query.text) != source:
-            replaced.add(source)
-    return [reading for reading in readings if reading.passage.source in replaced]
+        if is_edition(reading.passage.source):
+            works[work_tag(reading.passage.source)].append(reading)
+    for editions in works.values():
+        if len(sources := {reading.passage.source for reading in editions}) == 1:
+            continue
+        wanted, dated_by = wanted_edition(reader, sources, query.text)
+        _credit(query, editions, dated_by)
+        covers = dict.fromkeys(sources, 0.0)
+        for reading in editions:
+            source = reading.passage.source
+            covers[source] = max(covers[source], dot(query.topic, reading.anywhere))
+        able = [source for source in covers if covers[source] >= max(covers.values()) - AS_GOOD]
+        if wanted not in able:
+            wanted = wanted_edition(reader, able, query.text).source
+        for reading in editions:
+            if reading.passage.source != wanted:
+                reading.barred = [True] * len(reading.barred)
+
+
+def _credit(query: Query, readings: Sequence[Reading], words: str) -> None:
+    """Count these words of the question as named by the passages' headings."""
+    keys = {concept.key for concept in concepts_of(words)[0]}
+    named = [float(concept.key in keys) for concept in query.concepts]
+    for concept in compress(query.concepts, named):
+        concept.known = 1.0
+    for reading in readings:
+        reading.above = either(reading.above, named)
+        reading.anywhere = either(reading.anywhere, named)
 
 
 def _asks_of_another(query: Query, reading: Reading) -> bool:

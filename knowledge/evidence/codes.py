@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 from string import ascii_letters
 
+from knowledge.codes import CODE, SPACED, spelling
 from knowledge.evidence import lexicon
 from knowledge.evidence.wording import SWAP
 from knowledge.normalising import normalise
 from knowledge.terms import stem
 
-_TAIL = r"[0-9]+(?:\.[0-9]+)*(?:[-_]?[a-z]{1,3}(?![a-z])|[a-z]+|[-_][a-z]*[0-9]+|[0-9]+)*"
-_JOINED = rf"(?<![a-z0-9])(?:[0-9]+(?=[a-z]+-?[0-9]))?[a-z]+(?:-[a-z]+)?[-_]?{_TAIL}"
-_SPACED = r"(?<![a-z0-9])([a-z]+) ([0-9]+[a-z]?)(?![a-z0-9]|[.,:][0-9])"
+_FURTHER_WORDS = r"(?:[-_][a-z]{4}|\.[a-z])[^0-9]*$"  # of kt-350-compatible and kt-350.md
 _LABEL = "room|route|gate|error|code|form|model|port|sku|flight|bus|line|version"
 _NUMBERED = (
     rf"(?:\b(?:{_LABEL})|型号|编号|编码|代码|货号|房间|会议室)[: ]*"
@@ -22,8 +21,7 @@ _NUMBERED = (
 
 
 def codes_in(normal: str) -> set[str]:
-    """Without their separators, since people type those as they please."""
-    found = {re.sub("[-_]", "", code) for code in re.findall(_JOINED, normal)}
+    found = {spelling(re.sub(_FURTHER_WORDS, "", code)) for code in re.findall(CODE, normal)}
     return found | {"".join(groups) for groups in re.findall(_NUMBERED, normal)}
 
 
@@ -32,7 +30,7 @@ def codes_asked(question: str) -> frozenset[str]:
     normal = normalise(question)
     if not re.search("[0-9]", normal):
         return frozenset()
-    spaced = re.findall(_SPACED, normal)
+    spaced = re.findall(SPACED, normal)
     entries = lexicon.look_up(stem(word) for word, _ in spaced)
     return frozenset(codes_in(normal)) | {
         word + number
@@ -60,10 +58,14 @@ def subject(normal: str, asked: frozenset[str], strict: bool) -> bool | None:
     if not re.search("[0-9]", normal):
         return None
     named = codes_in(normal)
-    loose = named | {word + number for word, number in re.findall(_SPACED, normal)}
+    loose = named | {word + number for word, number in re.findall(SPACED, normal)}
     bare = re.findall("(?<![0-9a-z.])[0-9]+[a-z]?(?![0-9a-z])", normal)
-    if not asked.isdisjoint({*loose, *bare, *(code.lstrip(ascii_letters) for code in named)}):
+    if not asked.isdisjoint({*loose, *(code.lstrip(ascii_letters) for code in named)}):
         return True
+    if not asked.isdisjoint(bare):  # the 23 seats of Room19 are not Room23
+        return not any(
+            _alike(code, other) for code in asked if code[0].isalpha() for other in named
+        )
     if strict and any(code[0].isalpha() == other[0].isalpha() for code in asked for other in named):
         return False
     return False if any(_alike(code, other) for code in asked for other in loose) else None

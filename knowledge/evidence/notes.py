@@ -1,14 +1,21 @@
-"""Notes that govern a whole page: it is withdrawn, or a draft, or applies only to some."""
+"""What a page says of itself: it is withdrawn, a draft, only for some, or in force from a day."""
 
 import re
+from datetime import date
+from functools import lru_cache
 
-from knowledge.evidence.sections import sentences_of
+from knowledge.evidence.periods import periods_in
+from knowledge.evidence.sections import sentence_spans
 from knowledge.index.reader import Reader
+from knowledge.index.tags import place_tags
 from knowledge.normalising import normalise
 from knowledge.passage import Passage, Quote
+from knowledge.sentences import Span
 
 OPENING = 2  # passages; a note that stands further down speaks only for its own section
 MAX_NOTES = 2
+MAX_SEARCHED = 6  # passages that may give the effective date
+NEAR = 20  # characters from "effective" to its date
 
 _PAGE = (
     r"\b(?:this|these|the following) (?:\w+ ){0,2}?(?:polic|page|doc|guid|procedure|process"
@@ -25,6 +32,7 @@ _REACH = (
     r"\bonly (?:appl|for\b|valid|covers)|\b(?:appl\w+|is|are|valid|intended) (?:only|solely)\b"
     r"|\b(?:for|to) [^.]{1,40} only\b|n[o']t apply|[仅只](?:适用|限|供|对|针对)|不适用"
 )
+_IN_FORCE = "施行|生效|实施|执行"
 _LABEL = r"(?:\W|note|warning|caution|important|status|注意?|警告|提示|状态|重要|已)*"
 # A sentence about the page itself, or a label such as "DRAFT" or "Status: superseded by ...".
 _NOTE = (
@@ -32,14 +40,46 @@ _NOTE = (
     rf"|^{_LABEL}(?:{_STATE})(?:\W*$|\s*[^\w\s]| (?:by|on|as of|since|in)\b)"
     rf"|^{_LABEL}(?:(?:applies )?only (?:applies )?(?:to|for) |[仅只](?:适用|限|供))"
 )
+# It is followed by its date, or in Chinese may stand around it.
+_TAKES_EFFECT = (
+    r"(?:^|\| )\W*(?:effective|valid from|in (?:force|effect) (?:from|since))"
+    rf"|(?:{_IN_FORCE})(?:日期|时间)"
+    rf"|(?:{_PAGE})[^;]{{0,40}}?(?:effect|in(?:to)? force|applies from)"
+    rf"|(?:^|{_PAGE})[自于从](?=.{{4,16}}(?:{_IN_FORCE}))"
+)
+_EFFECTIVE_TERMS = dict.fromkeys(["effect", "forc", "valid", *_IN_FORCE.split("|")], 1)
 
 
 def governing_notes(reader: Reader, passage: Passage) -> list[Quote]:
     """Those at the opening of a passage's document."""
-    notes = []
-    for opening in reader.document(passage.source, 0, OPENING):
-        for sentence in sentences_of(opening):
-            normal = normalise(" ".join(sentence.text.split()))
-            if re.search(_NOTE, normal):
-                notes.append(sentence)
-    return notes[:MAX_NOTES]
+    opening = reader.document(passage.source, 0, OPENING)
+    return [Quote(each, *span) for each in opening for span in _notes_in(each.text)][:MAX_NOTES]
+
+
+def effective_date(reader: Reader, source: str) -> date | None:
+    """From its settings, or else the latest that its text gives, wherever that stands."""
+    passages = reader.document(source, 0, OPENING)
+    if passages and passages[0].effective:
+        return date.fromisoformat(passages[0].effective)
+    hits = reader.search(_EFFECTIVE_TERMS, MAX_SEARCHED, place_tags(source))
+    passages += [passage for passage, _ in hits if passage.source == source]
+    return max((day for passage in passages for day in _starts_in(passage.text)), default=None)
+
+
+@lru_cache(maxsize=256)
+def _notes_in(text: str) -> list[Span]:
+    return [span for span, normal in _normal_sentences(text) if re.search(_NOTE, normal)]
+
+
+@lru_cache(maxsize=256)
+def _starts_in(text: str) -> list[date]:
+    days = []
+    for _, normal in _normal_sentences(text):
+        if lead := re.search(_TAKES_EFFECT, normal):
+            dated = (p for p in periods_in(normal[lead.end() :], None) if p.start < NEAR)
+            days += [period.first for period in dated][:1]
+    return days
+
+
+def _normal_sentences(text: str) -> list[tuple[Span, str]]:
+    return [(s, normalise(" ".join(text[slice(*s)].split()))) for s in sentence_spans(text)]

@@ -7,6 +7,7 @@ from knowledge.evidence import rows
 from knowledge.evidence.candidates import Candidate, Sentence
 from knowledge.evidence.conditions import joined, with_conditions
 from knowledge.evidence.matching import Matcher, Reading, dot
+from knowledge.evidence.places import contrast, path_of
 from knowledge.evidence.query import Query
 from knowledge.evidence.sections import section_key
 from knowledge.evidence.wording import FIGURE_KINDS
@@ -19,6 +20,7 @@ WORTH_QUOTING = 0.1  # of the best sentence's chance, that a further one needs
 BESIDE_PLAIN = 0.25  # the same, beside a plain answer
 FURTHER_SECTION, MAX_SECTIONS = 0.15, 3  # the same, to bring in another section
 LOOSE = 0.7  # a form less sure than this is only a related word
+AS_WELL = 0.1  # of the question, that a sentence may lack and still answer as well as the best
 PLAIN = 0.85  # of the question, that a plain answer covers
 _CLAUSE = r"(?s)\S.*?(?:；|;(?=\s)|\Z)"
 
@@ -39,7 +41,7 @@ def likely(query: Query, candidates: Sequence[Candidate]) -> list[Sentence]:
         options, best = [(top, surer), *(o for o in options if o[1] is not surer)], surer
     others = [(chance / top, s) for chance, s in options[1:] if chance >= WORTH_QUOTING * top]
     if _is_plain(query, best):
-        least = dot(query.topic, best.named) - 0.1
+        least = dot(query.topic, best.named) - AS_WELL
         others = [
             (c, s) for c, s in others if c >= BESIDE_PLAIN and dot(query.topic, s.named) >= least
         ]
@@ -50,6 +52,21 @@ def likely(query: Query, candidates: Sequence[Candidate]) -> list[Sentence]:
             sections.add(section)
             kept.append(other)
     return kept
+
+
+def counterparts(query: Query, likely: Sequence[Sentence]) -> list[Sentence]:
+    """What the documents of other places or parties say in the best sentence's stead, where the
+    question names none: each is as much the answer."""
+    best, *others = likely
+    source, least = best.reading.passage.source, dot(query.topic, best.named) - AS_WELL
+    found: dict[str, Sentence] = {}
+    for other in others:
+        theirs = other.reading.passage.source
+        if theirs != source and dot(query.topic, other.named) >= least:
+            same_heading = other.reading.heading.normal == best.reading.heading.normal
+            if same_heading and any(contrast(path_of(source), path_of(theirs))):
+                found.setdefault(theirs, other)
+    return list(found.values())
 
 
 def _names_more_surely(query: Query, other: Sentence, best: Sentence) -> bool:
@@ -81,6 +98,12 @@ def marked_clause(query: Query, best: Sentence) -> Quote | None:
         Quote(passage, *c.span()) for c in re.compile(_CLAUSE).finditer(passage.text, start, end)
     )
     giving = [clause for clause in clauses if query.kind.is_given_by(normalise(clause.text))]
+    if len(giving) > 1 and re.search("[0-9]", asked := normalise(query.text)):
+        from knowledge.evidence.bounds import falls_within  # slow to load, and seldom needed
+
+        # Tiers differ only in their bounds, so words cannot tell which is the asker's.
+        tiers = [clause for clause in giving if falls_within(asked, normalise(clause.text))]
+        return tiers[0] if len(tiers) == 1 else whole
     matcher = Matcher(query.concepts, {})
     return max(
         giving, key=lambda clause: dot(query.topic, matcher.named(clause.text)), default=whole

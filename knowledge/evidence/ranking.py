@@ -52,7 +52,7 @@ class Ranking:
 
     def measured(self, hits: Sequence[Hit]) -> list[Candidate]:
         readings = read(self.query, hits)
-        bar(self.query, readings)
+        bar(self.reader, self.query, readings)
         measured = features.of_passages(self.query, readings) if readings else []
         return list(map(Candidate, readings, measured))
 

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from knowledge.evidence import lookups, quoting
-from knowledge.evidence.assembly import Finding, assemble
+from knowledge.evidence.assembly import assemble
 from knowledge.evidence.candidates import Candidate
 from knowledge.evidence.conflicts import rivals
 from knowledge.evidence.distant_conditions import distant_conditions
 from knowledge.evidence.matching import dot
 from knowledge.evidence.query import Query, build_query
 from knowledge.evidence.ranking import Ranking
-from knowledge.evidence.results import Evidence, Turn
+from knowledge.evidence.results import Evidence, Finding, Turn
 from knowledge.evidence.sections import SectionKey, section_key
 from knowledge.evidence.settings import SearchSettings
 from knowledge.index.reader import Reader
@@ -29,8 +29,8 @@ def find(
     question: str,
     history: Sequence[Turn],
     *,
-    budget: int,
-    top_k: int,
+    budget: int | None,
+    top_k: int | None,
     settings: SearchSettings,
     ranking: Callable[[Reader, Query], Ranking] = Ranking,
 ) -> Evidence:
@@ -51,26 +51,31 @@ def settle(
         hits = [*map(Hit._make, first.items()), *(hit for hit in hits if hit.passage not in first)]
         return replace(exact, hits=hits, closest=exact.closest or closest)
     if not (likely := quoting.likely(query, candidates)):
-        return Finding(hits, closest=closest)
-    best, opposed, needed = likely[0], [], likely[:1]
+        return Finding(hits=hits, closest=closest)
+    best = likely[0]
+    marked, opposed, limits = quoting.counterparts(query, likely), [], []
     if confidence >= min(least, WORTH_CHECKING):
         opposed = list(rivals(query, best, candidates))
-        needed += [*opposed, *distant_conditions(reader, query, best, candidates)]
+        limits = distant_conditions(reader, query, best, candidates)
+    needed = [best, *opposed, *marked, *limits]
     quotes = quoting.quote(needed, likely)
     figure = quoting.marked_clause(query, best)
+    sections = {section_key(sentence.reading.passage) for sentence in needed}
     return Finding(
-        hits,
-        confidence,
         quotes,
-        marked=[figure or best.quote, *(rival.quote for rival in opposed)],
-        gives_figure=bool(figure),
-        closest=closest,
+        confidence,
+        layout="sections",
+        marked=[figure or best.quote, *(other.quote for other in [*opposed, *marked])],
+        gives_figure=bool(figure) and not opposed and not marked,
+        asides=[quote for quote in quotes if section_key(quote.passage) not in sections],
         conflicts=[
             (first, second)
             for rival in opposed
             for first in quoting.holding(best, quotes)
             for second in quoting.holding(rival, quotes)
         ],
+        hits=hits,
+        closest=closest,
     )
 
 

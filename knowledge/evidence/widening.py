@@ -7,21 +7,22 @@ from knowledge.index.reader import Reader
 from knowledge.passage import Quote
 from knowledge.sentences import is_row
 
-LONGEST = {Bond.PARAGRAPH: 900, Bond.LIST: 2400, Bond.UNBREAKABLE: 4000}  # bytes, kept whole
-SHORT_TABLE = 6  # rows; of a longer one, only those that answer are shown
+LONGEST = {Bond.PARAGRAPH: 1200, Bond.LIST: 2400, Bond.UNBREAKABLE: 4000}  # bytes, kept whole
+ROOM, FURTHER_ROOM = 1400, 250  # bytes, up to which the first section and the others are filled
+SHORT_TABLE = 12  # rows; of a longer one, only those that answer are shown
 REACH = 5  # passages on either side of an answer
 
 
-def widened(reader: Reader, quotes: Sequence[Quote], room: int) -> list[Quote]:
-    """The sentences to show, in order, for quotes of one section. Their own paragraphs and lists
-    come whole; then others do, while there is `room` in bytes."""
+def widened(reader: Reader, quotes: Sequence[Quote], *, first: bool) -> list[Quote]:
+    """The sentences to show, in order, for quotes of one section. Their own lists come whole and,
+    in the `first` section, their paragraphs; then others do, while there is room."""
     passages = {quote.passage.position: quote.passage for quote in quotes}
     for passage in list(passages.values()):
         passages = {p.position: p for p in section_of(reader, passage, REACH)} | passages
     section = Section([passages[position] for position in sorted(passages)])
     answering = [at for quote in quotes for at in section.holding(quote)]
-    shown = {each for at in answering for each in _block(section, at)}
-    room -= _size(section, shown)
+    shown = {each for at in answering for each in _block(section, at, paragraph=first)}
+    room = (ROOM if first else FURTHER_ROOM) - _size(section, shown)
     edges = {1: answering[0], -1: answering[0]}
     while edges:
         for step, at in list(edges.items()):  # by turns, what follows the answer and what led to it
@@ -37,9 +38,9 @@ def widened(reader: Reader, quotes: Sequence[Quote], room: int) -> list[Quote]:
     return [section.sentences[at] for at in sorted(shown)]
 
 
-def _block(section: Section, at: int) -> range:
+def _block(section: Section, at: int, *, paragraph: bool = True) -> range:
     """The largest whole around a sentence that is not too long to show."""
-    for bond, longest in LONGEST.items():
+    for bond, longest in list(LONGEST.items())[not paragraph :]:
         block = section.around(at, bond)
         if section.size(block) <= longest and _rows(section, block) <= SHORT_TABLE:
             return block

@@ -9,6 +9,8 @@ from knowledge.passage import Hit, Passage
 class Reader(Protocol):
     """The passages that one user may read on one day. The engine filters before it ranks."""
 
+    day: str  # ISO
+
     def size(self) -> int:
         """How many passages the term statistics span."""
 

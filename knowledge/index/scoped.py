@@ -29,7 +29,7 @@ def rarity(frequency: int, size: int) -> float:
 
 class ScopedReader:
     def __init__(self, snapshot: Snapshot, groups: frozenset[str], day: str) -> None:
-        self._catalog, self._groups, self._day = snapshot.catalog, groups, day
+        self._catalog, self._groups, self.day = snapshot.catalog, groups, day
         summary = snapshot.catalog.summary
         admitted = [total for total in summary.totals if total[0].admits(groups)]
         in_force = [total for total in admitted if total[0].in_force(day)]
@@ -93,7 +93,7 @@ class ScopedReader:
         """Of a document in scope."""
         entry = self._catalog.entries.get(source)
         if entry and entry.indexed and entry.limits.admits(self._groups):
-            return entry if entry.limits.in_force(self._day) else None
+            return entry if entry.limits.in_force(self.day) else None
         return None
 
     def entries(self) -> dict[str, Entry]:
@@ -104,7 +104,7 @@ class ScopedReader:
         return [
             skipped
             for skipped, limits in self._catalog.summary.skipped
-            if limits.admits(self._groups) and limits.in_force(self._day)
+            if limits.admits(self._groups) and limits.in_force(self.day)
         ]
 
     @cached_property

@@ -5,11 +5,11 @@ Each gives None for a question that is not of its kind, and a finding without qu
 
 from collections.abc import Sequence
 
-from knowledge.evidence.assembly import Finding
 from knowledge.evidence.candidates import Candidate
 from knowledge.evidence.lookups.clauses import clause_by_number
 from knowledge.evidence.lookups.pages import page_by_name
 from knowledge.evidence.query import Query
+from knowledge.evidence.results import Finding
 from knowledge.index.reader import Reader
 from knowledge.index.tags import OPENING
 from knowledge.sentences import CELL_SEPARATOR

@@ -7,12 +7,12 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from knowledge import document_names, sentences
-from knowledge.evidence.assembly import Finding
 from knowledge.evidence.concepts import concepts_of
 from knowledge.evidence.lookups.pages import MAX_READ, shown
 from knowledge.evidence.lookups.titles import Naming, best, names_of, namings, the_one
 from knowledge.evidence.matching import Matcher
 from knowledge.evidence.query import Query
+from knowledge.evidence.results import Finding
 from knowledge.evidence.sections import section_of
 from knowledge.evidence.wording import LIGHT
 from knowledge.index.reader import Reader
@@ -59,11 +59,11 @@ def clause_by_number(reader: Reader, query: Query) -> Finding | None:
         passages = [passage for passage in passages if _speaks_of(query, passage, words)]
     if not passages:  # "Section 508" may be only a name in some text
         missing = (bare and document) or re.search(_LAW, mention.before)
-        return Finding([]) if missing else None
+        return Finding() if missing else None
     firsts = {p.source: p for p in sorted(passages, key=lambda p: -p.position)}
-    if first := the_one(list(firsts.values()), query):
+    if first := the_one(reader, list(firsts.values()), query):
         return _clause(reader, first, mention.number)
-    return Finding([], closest=[Hit(firsts[source], 0) for source in sorted(firsts)][:3])
+    return Finding(closest=[Hit(firsts[source], 0) for source in sorted(firsts)][:3])
 
 
 def _mention(normal: str) -> _Mention | None:
@@ -128,7 +128,7 @@ def _document(reader: Reader, query: Query, words: str, before: str) -> Naming |
         fitting = [n for n in fitting if names_of(n.opening)[0][-1] == short[1][-1]]
         shortest = min((len(names_of(n.opening)[0]) for n in fitting), default=0)
         fitting = [n for n in fitting if len(names_of(n.opening)[0]) == shortest]
-    opening = the_one([naming.opening for naming in fitting], query)
+    opening = the_one(reader, [naming.opening for naming in fitting], query)
     return next((naming for naming in fitting if naming.opening == opening), None)
 
 

@@ -1,22 +1,24 @@
 """A document by its name: whole if it is short, else its outline."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import groupby
 
-from knowledge.evidence.assembly import Finding
 from knowledge.evidence.candidates import Candidate
 from knowledge.evidence.lookups.titles import best, namings, the_one
 from knowledge.evidence.matching import dot
 from knowledge.evidence.query import Query
+from knowledge.evidence.results import Finding
 from knowledge.evidence.sections import section_key, sentences_of
 from knowledge.evidence.wording import LIGHT
 from knowledge.index.reader import Reader
 from knowledge.index.tags import OPENING
 from knowledge.normalising import normalise
 from knowledge.passage import HEADING_SEPARATOR, Passage, Quote
+from knowledge.sentences import is_code, marker_end
 
-WHOLE_BYTES, WHOLE_PASSAGES = 2400, 10
+WHOLE_BYTES, WHOLE_PASSAGES = 4000, 16
 MAX_READ = 400  # passages of a document, or documents of a folder
 MAX_PARTS = 16  # of an outline, if the document has larger ones
 LONGEST_NAME = 8  # concepts
@@ -51,35 +53,48 @@ def page_by_name(reader: Reader, query: Query, candidates: Sequence[Candidate]) 
         return None
     least = 0.5 if outline else 1
     fitting = [n for n in namings(reader, query, name) if n.covered == 1 and n.filled >= least]
-    if not (opening := the_one([naming.opening for naming in best(fitting)], query)):
+    if not (opening := the_one(reader, [naming.opening for naming in best(fitting)], query)):
         return None
     passages = reader.document(opening.source, 0, MAX_READ)
     if not outline and len(passages) > WHOLE_PASSAGES and opening.section[1] >= len(passages):
         return None  # one long section has no outline, and the ranking finds its best part
-    return shown(passages, whole=not outline)
+    if not outline:
+        return shown(passages)
+    return _outline(passages, 0 if outline.lastgroup in ("parts", "chapters") else MAX_PARTS)
 
 
-def shown(passages: Sequence[Passage], *, whole: bool = True) -> Finding:
-    """All of one section or, with `whole`, of a few short ones; else each one's first sentence."""
-    sections = [next(section) for _, section in groupby(passages, section_key)]
+def shown(passages: Sequence[Passage]) -> Finding:
+    """Whole, if they are one section or a few short ones; else their outline."""
     size = sum(len(passage.text.encode()) for passage in passages)
-    if len(sections) == 1 or (whole and size <= WHOLE_BYTES and len(passages) <= WHOLE_PASSAGES):
-        quotes = [Quote(passage, 0, len(passage.text)) for passage in passages]
-        return Finding([], 1.0, quotes, exact=True)
-    sections = _main_parts(sections)
-    quotes = [_opening(passage) for passage in sections]
-    return Finding([], 1.0, quotes, exact=True, headings=sections)
+    is_short = size <= WHOLE_BYTES and len(passages) <= WHOLE_PASSAGES
+    return _whole(passages) if is_short else _outline(passages)
 
 
-def _main_parts(sections: list[Passage]) -> list[Passage]:
-    """Of very many sections, the first of each chapter."""
-    for depth in range(max(p.heading.count(HEADING_SEPARATOR) for p in sections), 0, -1):
-        paths = [(p.source, *p.heading.split(HEADING_SEPARATOR)[:depth]) for p in sections]
-        firsts = [p for at, p in enumerate(sections) if not at or paths[at] != paths[at - 1]]
-        if len(sections) <= MAX_PARTS or len(firsts) < 3:
+def _whole(passages: Sequence[Passage]) -> Finding:
+    return Finding([Quote(passage, 0, len(passage.text)) for passage in passages])
+
+
+def _outline(passages: Sequence[Passage], most: int = MAX_PARTS) -> Finding:
+    """The first sentence of each section or, if there are more than the `most`, of each chapter."""
+    parts = [(own[0].heading, own[0]) for own in _runs(passages, section_key)]
+    if len(parts) == 1:
+        return _whole(passages)
+    for depth in range(max(heading.count(HEADING_SEPARATOR) for heading, _ in parts), 0, -1):
+        firsts = [first for _, first in parts]
+        larger = _runs(firsts, partial(_chapter, depth=depth))
+        if len(parts) <= most or len(larger) < 2 + bool(most):
             break
-        sections = firsts
-    return sections
+        parts = [(_chapter(own[0], depth)[1], own[0]) for own in larger]
+    quotes = [quote for _, first in parts if (quote := _opening(first))]
+    return Finding(quotes, layout="outline", parts=parts) if quotes else _whole(passages)
+
+
+def _runs(passages: Sequence[Passage], key: Callable[[Passage], object]) -> list[list[Passage]]:
+    return [list(run) for _, run in groupby(passages, key)]
+
+
+def _chapter(passage: Passage, depth: int) -> tuple[str, str]:
+    return passage.source, HEADING_SEPARATOR.join(passage.heading.split(HEADING_SEPARATOR)[:depth])
 
 
 def _may_be_a_name(query: Query, candidates: Sequence[Candidate]) -> bool:
@@ -93,11 +108,17 @@ def _place(reader: Reader, query: Query, *, whole: bool) -> Finding | None:
     hits = reader.search({OPENING: 1}, MAX_READ, query.scope.tags)
     openings = sorted((hit.passage for hit in hits), key=lambda passage: passage.source)
     if len(openings) == 1:
-        return shown(reader.document(openings[0].source, 0, MAX_READ), whole=whole)
-    return shown(openings, whole=False) if openings else None
+        passages = reader.document(openings[0].source, 0, MAX_READ)
+        return shown(passages) if whole else _outline(passages)
+    return _outline(openings, most=0) if openings else None
 
 
-def _opening(passage: Passage) -> Quote:
-    """Its first sentence. One that only leads in to a list says nothing without the next."""
-    first, *rest = sentences_of(passage)
-    return first._replace(end=rest[0].end) if rest and first.text.endswith((":", "：")) else first
+def _opening(passage: Passage) -> Quote | None:
+    """Its first sentence of prose. One that leads in to a list says nothing without an item."""
+    prose = [q for q in sentences_of(passage) if not is_code(passage.text, q.start, q.end)]
+    if not prose:
+        return None
+    first, last = prose[0], prose[:2][-1]
+    leads_in = first.text.endswith((":", "：")) and passage.text[first.end : last.start].isspace()
+    item = first.text[marker_end(first.text) :].lstrip() or first.text  # without its bullet
+    return Quote(passage, first.end - len(item), last.end if leads_in else first.end)

@@ -54,7 +54,7 @@ def names_of(opening: Passage) -> list[str]:
     return [normalise(name) for name in names]
 
 
-def the_one(passages: Sequence[Passage], query: Query) -> Passage | None:
+def the_one(reader: Reader, passages: Sequence[Passage], query: Query) -> Passage | None:
     """Of passages from as many documents, the one that is meant.
 
     Editions and translations count as one document.
@@ -62,9 +62,11 @@ def the_one(passages: Sequence[Passage], query: Query) -> Passage | None:
     openings = {passage.source: passage for passage in passages}
     own = [s for s, p in openings.items() if language_of(p.text) == query.language]
     sources = own or list(openings)
-    if len(sources) > 1 and not all(same_work(sources[0], other) for other in sources):
+    if len(sources) <= 1:
+        return openings[sources[0]] if sources else None
+    if not all(same_work(sources[0], other) for other in sources):
         return None
-    return openings[wanted_edition(sources, query.text)] if sources else None
+    return openings[wanted_edition(reader, sources, query.text).source]
 
 
 def best(found: Sequence[Naming]) -> list[Naming]:

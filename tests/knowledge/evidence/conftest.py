@@ -4,7 +4,6 @@ import pytest
 
 from agent.excerpts import offline_answer
 from knowledge.evidence.results import Turn
-from knowledge.evidence.settings import DEFAULT_BUDGET, DEFAULT_TOP_K
 from knowledge.language import language_of
 from knowledge.library import SAMPLES, Library
 from knowledge.settings import KnowledgeSettings
@@ -15,7 +14,7 @@ class Folder:
         settings = KnowledgeSettings.model_validate({"search": search})
         self.view = Library(path, data, settings).view(frozenset(), date(2026, 6, 1))
 
-    def find(self, question, *earlier, budget=DEFAULT_BUDGET, top_k=DEFAULT_TOP_K):
+    def find(self, question, *earlier, budget=None, top_k=None):
         history = [Turn("user", content) for content in earlier]
         return self.view.search(question, history, budget=budget, top_k=top_k)
 
@@ -34,15 +33,14 @@ class Folder:
         return {quote.passage.source for quote in found.citations} if found.enough else None
 
 
-@pytest.fixture
-def folder(tmp_path):
+@pytest.fixture(scope="session")
+def folder(tmp_path_factory):
     def make(files, **search):
-        path = tmp_path / f"docs{len(list(tmp_path.iterdir()))}"
-        path.mkdir()
+        path = tmp_path_factory.mktemp("docs")
         for name, text in files.items():
             (path / name).parent.mkdir(parents=True, exist_ok=True)
             (path / name).write_text(text, encoding="utf-8")
-        return Folder(path, tmp_path / "data", search)
+        return Folder(path, tmp_path_factory.mktemp("data"), search)
 
     return make
 

@@ -179,3 +179,22 @@ def test_a_command_can_be_copied_from_a_terminal():
     assert inline(r"Run rm *.log in C:\Logs, as <user>, with max_age") == (
         r"Run rm `*.log` in C:\Logs, as `<user>,` with max_age"
     )
+
+
+def test_a_mark_stands_on_the_line_that_it_cites(folder):
+    page = (
+        "# Gateway\n\n1. Drain the traffic.\n2. Restart the daemon.\n3. Check its health.\n\n"
+        "| Host | Port |\n|-|-|\n| east | 80 |"
+    )
+    lines = folder({"a.md": page}).shown("restart the daemon").split("\n")
+    assert lines[2:4] == ["1. Drain the traffic. [3]", "2. **Restart the daemon.** [1]"]
+    assert lines[-1] == "| east | 80 [2] |"
+
+
+@pytest.mark.parametrize(("years", "days"), [(3, "5天"), (12, "10天"), (20, "15天")])
+def test_of_several_tiers_the_askers_own_is_marked(folder, years, days):
+    rule = (
+        "累计工作满1年不满10年的，年休假5天；满10年不满20年的，年休假10天；满20年的，年休假15天。"
+    )
+    [marked] = folder({"a.md": f"# 年休假\n\n{rule}"}).find(f"工作满{years}年年休假多少天").marked
+    assert marked.text.rstrip("；。").endswith(f"年休假{days}") and marked.text.count("天") == 1

@@ -1,5 +1,3 @@
-import random
-
 import pytest
 
 LAWS = {
@@ -209,38 +207,6 @@ def test_an_outline_names_the_sections_that_it_has_no_room_for(folder):
     assert "Rule 0 holds." in shown and "Part 19" in shown and "More" not in shown
 
 
-HOLIDAYS = {
-    "放假办法(2013-12-11).md": "# 放假办法\n\n春节，放假3天。\n\n植树节不放假。",
-    "放假办法(2024-11-10).md": "# 放假办法\n\n春节，放假4天。",
-}
-
-
-def test_the_newest_edition_answers_and_names_the_older(folder):
-    docs = folder(HOLIDAYS)
-    shown = docs.shown("春节放几天")
-    assert "4天" in shown and "3天" not in shown
-    assert "旧版：放假办法(2013-12-11).md" in shown
-    assert not docs.find("春节放几天").conflicts
-
-
-@pytest.mark.parametrize(
-    ("question", "said"), [("2013年春节放几天", "3天"), ("植树节放假吗", "不放假")]
-)
-def test_an_older_edition_answers_only_with_a_warning(folder, question, said):
-    shown = folder(HOLIDAYS).shown(question)
-    assert said in shown
-    assert "2024-11-10" in shown.split("\n")[0]
-
-
-def test_versions_are_editions_but_a_diary_has_none(folder):
-    rate = "The mileage rate is {}p a mile.".format
-    assert folder({"car v2.md": rate(45), "car v10.md": rate(50)}).sources("mileage rate") == {
-        "car v10.md"
-    }
-    diary = folder({"2024-01-05.md": rate(45), "2024-02-09.md": rate(50)})
-    assert diary.find("What is the mileage rate?").conflicts
-
-
 def test_a_bare_number_follows_up_on_a_code(folder):
     docs = folder(
         {"a.md": "RTX-210 has a warranty of 2 years.\n\nRTX-201 has a warranty of 6 months."}
@@ -248,82 +214,6 @@ def test_a_bare_number_follows_up_on_a_code(folder):
     found = docs.find("And the 201?", "How long is the warranty of the RTX-210?")
     assert found.enough and found.citations[0].text == "RTX-201 has a warranty of 6 months."
     assert docs.shown("And the 305?", "How long is the warranty of the RTX-210?") is None
-
-
-chance = random.Random(1)
-ORDERS = [
-    (f"A{1000 + n}", chance.choice(["Acme Ltd", "Birch", "Cobalt"]), status, amount)
-    for n, amount in enumerate(chance.sample(range(20, 9000), 200))
-    for status in ["late" if n % 50 == 7 else chance.choice(["shipped", "not shipped"])]
-]
-SHEET = {
-    "orders.csv": "Order,Customer,Status,Amount\n"
-    + "".join(f'{id},{who},{status},"${amount:,}"\n' for id, who, status, amount in ORDERS)
-}
-
-
-def orders_in(found):
-    return [id for id, *_ in ORDERS if any(id in quote.text for quote in found.citations)]
-
-
-@pytest.mark.parametrize(
-    ("question", "wanted"),
-    [
-        ("Which orders are late?", lambda who, status, amount: status == "late"),
-        ("late orders", lambda who, status, amount: status == "late"),
-        ("How many orders are shipped?", lambda who, status, amount: status == "shipped"),
-        ("how many orders are not shipped", lambda who, status, amount: status == "not shipped"),
-        ("Which orders are not late?", lambda who, status, amount: status != "late"),
-        ("How many rows are in orders.csv?", lambda *_: True),
-        ("How many orders are there?", lambda *_: True),
-        ("List all orders from Acme", lambda who, status, amount: who == "Acme Ltd"),
-        ("Which Birch orders are shipped?", lambda *row: row[:2] == ("Birch", "shipped")),
-        ("orders of Birch or Cobalt", lambda who, status, amount: who != "Acme Ltd"),
-        ("Which orders are over $8,500?", lambda who, status, amount: amount > 8500),
-    ],
-)
-def test_rows_that_match_are_counted_over_the_whole_table(folder, question, wanted):
-    docs, matching = folder(SHEET), [id for id, *row in ORDERS if wanted(*row)]
-    found, shown = docs.find(question), docs.shown(question)
-    cited = orders_in(found)
-    assert f"{len(matching)} of 200" in shown
-    assert cited == matching[: len(cited)] != []
-    assert (f"first {len(cited)}:" in shown) == (cited != matching)
-
-
-def test_the_largest_is_worked_out_by_code(folder):
-    docs, by_amount = folder(SHEET), sorted(ORDERS, key=lambda order: order[3])
-    assert orders_in(docs.find("Which order is the largest?")) == [by_amount[-1][0]]
-    assert orders_in(docs.find("Which order has the lowest amount?")) == [by_amount[0][0]]
-    late = [id for id, _, status, _ in by_amount if status == "late"]
-    assert orders_in(docs.find("Which is the largest?", "Which orders are late?")) == late[-1:]
-
-
-@pytest.mark.parametrize(
-    "question",
-    [
-        "Which orders were never late?",
-        "Which orders are cancelled?",
-        "What is the total amount of the late orders?",
-        "Which order is the oldest?",
-        "Which customer has the most orders?",
-        "How many customers are there?",
-        "Which orders were shipped last week?",
-    ],
-)
-def test_what_code_cannot_work_out_over_a_table_is_refused(folder, question):
-    assert folder(SHEET).shown(question) is None
-
-
-def test_a_chinese_table_with_a_column_of_yes_and_no(folder):
-    rows = "".join(
-        f"员工{n},{'销售部' if n % 3 else '财务部'},{'是' if n < 2 else '否'},{n}00元\n"
-        for n in range(30)
-    )
-    docs = folder({"名单.csv": "姓名,部门,外派,补贴\n" + rows})
-    assert "共 30 行，其中 10 行" in docs.shown("财务部有多少人？")
-    assert "其中 2 行" in docs.shown("哪些人外派？")
-    assert "员工27" in docs.shown("财务部谁的补贴最高？")
 
 
 def test_the_outline_of_a_long_law_goes_by_its_chapters(folder):
@@ -334,3 +224,25 @@ def test_the_outline_of_a_long_law_goes_by_its_chapters(folder):
     )
     found = folder({"消防法.md": "# 消防法\n\n" + "".join(chapters)}).find("消防法说了什么")
     assert [quote.text[:4] for quote in found.citations] == [f"第{c}0条" for c in range(1, 6)]
+
+
+def test_the_chapters_of_a_short_rule_are_listed_when_they_are_asked_for(folder):
+    assert folder(LAWS).shown("劳动合同法有哪几章？").split("\n\n")[::2] == [
+        "### 中华人民共和国劳动合同法",
+        "- 第四章 解除：第三十七条 劳动者提前三十日通知，可以解除合同。 [1]\n"
+        "- 第五章 附则：第一百零二条 本法自公布之日起施行。 [2]",
+    ]
+
+
+def test_a_page_is_named_once_above_its_sections(folder):
+    shown = folder(RUNBOOKS).shown("kube pod crash looping")
+    assert [line for line in shown.split("\n") if line.startswith("#")] == [
+        "### KubePodCrashLooping",
+        *(f"#### {name}" for name in ("Meaning", "Diagnosis", "Mitigation")),
+    ]
+
+
+def test_the_folder_is_named_where_it_alone_tells_two_files_apart(folder):
+    assert folder(CITIES).shown("深圳的餐补是多少？").startswith("### 福利 (深圳/福利.md)")
+    shown = folder(CITIES).shown("餐补是多少？")
+    assert "**餐补为每天40元。**" in shown and "**餐补为每天35元。**" in shown

@@ -1,0 +1,233 @@
+"""A question on a table, as filters on its rows and an operation on those that pass.
+
+It is understood only if every word is: as a cell's value, a bound, a column, the table's name or
+an operation.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from datetime import date
+from typing import NamedTuple, TypeVar
+
+from knowledge.evidence.bounds import Bound, amount_bounds, day_bounds
+from knowledge.evidence.concepts import Concept, concepts_of, probe, searchable
+from knowledge.evidence.lookups.tables.table import Row, Table
+from knowledge.evidence.results import Operation
+from knowledge.evidence.wording import GRAMMAR
+from knowledge.negation import NEGATION
+from knowledge.normalising import normalise
+
+T = TypeVar("T")
+
+SURE = 0.8
+MAX_SAID = 4  # values that a filter's description names
+COUNT = (
+    r"\b(?:how many|(?:total )?number of|count)\b"
+    r"|(?:多少|几)[个条笔位名件家单人行台项张种]|总?[人个行]数"
+)
+OPERATIONS: dict[Operation, str] = {  # the first that fits counts
+    "average": r"\b(?:average|mean)\b|平均",
+    "largest": r"\b(?:largest|biggest|highest|greatest|max(?:imum)?|priciest)\b"
+    r"|\b(?:most expensive|the most)\b(?! recent| expensive)|最[大高多贵]",
+    "smallest": r"\b(?:smallest|lowest|min(?:imum)?|cheapest|least expensive|fewest)\b"
+    r"|最[小低少]|最便宜",
+    "earliest": r"\b(?:earliest|oldest)\b|最早",
+    "latest": r"\b(?:latest|newest|most recent(?:ly)?)\b|最[晚新近]",
+    "count": COUNT,
+    "sum": r"\b(?:total|sum|altogether|combined)\b|一共|总共|[合总共]计|总[额和]?|加起来",
+}
+_NOT = rf"{NEGATION}|\b(?:except|but|other than|(?:is|are)nt)\b|除"
+_OTHER_THAN = r"(?:(?:\bnot|n't|\bexcept|\bother than) (?:(?:in|at|from|for) )?|不[在是]|非|除了?)"
+_OF_MONEY = r"expensive|cheap|pricie|\b(?:costs?|worth|spen[dt])\b|贵|便宜|钱"
+_YES = frozenset({"yes", "y", "true", "✓", "✔", "✅", "是", "有"})
+_ASKING = frozenset(
+    """all cost costs currently dated different during each entries entry every give item items list
+    made many much number one ones placed record records row rows sheet show spend spent still table
+    unique worth 一 共有 个数 位 全部 共 列出 单 名 哪几 家 所有 数量 条 现在 目前 笔 行 记录 件 人
+    不同 钱 花 表 份 外 以外 里 中 上 里面""".split()  # noqa: SIM905
+)
+
+
+class Filter(NamedTuple):
+    said: str  # such as "Status = late", so that the reader can check what was counted
+    allowed: dict[str, set[str]]  # a row passes with any of these cells, by their column
+
+    def passes(self, row: Row) -> bool:
+        return any(row.cells.get(column) in cells for column, cells in self.allowed.items())
+
+
+class TableQuestion:
+    """Each step blanks the words that it understands, until none may be left."""
+
+    def __init__(self, table: Table, name: str, normal: str, today: date) -> None:
+        self._table, self._normal, self._rest = table, normal, normal
+        self._named: dict[str, int] = {}  # columns, and where the question names them
+        self._alternatives = 0  # values beside the first of each filter
+        bounds = self._take_bounds(today)
+        self.filters = list(self._take_values())
+        for column in sorted(table.cells, key=len, reverse=True):
+            if column and (match := self._take(_whole(normalise(column)))):
+                self._named[column] = match.start()
+        self.operation = self._take_operation()
+        words = [c for c in concepts_of(self._rest)[0] if c.word not in _ASKING]
+        words = [
+            concept for concept in words if not re.fullmatch(f"(?:{_NOT})[是有]?", concept.word)
+        ]
+        for concept in words:
+            concept.widen()
+        self.names_table = any(_names(concept, name) for concept in words)
+        placed = [self._place(concept) for concept in words if not _names(concept, name)]
+        self.filters += self._flags()
+        limits = [self._limit(bound) for bound in bounds]
+        self.filters += filter(None, limits)
+        negated = re.search(_NOT, re.sub("有没有|是不是", "", self._rest))
+        # Only values of one column may be joined by "or".
+        either = len(re.findall(r"\bor\b|或", self._rest)) > self._alternatives
+        self.understood = all(placed) and all(limits) and not negated and not either
+
+    def follow(self, earlier: "TableQuestion") -> None:
+        """Keeps what it does not replace of the question before: "And in Shenzhen?"."""
+        own = _columns_of(self.filters)
+        self.filters = [*(f for f in earlier.filters if own.isdisjoint(f.allowed)), *self.filters]
+        self.understood &= earlier.understood
+        if not self.operation:
+            self.operation, self._named = earlier.operation, self._named or earlier._named
+            self._normal = earlier._normal
+
+    def counted(self) -> str | None:
+        """The column that is counted in place of rows: how many customers?"""
+        said = re.search(f"(?:{COUNT}) ?(?:different |unique |不同的?)?", self._normal)
+        named = (column for column, at in self._named.items() if said and at == said.end())
+        return next((column for column in named if not self._yeses(column)), None)
+
+    def measured(self) -> str | None:
+        """The column that the operation is on, if there is no doubt of it."""
+        if self.operation in ("earliest", "latest"):
+            return _only(self._preferred(self._table.days))
+        if re.search("(?:the most|fewest)(?! expensive)|最[多少]", self._normal):
+            return _only(self._named.keys() & self._table.amounts)  # "the most orders" is none
+        others = self._named.keys() - {*self._table.amounts, *self._table.days, self._table.key}
+        if any(re.match(r"\W*[0-9]", cell) for c in others for cell in self._table.cells[c]):
+            return None  # it names figures that cannot be compared, such as 2 kg and 5 g
+        columns = self._preferred(self._table.amounts)
+        return _only(columns) or _only(set(columns) - _columns_of(self.filters))
+
+    def _preferred(self, columns: Collection[str]) -> list[str]:
+        """Those that the question names; else those of money; else all, if it is not on money."""
+        named = [column for column in columns if column in self._named]
+        prices = [c for c, it in self._table.amounts.items() if c in columns and it.is_money]
+        return named or prices or ([] if re.search(_OF_MONEY, self._normal) else list(columns))
+
+    def _take_bounds(self, today: date) -> list[Bound]:
+        bounds = self._taken(amount_bounds(self._rest))
+        days = {day for column in self._table.days.values() for day in column.values()}
+        year = _only({date.fromordinal(day).year for day in days})
+        return bounds + self._taken(day_bounds(self._rest, today, year) if days else ())
+
+    def _taken(self, found: Iterable[Bound]) -> list[Bound]:
+        bounds = list(found)
+        for bound in bounds:
+            self._blank(bound.start, bound.end)
+        return bounds
+
+    def _limit(self, bound: Bound) -> Filter | None:
+        """On the column that is named nearest to it, or on the only one that it may be on."""
+        allowed = self._table.within(bound)
+        named = [column for column in allowed if column in self._named]
+        named.sort(
+            key=lambda c: (self._named[c] > bound.end + 1, abs(bound.start - self._named[c]))
+        )
+        column = named[0] if named else _only(self._preferred(allowed) if bound.figure else allowed)
+        said = f"{column} {bound.sign} {bound.said}"
+        return Filter(said, {column: allowed[column]}) if column else None
+
+    def _take_values(self) -> Iterator[Filter]:
+        """The longest first, so that "not shipped" is never taken for "shipped"."""
+        places = defaultdict(list)
+        for column, cells in self._table.cells.items():
+            for cell in cells:
+                if len(cell) > len(self._rest) or (normal := normalise(cell)) not in self._rest:
+                    continue
+                # The 10 of "the 10 largest" is no cell's.
+                if len(cell) > 2 or not cell.isdecimal() or normalise(column) in self._rest:
+                    places[normal].append((column, cell))
+        wanted: dict[tuple[str, ...], dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        for normal in sorted(places.keys() - GRAMMAR - _YES, key=lambda each: (-len(each), each)):
+            (column, cell), *others = places[normal]
+            if not others and self._take(_OTHER_THAN + _whole(normal)):
+                yield Filter(f"{column} ≠ {cell}", {column: self._table.cells[column] - {cell}})
+            elif not re.fullmatch(_NOT, normal) and self._take(_whole(normal)):
+                columns = tuple(column for column, _ in places[normal])
+                self._alternatives += columns in wanted  # values of one column are alternatives
+                for column, cell in places[normal]:
+                    wanted[columns][column].add(cell)
+        yield from map(_among, wanted.values())
+
+    def _take_operation(self) -> Operation | None:
+        found = [name for name, pattern in OPERATIONS.items() if re.search(pattern, self._rest)]
+        if found[:1] == ["count"]:  # "how many in total" is one operation
+            self._take(OPERATIONS["sum"])
+        return found[0] if found and self._take(OPERATIONS[found[0]]) else None
+
+    def _place(self, concept: Concept) -> bool:
+        """Takes a word as part of a column's name, or else of some cells of one column."""
+        if columns := [c for c in self._table.cells if _names(concept, normalise(c))]:
+            self._named = dict.fromkeys(columns, concept.start) | self._named
+            return True
+        found = {
+            column: some
+            for column, cells in self._table.cells.items()
+            if (some := {cell for cell in cells if _names(concept, normalise(cell))})
+        }
+        held = [normalise(cell) for some in found.values() for cell in some]
+        vague = len(concept.word) < 2 + concept.word.isdecimal()
+        if len(found) != 1 or vague or any(re.search(_NOT, cell) for cell in held):
+            return False
+        self.filters.append(_among(found))
+        return True
+
+    def _flags(self) -> Iterator[Filter]:
+        """Which orders are late, or are not, where a column "Late" holds yes or no."""
+        for column, at in self._named.items():
+            if yes := self._yeses(column):
+                if negation := re.search(f"(?:{_NOT})[是有]? ?$", self._rest[:at]):
+                    self._blank(*negation.span())
+                yield _among({column: self._table.cells[column] - yes if negation else yes})
+
+    def _yeses(self, column: str) -> set[str]:
+        cells = self._table.cells[column]
+        return {cell for cell in cells if normalise(cell) in _YES} if len(cells) <= 2 else set()
+
+    def _take(self, pattern: str) -> re.Match[str] | None:
+        if match := re.search(pattern, self._rest):
+            self._blank(*match.span())
+        return match
+
+    def _blank(self, start: int, end: int) -> None:
+        self._rest = self._rest[:start] + " " * (end - start) + self._rest[end:]
+
+
+def _among(allowed: dict[str, set[str]]) -> Filter:
+    cells = sorted({cell for some in allowed.values() for cell in some})
+    said = " / ".join([*cells[:MAX_SAID], *["…"] * (len(cells) > MAX_SAID)])
+    return Filter(f"{' / '.join(allowed)} = {said}".removeprefix(" = "), allowed)
+
+
+def _columns_of(filters: list[Filter]) -> set[str]:
+    return {column for each in filters for column in each.allowed}
+
+
+def _only(options: Collection[T]) -> T | None:
+    return next(iter(options)) if len(options) == 1 else None
+
+
+def _whole(normal: str) -> str:
+    """A pattern for a phrase, or its plural, where it is no part of a longer word or code."""
+    escaped = re.escape(normal)
+    return f"(?<![a-z0-9.-]){escaped}s?(?![a-z0-9]|[.-][0-9])" if normal.isascii() else escaped
+
+
+def _names(concept: Concept, normal: str) -> bool:
+    text = searchable(normal)
+    return any(sure >= SURE and probe(form) in text for form, sure in concept.forms.items())

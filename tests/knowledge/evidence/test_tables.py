@@ -1,0 +1,194 @@
+import random
+from datetime import date, timedelta
+from typing import NamedTuple
+
+import pytest
+
+
+class Order(NamedTuple):
+    id: str
+    customer: str
+    status: str
+    quantity: int
+    amount: int
+    day: date
+
+
+chance = random.Random(1)
+ORDERS = [
+    Order(
+        f"A{1000 + n}",
+        chance.choice(["Acme Ltd", "Birch", "Cobalt"]),
+        "late" if n % 12 == 7 else chance.choice(["shipped", "not shipped"]),
+        chance.randint(1, 12),
+        amount,
+        date(2025, 11, 1) + timedelta(days),
+    )
+    for n, (amount, days) in enumerate(
+        zip(chance.sample(range(20, 9000), 200), chance.sample(range(210), 200), strict=True)
+    )
+]
+SHEET = {
+    "orders.csv": "Order,Customer,Status,Quantity,Amount,Order date\n"
+    + "".join('{},{},{},{},"${:,}",{}\n'.format(*order) for order in ORDERS)
+    + f'Total,,,,"${sum(order.amount for order in ORDERS):,}",\n'
+}
+LATE = [order for order in ORDERS if order.status == "late"]
+
+
+@pytest.fixture(scope="module")
+def orders(folder):
+    return folder(SHEET)
+
+
+def cited(found):
+    return [order for order in ORDERS if any(order.id in quote.text for quote in found.citations)]
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [
+        ("Which orders are late?", lambda o: o.status == "late"),
+        ("late orders", lambda o: o.status == "late"),
+        ("How many orders are shipped?", lambda o: o.status == "shipped"),
+        ("how many orders are not shipped", lambda o: o.status == "not shipped"),
+        ("Which orders are not late?", lambda o: o.status != "late"),
+        ("How many orders aren't from Birch?", lambda o: o.customer != "Birch"),
+        ("List all orders from Acme", lambda o: o.customer == "Acme Ltd"),
+        ("Which Birch orders are shipped?", lambda o: o[1:3] == ("Birch", "shipped")),
+        ("orders of Birch or Cobalt", lambda o: o.customer != "Acme Ltd"),
+        ("Which orders are over $8,500?", lambda o: o.amount > 8500),
+        ("How many orders are over 2000?", lambda o: o.amount > 2000),
+        ("orders between $1k and $1,500", lambda o: 1000 <= o.amount <= 1500),
+        ("orders with a quantity of at least 12", lambda o: o.quantity >= 12),
+        (
+            "Which orders have an amount over 8000 and a quantity under 6?",
+            lambda o: o.amount > 8000 and o.quantity < 6,
+        ),
+        ("How many orders were placed in March 2026?", lambda o: o.day.month == 3),
+        ("How many orders in 2025?", lambda o: o.day.year == 2025),
+        ("Which orders were placed before 5 November 2025?", lambda o: o.day < date(2025, 11, 5)),
+        ("orders after April 2026", lambda o: o.day.month == 5),
+        ("orders since April 2026", lambda o: o.day.month in (4, 5)),
+        (
+            "orders from 2026-01-30 to 2026-02-03",
+            lambda o: "2026-01-30" <= str(o.day) < "2026-02-04",
+        ),
+        ("How many orders were there in Q1 2026?", lambda o: o.day.month <= 3),
+        ("How many orders last month?", lambda o: o.day.month == 5),
+        ("Birch orders last year", lambda o: o.customer == "Birch" and o.day.year == 2025),
+    ],
+)
+def test_rows_that_match_are_counted_over_the_whole_table(orders, question, wanted):
+    matching, shown = list(filter(wanted, ORDERS)), orders.shown(question)
+    rows = cited(orders.find(question))
+    assert f"{len(matching)} of 200" in shown
+    assert rows == matching[: len(rows)] != []
+    assert (f"first {len(rows)}:" in shown) == (rows != matching)
+
+
+def test_every_row_is_listed_unless_a_budget_forbids_it(orders):
+    assert cited(orders.find("Which orders are late?")) == LATE
+    assert orders.shown("Which orders are late?").startswith(
+        f"**Rows that match (Status = late): {len(LATE)} of 200.**\n\n### orders\n\n| Order |"
+    )
+    few = cited(orders.find("Which orders are late?", budget=2000))
+    assert few == LATE[: len(few)] != LATE
+    assert f"first {len(few)}:" in orders.shown("Which orders are late?", budget=2000)
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("How many rows are in orders.csv?", "Rows in the table: 200."),
+        ("How many orders are there in total?", "Rows in the table: 200."),
+        ("How many customers are there?", "Different values of Customer: 3."),
+        ("What is the total amount of all orders?", f"${sum(o.amount for o in ORDERS):,}."),
+        ("total amount of the late orders", f"Sum of Amount: ${sum(o.amount for o in LATE):,}."),
+        ("total quantity of late orders", f"Sum of Quantity: {sum(o.quantity for o in LATE)}."),
+        ("average order amount", f"${round(sum(o.amount for o in ORDERS) / 200, 2):,}."),
+    ],
+)
+def test_a_figure_is_worked_out_by_code_and_leads(orders, question, said):
+    assert said in orders.shown(question).split("**")[1]
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [
+        ("Which order is the largest?", max(ORDERS, key=lambda o: o.amount)),
+        ("What is the most expensive order?", max(ORDERS, key=lambda o: o.amount)),
+        ("Which order has the lowest amount?", min(ORDERS, key=lambda o: o.amount)),
+        ("What is the cheapest late order?", min(LATE, key=lambda o: o.amount)),
+        ("Which order is the oldest?", min(ORDERS, key=lambda o: o.day)),
+        ("most recent late order", max(LATE, key=lambda o: o.day)),
+    ],
+)
+def test_an_extreme_is_one_row_and_never_the_line_of_totals(orders, question, wanted):
+    assert cited(orders.find(question)) == [wanted]
+
+
+def test_a_follow_up_keeps_what_it_does_not_replace(orders):
+    assert cited(orders.find("Which is the largest?", "Which orders are late?")) == [
+        max(LATE, key=lambda order: order.amount)
+    ]
+    count = sum(order.customer == "Cobalt" for order in LATE)
+    shown = orders.shown("And Cobalt?", "How many Birch orders are late?")
+    assert f"(Status = late; Customer = Cobalt): {count} of 200" in shown
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Which orders were never late?",
+        "Which orders are cancelled?",
+        "Which customer has the most orders?",
+        "Which customer has the highest total amount?",
+        "Which orders are late or over $8,000?",
+        "Which orders are over 5 kg?",
+        "Which orders are over €500?",
+        "What are the 10 largest orders?",
+        "How many orders were placed in March?",
+        "Which orders were placed on 01/02/2026?",
+        "Which orders were placed in the last month?",
+        "How many orders are there per customer?",
+        "What is the median amount of all orders?",
+    ],
+)
+def test_what_code_cannot_work_out_over_a_table_is_refused(orders, question):
+    assert orders.shown(question) is None
+
+
+def test_a_chinese_table_with_a_column_of_yes_and_no(folder):
+    rows = "".join(
+        f"员工{n},{'销售部' if n % 3 else '财务部'},{'是' if n < 2 else '否'},"
+        f"{n}00元,2026年{n % 5 + 1}月9日\n"
+        for n in range(30)
+    )
+    docs = folder({"名单.csv": "姓名,部门,外派,补贴,入职日期\n" + rows})
+    assert "共 30 行，其中 10 行" in docs.shown("财务部有多少人？")
+    assert "其中 2 行" in docs.shown("哪些人外派？")
+    assert "其中 28 行" in docs.shown("多少人没有外派？")
+    assert "其中 12 行" in docs.shown("3月以后入职的有多少人？")
+    assert "其中 5 行" in docs.shown("补贴2500元以上的有哪些人")
+    assert "员工27" in docs.shown("财务部谁的补贴最高？")
+    assert "补贴合计：13,500元" in docs.shown("财务部的补贴一共多少钱？")
+
+
+def test_a_bound_is_read_in_the_unit_of_its_column(folder):
+    rows = "".join(f"项目{n},{n * 10}\n" for n in range(1, 21))
+    docs = folder({"项目.csv": "项目,预算（万元）\n" + rows})
+    assert "其中 5 行" in docs.shown("预算超过150万的项目有几个？")
+
+
+def test_cells_without_a_value_are_told_of_and_mixed_units_are_never_added(folder):
+    rows = "".join(f"Tool{n},{n if n else 'n/a'},{n} {'kg' if n % 2 else 'g'}\n" for n in range(21))
+    docs = folder({"tools.csv": "Tool,Price,Weight\n" + rows})
+    shown = docs.shown("average price of the tools")
+    assert "10.5" in shown and "having no Price: 1" in shown
+    assert docs.shown("total weight of all tools") is None
+
+
+def test_likely_rows_never_pass_for_all_of_them(orders):
+    found = orders.find("Birch late deliveries")
+    assert not found.enough or "only some rows" in orders.shown("Birch late deliveries")
