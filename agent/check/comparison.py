@@ -62,9 +62,8 @@ class Comparison:
 
     @cached_property
     def clauses(self) -> dict[Clause, list[Word]]:
-        clauses = clauses_of(self.claim.text)
-        texts = [self.wording[clause.start : clause.end] for clause in clauses]
-        return dict(zip(clauses, words_in(texts, self._known), strict=True))
+        clauses, known = clauses_of(self.claim.text), self._known
+        return {each: words_in(self.wording[each.start : each.end], known) for each in clauses}
 
     @cached_property
     def words(self) -> list[Word]:
@@ -76,7 +75,7 @@ class Comparison:
 
     @cached_property
     def caption_words(self) -> list[Word]:
-        return words_in([self.above.text], self._known)[0] if self.above.text else []
+        return words_in(self.above.text, self._known)
 
     @property
     def _known(self) -> list[frozenset[str]]:

@@ -5,6 +5,7 @@ They are read apart from the other words, so that two texts can be lined up with
 
 import re
 from functools import cache, lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from knowledge import negation, terms
@@ -78,11 +79,13 @@ class Reading(NamedTuple):
 
 @lru_cache(maxsize=512)
 def read(text: str) -> Reading:
-    normal = normalise(text).replace("’", "'").replace("n't", " not") + ";"
+    normal = normalise(text).replace("’", "'")
+    if "n't" in normal:
+        normal = re.sub(r"(?:\b(?:ca|wo))?n't", " not", normal)
     joints: list[Joint] = []
     found: set[str] = set()
     left, between = PAUSE, list[str]()
-    for token in _tokens().findall(re.sub(r"\b(?:ca|wo) not", "not", normal)):
+    for token in _tokens().findall(f"{normal};"):
         kind = _KINDS.get(token, "word")
         if kind in ("word", "pause"):
             right = stem(token) if kind == "word" else PAUSE
@@ -106,10 +109,13 @@ def stem(word: str) -> str:
 def _tokens() -> re.Pattern[str]:
     """Only phrases need spelling out, since one word or character is a token anyway."""
     longest = sorted(_KINDS, key=len, reverse=True)
-    english = "|".join(each for each in longest if each.isascii() and re.search("[ /]", each))
-    chinese = "|".join(each for each in longest if not each.isascii() and each[1:])
-    starts = "".join({each[0] for each in chinese.split("|")})
-    return re.compile(
-        rf"(?=[a-z]+ |/)(?:{english})\b|{terms.WORD}"
-        rf"|(?=[{starts}])(?:{chinese})|{HAN}|[,;:。|(.]"
-    )
+    english = [each for each in longest if each.isascii() and re.search("[ /]", each)]
+    chinese = [each for each in longest if not each.isascii() and each[1:]]
+    return re.compile(rf"{_one_of(english)}\b|{terms.WORD}|{_one_of(chinese)}|{HAN}|[,;:。|(.]")
+
+
+def _one_of(phrases: list[str]) -> str:
+    """Grouped by their first character, or each would be tried at every word."""
+    groups = groupby(sorted(phrases, key=lambda each: each[0]), lambda each: each[0])
+    choices = (f"{first}(?:{'|'.join(each[1:] for each in own)})" for first, own in groups)
+    return f"(?:{'|'.join(choices)})"

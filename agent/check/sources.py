@@ -137,10 +137,8 @@ class Source:
 
 def wording_of(text: str) -> str:
     """The same for two texts that differ only in markup, spacing, width, case or the last stop."""
-    bare = re.sub(r"[*_`\\\[\]()“”\"‘’']", "", normalise(text))
-    return re.sub(
-        r"\s+(?![a-z\d])|(?<![a-z\d])\s+|(\s)\s*", lambda m: " " * bool(m[1]), bare
-    ).strip(".。;:|")
+    bare = " ".join(re.sub(r"[*_`\\\[\]()“”\"‘’']", "", normalise(text)).split())
+    return re.sub(r" (?:(?![a-z\d])|(?<![a-z\d] ))", "", bare).strip(".。;:|")
 
 
 def _statements(passage: Passage) -> Iterator[Statement]:

@@ -1,7 +1,7 @@
 """A claim's words, each with its weight and the ways in which the sources may put it."""
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -59,31 +59,21 @@ def held(words: Sequence[Word], terms: Set[str]) -> float:
     return sum([word.weight * word.sureness for word in words if word.terms <= terms])
 
 
-def words_in(texts: Sequence[str], sources: Sequence[Set[str]]) -> list[list[Word]]:
-    """Those of each text. `sources` are the terms of each source."""
-    tokens = [
-        [stem(token) for token in re.findall(_TOKEN, normalise(text)) if token not in _EMPTY]
-        for text in texts
-    ]
-    entries = lexicon.look_up(
-        {word for own in tokens for token in own for word in _possible_words(token)}
-    )
-    return [
-        [_word(word, entries.get(word, lexicon.UNKNOWN), sources) for word in _cut(own, entries)]
-        for own in tokens
-    ]
+def words_in(text: str, sources: Sequence[Set[str]]) -> list[Word]:
+    """`sources` are the terms of each source."""
+    tokens = (token for token in re.findall(_TOKEN, normalise(text)) if token not in _EMPTY)
+    return [_word(word, entry, sources) for token in tokens for word, entry in _looked_up(token)]
 
 
-def _possible_words(token: str) -> list[str]:
-    return lexicon.possible_words(token) if terms.is_chinese(token) else [token]
-
-
-def _cut(tokens: list[str], entries: dict[str, lexicon.Entry]) -> Iterator[str]:
-    for token in tokens:
-        if terms.is_chinese(token):
-            yield from (w for w in lexicon.segment(token, entries, ()) if w not in _EMPTY)
-        else:
-            yield token
+@lru_cache(maxsize=1 << 13)
+def _looked_up(token: str) -> list[tuple[str, lexicon.Entry]]:
+    """An English word's stem, or the words of a run of Chinese."""
+    if terms.is_chinese(token):
+        entries = lexicon.look_up(lexicon.possible_words(token))
+        words = [word for word in lexicon.segment(token, entries, ()) if word not in _EMPTY]
+    else:
+        entries = lexicon.look_up(words := [stem(token)])
+    return [(word, entries.get(word, lexicon.UNKNOWN)) for word in words]
 
 
 def _word(text: str, entry: lexicon.Entry, sources: Sequence[Set[str]]) -> Word:
