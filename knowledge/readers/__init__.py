@@ -21,25 +21,17 @@ from knowledge.readers.blocks import (
     Table,
     ranges,
 )
+from knowledge.readers.blocks import Sheet as Sheet
 from knowledge.readers.formats import FORMATS as FORMATS
 from knowledge.readers.formats import blocks_of, reader_of
 from knowledge.readers.formats import format_of as format_of
 from knowledge.readers.options import DEFAULTS
 from knowledge.readers.options import Options as Options
 
-VERSION = 6  # raise it when the same file would give other passages
+VERSION = 7  # raise it when the same file would give other passages
 
-_WITHOUT_FRONT_MATTER = (
-    "word",
-    "pdf",
-    "html",
-    "slides",
-    "epub",
-    "mail",
-    "picture",
-    "rst",
-    "asciidoc",
-)
+# Text with front matter has its own check, and in a table `readers` may be a column's name.
+_MAY_SAY_READERS = ("markdown", "text", "workbook", "delimited", "records")
 _ONLY_PICTURES = Omission(
     "only pictures; save it as PDF to have their text recognised (OCR)",
     "只有图片，另存为 PDF 后可识别其中的文字（OCR）",
@@ -53,11 +45,6 @@ class Document(NamedTuple):
     unrecognised: tuple[int, ...] = ()  # pages that wait for `ocr.recognise`
 
 
-class Sheet(NamedTuple):
-    name: str  # "" for CSV
-    rows: list[tuple[int, list[str]]]  # each with its number, from 1; empty rows are left out
-
-
 def read_document(path: Path, source: str, options: Options = DEFAULTS) -> Document:
     """Raises a YoujuError, which says why, if the file cannot be read."""
     from knowledge.readers.chunking import cut
@@ -66,21 +53,22 @@ def read_document(path: Path, source: str, options: Options = DEFAULTS) -> Docum
 
     with _explained(path):
         reader = reader_of(path)
-        found = _Found(blocks_of(reader, path, options))
+        found = _Sorter(blocks_of(reader, path, options))
         passages = cut(with_headings(found), source)
-    if reader.partition(".")[0] in _WITHOUT_FRONT_MATTER:
+    if reader not in _MAY_SAY_READERS:
         refuse_stray_readers("\n".join(f"{it.heading}\n{it.text}" for it in passages[:3]))
     explained = {page for it in found.omissions for page in it.pages}
     marks = [place for place in found.marks if place.page not in explained]
     omissions = found.omissions + ([_marked(marks)] if marks else [])
     waiting = tuple(page for it in omissions if it.waiting for page in it.pages)
     if omissions and not (passages or waiting):
-        raise YoujuError("NO_TEXT", *(omissions[0] if found.omissions else _ONLY_PICTURES)[:2])
-    omitted = tuple(YoujuError("PARTLY_READ", *it[:2]) for it in omissions)
+        reason = found.omissions[0] if found.omissions else _ONLY_PICTURES
+        raise YoujuError("NO_TEXT", reason.english, reason.chinese)
+    omitted = tuple(YoujuError("PARTLY_READ", it.english, it.chinese) for it in omissions)
     return Document(passages, found.front_matter, omitted, waiting)
 
 
-class _Found:
+class _Sorter:
     """Passes on a reader's prose, with its tables as lines, and keeps what is not prose."""
 
     def __init__(self, blocks: Iterator[Block]) -> None:
@@ -113,13 +101,9 @@ class _Found:
 
 def _marked(places: list[Place]) -> Omission:
     english = chinese = ""
-    for field, name, counted in (
-        ("page", "page", "页"),
-        ("row", "row", "行"),
-        ("line", "line", "行"),
-    ):
+    for field, counted in ("page", "页"), ("row", "行"), ("line", "行"):
         if numbers := ranges(sorted({getattr(it, field) for it in places} - {None})):
-            english, chinese = f" ({name}(s) {numbers})", f"（第 {numbers} {counted}）"
+            english, chinese = f" ({field}(s) {numbers})", f"（第 {numbers} {counted}）"
     return Omission(
         f"a picture, symbol, object or blacked-out text was not read: see {MARK}{english}",
         f"有图片、符号、对象或被涂黑的文字未能读取，已用 {MARK} 标出{chinese}",

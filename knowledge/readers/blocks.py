@@ -44,12 +44,28 @@ class Row(NamedTuple):
     stressed: Collection[int] = ()  # the cells that are bold, or marked as headers
     ragged: bool = False  # its cells do not fit the columns, so none may be given a name
 
+    def at(self, column: int) -> str:
+        """That cell's text. Rows may differ in length."""
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> int:
+        """How many different texts it holds, so a merged cell counts once."""
+        return len(set(self.cells) - {""})
+
 
 class Table(NamedTuple):
     rows: list[Row]
     header_rows: int | None = None  # None where the format does not say
     caption: str = ""
     unit: str = ""  # the note that says what its figures are counted in
+
+
+class Sheet(NamedTuple):
+    """A table's cells as they stand, for callers that want rows and not passages."""
+
+    name: str  # "" for CSV
+    rows: list[tuple[int, list[str]]]  # each with its number, from 1; empty rows are left out
 
 
 class FrontMatter(NamedTuple):
@@ -76,9 +92,27 @@ def placed(block: Block, place: Place) -> Block:
     return block._replace(place=place) if isinstance(block, Heading | Text | Code) else block
 
 
+def list_indent(depth: int) -> str:
+    """As Markdown nests its lists. The outermost has depth 1."""
+    return "    " * min(depth - 1, 5)
+
+
 def list_marker(number: int | None, depth: int) -> str:
-    """Indented as Markdown nests it. The outermost list has depth 1."""
-    return "    " * min(depth - 1, 5) + ("- " if number is None else f"{number}. ")
+    return list_indent(depth) + ("- " if number is None else f"{number}. ")
+
+
+class Nesting:
+    """Indents the items of formats that give each only a level, and may skip some levels."""
+
+    def __init__(self) -> None:
+        self._open: list[int] = []
+
+    def indent(self, level: int) -> str:
+        self._open = [*(it for it in self._open if it < level), level]
+        return list_indent(len(self._open))
+
+    def end(self) -> None:
+        self._open = []
 
 
 def one_line(text: str) -> str:

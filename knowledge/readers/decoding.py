@@ -8,62 +8,60 @@ from pathlib import Path
 from knowledge.errors import YoujuError
 from knowledge.readers import limits
 
-ENCODINGS = ("utf_8", "utf_16", "gb18030", "cp950", "cp1252")
-UNMARKED = ("utf_16_le", "utf_16_be")  # without a byte order mark, only zero bytes show these
+USUAL = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp950", "cp1252")
+SURE = 0.4  # the detector is as confident of a sentence, but not of a word or two
 
-# Text whose Chinese is all everyday characters. Given only a few, the detector takes GBK for Big5.
-_GBK = rb"(?:[\x01-\x7f]|[\xa1-\xa3\xb0-\xd7][\xa1-\xfe])*+"
-_BIG5 = rb"(?:[\x01-\x7f]|[\xa1-\xc6][\x40-\x7e\xa1-\xfe])*+"
-# These would pass for Chinese or French, but their commonest letters give them away.
-_FOREIGN = (  # each with their share of what is not ASCII, and the look of a word
-    ("cp932", "[ぁ-ヶ]", 0.15, ""),
-    ("euc_jp", "[ぁ-ヶ]", 0.25, ""),
-    ("cp949", "[이다는의에을를하가고한은지로기서니입습]", 0.2, "[가-힣] [가-힣]"),
-    ("cp1251", "[оеаинтс]", 0.35, "[а-я]{4} [а-я]{2}"),
-)
+# Bytes that are all everyday Chinese in each encoding.
+_EVERYDAY = {
+    "gb18030": rb"(?:[\x01-\x7f]|[\xa1-\xa3\xb0-\xd7][\xa1-\xfe])*+",
+    "cp950": rb"(?:[\x01-\x7f]|[\xa1-\xc6][\x40-\x7e\xa1-\xfe])*+",
+}
 
 
 def decode(data: bytes, encodings: Sequence[str] = (), *, guess: bool = False) -> str:
     """The text, with a line feed for every kind of line end and no byte order mark.
 
-    `encodings` are considered beside the usual ones. What reads well as both GBK and Big5 is
-    refused unless `guess` is set, since a misread rule would leave its folder open.
+    `encodings`, if any, and the usual ones are all that is considered. What also reads well in
+    another way is refused unless `guess` is set, since a misread rule would leave its folder open.
     """
     text = _decoded(data, encodings, guess)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _decoded(data: bytes, encodings: Sequence[str], guess: bool) -> str:
-    zeros = b"\0" in data
-    if not zeros:
+    if b"\0" not in data:
         with suppress(UnicodeDecodeError):  # spares every start the detector's import
             return data.decode("utf-8-sig")
-    for encoding, common, share, word in _FOREIGN:
-        with suppress(UnicodeDecodeError):
-            letters = re.sub("[\0-\x7f]+", "", (text := data.decode(encoding))[:100_000])
-            found = re.findall(common, letters)
-            if not zeros and len(found) > max(2, share * len(letters)) and re.search(word, text):
-                return text
-    if not encodings and re.fullmatch(_GBK, data):
-        if not guess and re.fullmatch(_BIG5, data):
-            raise YoujuError(
-                "NOT_TEXT",
-                "it could be GBK or Big5; save it as UTF-8",
-                "无法确定编码是 GBK 还是 Big5，请另存为 UTF-8",
-            )
-        return data.decode("gb18030")
-    from charset_normalizer import from_bytes
+    import chardet
 
-    candidates = [*encodings, *ENCODINGS, *(UNMARKED if zeros else ())]
-    best = from_bytes(data, cp_isolation=candidates, threshold=1.0).best()
-    if best is None or "\0" in (text := str(best)):
+    found = chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.ALL if encodings else chardet.EncodingEra.MODERN_WEB,
+        include_encodings=[*encodings, *USUAL] if encodings else None,
+        max_bytes=len(data),
+        prefer_superset=True,
+        compat_names=False,
+    )
+    if not found["encoding"] or "\0" in (text := data.decode(found["encoding"], "replace")):
         raise YoujuError(
             "NOT_TEXT",
             "not text in a known encoding; save it as UTF-8, or add its encoding to "
             "`encodings` under [index] in youju.toml",
             "不是已知编码的文本，请另存为 UTF-8，或在 youju.toml 的 [index] encodings 中加入其编码",
         )
+    if not guess and found["confidence"] < SURE:
+        _refuse_rival_reading(data, text)
     return text.removeprefix("\ufeff")
+
+
+def _refuse_rival_reading(data: bytes, text: str) -> None:
+    for encoding, everyday in _EVERYDAY.items():
+        if re.fullmatch(everyday, data) and data.decode(encoding, "replace") != text:
+            raise YoujuError(
+                "NOT_TEXT",
+                "it could be GBK or Big5; save it as UTF-8",
+                "无法确定编码是 GBK 还是 Big5，请另存为 UTF-8",
+            )
 
 
 def read_text(path: Path, encodings: Sequence[str]) -> str:

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from knowledge.errors import YoujuError
 from knowledge.passage import Place
-from knowledge.readers import Sheet, limits
-from knowledge.readers.blocks import Block, Omission, Row, Table, ranges
+from knowledge.readers import limits
+from knowledge.readers.blocks import Block, Omission, Row, Sheet, Table, ranges
 from knowledge.readers.decoding import read_text
 from knowledge.readers.options import Options
 
@@ -26,19 +26,9 @@ def read(path: Path, options: Options) -> Iterator[Block]:
 
 def table(text: str) -> Iterator[Block]:
     rows = [Row(cells, Place(line)) for line, _, cells in _records(text)]
-    starts = [
-        at
-        for at in range(1, len(rows))
-        if len(rows[at - 1].cells) < 2 or _is_apart(rows[at - 1], rows[at])
-    ]
-    for start, stop in pairwise(
-        [0, *starts, len(rows)] if rows else []
-    ):  # each may be a table of its own
-        usual = Counter(len(row.cells) for row in rows[start:stop]).most_common(1)[0][0]
-        width = next(len(row.cells) for row in rows[start:stop] if len(row.cells) >= usual)
-        for at in range(start, stop) if usual > 1 else ():
-            if any(map(str.strip, rows[at].cells[width:])):
-                rows[at] = rows[at]._replace(ragged=True)
+    gaps = [at for at in range(1, len(rows)) if _is_apart(rows[at - 1], rows[at])]
+    parts = pairwise([0, *gaps, len(rows)] if rows else [])  # each may be a table of its own
+    rows = [row for start, stop in parts for row in _with_ragged(rows[start:stop])]
     lines = ranges(row.place.line or 0 for row in rows if row.ragged)
     yield Table(rows)
     if lines:
@@ -50,8 +40,18 @@ def table(text: str) -> Iterator[Block]:
 
 
 def _is_apart(above: Row, row: Row) -> bool:
-    """Whether an empty line stands between them."""
-    return (row.place.line or 0) > (above.place.line or 0) + 1 + "".join(above.cells).count("\n")
+    """Whether the one above is a title, or an empty line stands between them."""
+    next_line = (above.place.line or 0) + 1 + "".join(above.cells).count("\n")
+    return len(above.cells) < 2 or (row.place.line or 0) > next_line
+
+
+def _with_ragged(rows: list[Row]) -> Iterator[Row]:
+    """Marks those that have more cells than the header."""
+    usual = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    width = next(len(row.cells) for row in rows if len(row.cells) >= usual)
+    for row in rows:
+        ragged = usual > 1 and any(map(str.strip, row.cells[width:]))
+        yield row._replace(ragged=True) if ragged else row
 
 
 def sheets(path: Path, encodings: Sequence[str]) -> Iterator[Sheet]:

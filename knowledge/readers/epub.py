@@ -21,8 +21,7 @@ def read(path: Path, options: Options) -> Iterator[Block]:
         listing = container.findall(".//rootfile")[0].attrib["full-path"]
         book = package.parse(archive, listing)
         items = {it.get("id"): it for it in book.iterfind("manifest/item")}
-        secret = "META-INF/encryption.xml"  # which may also list only fonts
-        ciphers = package.parse(archive, secret if secret in archive.NameToInfo else None)
+        ciphers = package.parse_optional(archive, "META-INF/encryption.xml")  # maybe only of fonts
         locked = {unquote(it.get("URI", "")) for it in ciphers.iter("CipherReference")}
         yield Heading(0, book.findtext("metadata/title", ""), Place())
         for entry in book.iterfind("spine/itemref"):

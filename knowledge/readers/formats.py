@@ -98,7 +98,8 @@ def _exported(start: bytes, named: str) -> str:
     for reader, pattern in _EXPORTS.items():
         if re.search(pattern, text) and (reader == "pdf" or "\0" not in text):
             return reader
-    if named in ("workbook", "word.doc", "word.rtf") and text and not re.search("[\0-\x08]", text):
+    is_text = text and not re.search("[\0-\x08]", text)
+    if is_text and named in ("workbook", "word.doc", "word.rtf"):
         return "delimited" if named == "workbook" else "text"
     return named
 
@@ -112,10 +113,9 @@ def embedded(data: bytes, name: str, options: Options) -> Iterator[Block]:
     """A document that stands inside another."""
     from tempfile import TemporaryDirectory
 
+    suffix = Path(name).suffix.lower()
+    known = any(suffix in suffixes for suffixes in FORMATS.values())
     with TemporaryDirectory() as folder:
-        suffix = Path(name).suffix.lower()
-        path = Path(
-            folder, "part" + (suffix if any(suffix in it for it in FORMATS.values()) else ".doc")
-        )
+        path = Path(folder, f"part{suffix}" if known else "part.doc")  # which may hold anything
         path.write_bytes(data)
         yield from blocks_of(reader_of(path), path, options._replace(ocr_cache=None))

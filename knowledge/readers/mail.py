@@ -34,10 +34,9 @@ def read(path: Path, options: Options) -> Iterator[Block]:
         marked_up = body and body.get_content_subtype() == "html"
         blocks = html.fragment(content, 1) if marked_up else text.blocks(content)
     yield from (placed(block, Place()) for block in blocks)
-    parts = (it for it in message.walk() if it.is_attachment())
-    if names := ", ".join(
-        one_line(it.get_filename() or it.get_content_type())[:80] for it in parts
-    ):
+    attached = (it for it in message.walk() if it.is_attachment())
+    labels = (one_line(it.get_filename() or it.get_content_type())[:80] for it in attached)
+    if names := ", ".join(labels):
         yield Omission(
             f"attachment(s) not read ({names}); save them as files of their own",
             f"附件未读取（{names}），请将其另存为单独的文件",

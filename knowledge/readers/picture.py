@@ -31,5 +31,7 @@ def read(path: Path, options: Options) -> Iterator[Block]:
         from knowledge.readers.pdf import layout
 
         yield from layout.blocks((number, [layout.recognised(scan)]) for number, scan in found)
-    unread = list(scans.unread(paged=pages > 1))
-    yield from unread or [Omission("a picture without text", "图片中没有文字")] * (not found)
+    if unread := list(scans.unread(paged=pages > 1)):
+        yield from unread
+    elif not found:
+        yield Omission("a picture without text", "图片中没有文字")

@@ -10,7 +10,7 @@ from io import BytesIO
 
 from knowledge.readers.blocks import UNREAD
 
-_ANY = re.compile(r"\{[{%:#/]|</[A-Z]|/>|\[[\[!]|^ *(?::::|!!!|\?\?\?) ?\w", re.MULTILINE)
+_ANY = re.compile(r"\{[{%:#/]|</[A-Z]|/>|\[[\[!]|:::|!!!|\?\?\?")  # far quicker than _TOKEN
 _FENCED = (
     r"^[ \t>]*+(?:[-*+] |\d+\. )?(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+)"
     r"(?s:.*?)(?:\n[ \t>]*+(?P=fence)|\Z)"

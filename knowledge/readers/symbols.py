@@ -1,22 +1,18 @@
-"""Characters that look unlike their codes: those of symbol fonts, and raised ones."""
+"""What symbol fonts such as Wingdings draw, since their codes are not their characters."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
-from itertools import groupby
-from typing import NamedTuple
 
 from knowledge.readers.blocks import UNREAD
 
 TICKED, UNTICKED = "☑", "☐"
 
-_U = UNREAD
 # What each font draws for its codes, from the code given.
 _FONTS = {
     "symbol": {
         0x20: " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_",
         0x61: "αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼",
-        0xA0: f"€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…|—↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊〈®©™∑{_U}",
+        0xA0: "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…|—↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊〈®©™∑",
         0xF1: "〉∫",
     },
     "wingdings": {
@@ -65,41 +61,3 @@ def drawn(text: str, font: str = "") -> str:
     codes = (ord(it) - 0xF000 * ("\uf000" <= it <= "\uf0ff") for it in text)
     shown = (shapes.get(it, UNREAD) if 0x20 < it < 0x100 else chr(it) for it in codes)
     return _PRIVATE.sub(UNREAD, "".join(shown))
-
-
-def raised(before: str, text: str) -> str:
-    """A superscript, written so that it cannot be read as more of what precedes it: 10^3, m²."""
-    if not re.match(r"[-−+]?\d", text) or not before[-1:].strip():
-        return text
-    if text in ("2", "3") and re.search(r"(?<![A-Za-z])[kcdm]?m$|ft$|米$", before[-4:]):
-        return "²" if text == "2" else "³"
-    return "^" + text
-
-
-def after_raised(before: str, text: str) -> str:
-    """What follows a superscript, kept apart from it if both are digits."""
-    return " " + text if before[-1:].isdigit() and text[:1].isdigit() else text
-
-
-class Span(NamedTuple):
-    """Text in one style."""
-
-    text: str
-    raised: bool = False
-    apart: bool = False  # it must not run into a figure beside it, as a fraction would
-
-
-def written(spans: Iterable[Span]) -> str:
-    parts, before, joint = [], "", False
-    runs = [
-        (look, list(run))
-        for look, run in groupby((it for it in spans if it.text), key=lambda it: it[1:])
-    ]
-    for at, ((high, apart), run) in enumerate(runs, 1):
-        text = "".join(it.text for it in run)
-        if high and at < len(runs) and re.fullmatch(r"/|⁄.*", runs[at][1][0].text):
-            high, apart = False, True  # the top of a fraction
-        text = raised(before, text) if high else text
-        parts.append(after_raised(before, text) if joint or apart else text)
-        before, joint = (before + parts[-1])[-4:], high or apart
-    return "".join(parts)

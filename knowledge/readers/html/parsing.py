@@ -26,9 +26,8 @@ _UNSEEN = (
     "dialog:not([open]), [role=navigation], [role=search], .headerlink, .hash-link"
 )
 
-Sheets = Callable[
-    [list[str]], Iterable[str]
-]  # gives the text of the style sheets at these addresses
+# Gives the text of the style sheets at these addresses.
+Sheets = Callable[[list[str]], Iterable[str]]
 
 
 def parse(markup: str, line: int = 1, linked: Sheets = lambda addresses: ()) -> LexborHTMLParser:
@@ -37,7 +36,7 @@ def parse(markup: str, line: int = 1, linked: Sheets = lambda addresses: ()) -> 
     sheets = [*linked([it.attrs.get("href") or "" for it in links])]
     sheets += [it.text() for it in tree.css("style:not([media=print])")]
     unseen = tree.css(_UNSEEN)
-    for node, style in styles.computed(tree, sheets).values():
+    for node, style in styles.computed(tree, sheets):
         if styles.is_unseen(node, style):
             unseen.append(node)
         if style.get("vertical-align") == "super":

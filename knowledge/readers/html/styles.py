@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
@@ -14,6 +15,8 @@ _PROPERTY = re.compile(
 )
 _TELLING = re.compile(r"(?i)display|visib|text-decoration|opacity|size\s*:\s*0|super|symbol|dings")
 _ON_SCREEN = re.compile(r"(?i)@(?:layer|supports|media(?!.*(?:print|max-width|prefers|\bnot\b)))")
+_STATE = re.compile(r":(?:hover|checked|target|focus)|active|open|show|expanded|current")
+_GENERATED = re.compile(r"::|:(?:before|after)")
 _FOLDED = re.compile(r"(?i)answer|accordion|collaps|panel|faq|region|until-found|\btab|toggle")
 
 
@@ -32,9 +35,8 @@ def _rules(sheet: str) -> Iterator[tuple[str, Style]]:
             applies.append(not selectors.startswith("@") or bool(_ON_SCREEN.match(selectors)))
         elif applies:
             if all(applies) and _TELLING.search(text):
-                yield from (
-                    (it.strip(), declared(text)) for it in re.split(r",(?![^(]*\))", selectors)
-                )
+                for selector in re.split(r",(?![^(]*\))", selectors):
+                    yield selector.strip(), declared(text)
             applies.pop()
 
 
@@ -42,64 +44,63 @@ def _specificity(selector: str) -> tuple[int, ...]:
     return tuple(len(re.findall(it, selector)) for it in (r"#", r"[.\[:]", r"(?:^|[ >+~])[a-zA-Z]"))
 
 
-def computed(tree: LexborHTMLParser, sheets: Iterable[str]) -> dict[int, tuple[LexborNode, Style]]:
-    """The elements that any such property is set on, by their ids."""
-    rules = sorted(
-        (it for sheet in sheets for it in _rules(sheet)), key=lambda it: _specificity(it[0])
-    )
-    named = defaultdict[str, list[LexborNode]](list)  # by ".class" and "#id"
-    for node in tree.css("[class], [id]") if rules else ():
-        for sign, key in (".", "class"), ("#", "id"):
-            for name in (node.attrs.get(key) or "").split():
-                named[sign + name].append(node)
-    matches: list[tuple[list[LexborNode], Style]] = [(tree.css("[hidden]"), {"display": "none"})]
-    opened = set[str]()  # classes that a rule shows in some state, such as after a click
-    for selector, style in rules:
-        names = re.findall(r"[.#][\w-]+", re.sub(r"\(.*\)|\[.*\]", "", selector))
-        if style.get("display", "none").rstrip("!") != "none" and (
-            len(names) > 1 or ":" in selector
-        ):
-            opened.update(
-                re.findall(r"\.([\w-]+)", selector.rpartition(" ")[2])
-                if _is_state(selector)
-                else ()
-            )
-        if selector in named:  # the usual kind, which needs no search of the page
-            matches.append((named[selector], style))
-        elif all(map(named.get, names)) and not re.search(r"::|:(?:before|after)", selector):
-            try:
-                matches.append((tree.css(selector), style))
-            except SelectolaxError:
-                continue  # a browser too ignores what it does not know
-    matches += [([it], declared(it.attrs.get("style") or "")) for it in tree.css("[style]")]
+def computed(tree: LexborHTMLParser, sheets: Iterable[str]) -> list[tuple[LexborNode, Style]]:
+    """The elements that any such property is set on."""
+    rules = [rule for sheet in sheets for rule in _rules(sheet)]
+    rules.sort(key=lambda it: _specificity(it[0]))
     found: dict[int, tuple[LexborNode, Style]] = {}
     important = defaultdict[int, Style](dict)
-    for nodes, style in matches:
+    for nodes, style in _cascade(tree, rules):
+        insisted = {key: it[:-1] for key, it in style.items() if it.endswith("!")}
         for node in nodes if style else ():
-            own = found.setdefault(node.mem_id, (node, {}))[1]
-            important[node.mem_id] |= {
-                key: it[:-1] for key, it in style.items() if it.endswith("!")
-            }
-            own |= style | important[node.mem_id]
+            important[node.mem_id] |= insisted
+            found.setdefault(node.mem_id, (node, {}))[1].update(style | important[node.mem_id])
+    opened = {name for rule in rules for name in _opened_by(*rule)}
     for node, style in found.values():
         classes = (node.attrs.get("class") or "").split()
         if _FOLDED.search(str(node.attributes | {"style": ""})) or opened.intersection(classes):
             style.pop("display", None)  # it opens on a click
             style.pop("visibility", None)
-    return found
+    return list(found.values())
 
 
-def _is_state(selector: str) -> bool:
-    return bool(
-        re.search(r":(?:hover|checked|target|focus)|active|open|show|expanded|current", selector)
-    )
+def _cascade(
+    tree: LexborHTMLParser, rules: list[tuple[str, Style]]
+) -> Iterator[tuple[list[LexborNode], Style]]:
+    """Elements with what is declared for them, from the weakest declaration to the strongest."""
+    yield tree.css("[hidden]"), {"display": "none"}
+    named = defaultdict[str, list[LexborNode]](list)  # by ".class" and "#id"
+    for node in tree.css("[class], [id]") if rules else ():
+        for sign, key in (".", "class"), ("#", "id"):
+            for name in (node.attrs.get(key) or "").split():
+                named[sign + name].append(node)
+    for selector, style in rules:
+        if selector in named:  # the usual kind, which needs no search of the page
+            yield named[selector], style
+        elif all(map(named.get, _names(selector))) and not _GENERATED.search(selector):
+            with suppress(SelectolaxError):  # a browser too ignores what it does not know
+                yield tree.css(selector), style
+    for node in tree.css("[style]"):
+        yield [node], declared(node.attrs.get("style") or "")
+
+
+def _names(selector: str) -> list[str]:
+    """The classes and ids that a page must have for it to match."""
+    return re.findall(r"[.#][\w-]+", re.sub(r"\(.*\)|\[.*\]", "", selector))
+
+
+def _opened_by(selector: str, style: Style) -> list[str]:
+    """The classes that this rule shows in some state, such as after a click."""
+    shows = style.get("display", "none").rstrip("!") != "none"
+    if shows and _STATE.search(selector) and (len(_names(selector)) > 1 or ":" in selector):
+        return re.findall(r"\.([\w-]+)", selector.rpartition(" ")[2])
+    return []
 
 
 def is_unseen(node: LexborNode, style: Style) -> bool:
     # A box with no size or opacity is mostly a trick of layout or animation. Text in it is not.
-    shrunk = re.fullmatch(
-        r"0(?:\.0+)?[a-z%]*", style.get("font-size", "") or style.get("opacity", "")
-    )
+    size = style.get("font-size") or style.get("opacity", "")
+    shrunk = re.fullmatch(r"0(?:\.0+)?[a-z%]*", size)
     return (
         style.get("display") == "none"
         or style.get("visibility") in ("hidden", "collapse")

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 from knowledge.passage import Place
-from knowledge.readers import limits
-from knowledge.readers.blocks import Code, Heading, Prose, Row, Table, Text, list_marker, unwrap
+from knowledge.readers.blocks import Code, Heading, Prose, Table, Text, list_marker, unwrap
 from knowledge.readers.html import widgets
 from knowledge.readers.html.parsing import BLOCKS, HEADINGS
-from knowledge.readers.symbols import Span, drawn, symbol_font, written
+from knowledge.readers.spans import Span, written
+from knowledge.readers.symbols import drawn, symbol_font
+from knowledge.readers.tables.spanned import Cell, SpannedRows
 
 
 class Walk:
@@ -137,31 +138,13 @@ def _table(node: LexborNode) -> Table | None:
     """A table of data; None for one that only lays the page out."""
     if node.attrs.get("role") == "presentation" or len(node.css("table, h1, h2, h3")) > 1:
         return None
-    rows: list[Row] = []
-    hanging: dict[int, tuple[int, str]] = {}  # by column: the last row that a cell covers
-    count = 0
-    for at, row in enumerate(node.css("tr")):
+    grid = SpannedRows()
+    for row in node.css("tr"):
         line = _number(row, "data-line", 1)
-        cells = {column: text for column, (last, text) in hanging.items() if last >= at}
-        own = [cell for cell in row.iter() if cell.tag in ("td", "th")]
-        column, stressed = 0, set(cells) & set(rows[-1].stressed if rows else ())
-        for cell in own:
-            inner = [
-                it for it in Walk(line, in_cell=True).blocks(cell) if not isinstance(it, Table)
-            ]
-            text = " ".join(block.text for block in inner)
-            bold = cell.tag == "th" or (inner and all(getattr(it, "bold", False) for it in inner))
-            for _ in range(min(_number(cell, "colspan", 1), 100) or 1):
-                while column in cells:
-                    column += 1
-                cells[column] = text
-                stressed.update([column] if bold else [])
-                hanging[column] = (at + _number(cell, "rowspan", 1) - 1, text)
-        width = max(cells, default=-1) + 1
-        limits.CELLS.check(count := count + width)
-        rows.append(
-            Row([cells.get(column, "") for column in range(width)], Place(line), stressed=stressed)
-        )
+        grid.start_row(Place(line))
+        for cell in (it for it in row.iter() if it.tag in ("td", "th")):
+            grid.add(_cell(cell, line))
+    rows = grid.rows()
     if all(len(row.cells) < 2 for row in rows):
         return None
     # In a form, each name stands to the left of its value.
@@ -169,3 +152,10 @@ def _table(node: LexborNode) -> Table | None:
     heads = len(node.css("thead tr"))
     caption = node.css_first("caption")
     return Table(rows, 0 if form else heads or None, caption.text() if caption else "")
+
+
+def _cell(node: LexborNode, line: int) -> Cell:
+    inner = [it for it in Walk(line, in_cell=True).blocks(node) if not isinstance(it, Table)]
+    bold = bool(inner) and all(isinstance(it, Text) and it.bold for it in inner)
+    across, down = _number(node, "colspan", 1), _number(node, "rowspan", 1)
+    return Cell(" ".join(it.text for it in inner), across, down, node.tag == "th" or bold)

@@ -7,7 +7,8 @@ from xml.etree.ElementTree import Element
 from knowledge.passage import Place
 from knowledge.readers.blocks import UNREAD, Row, Table, Text
 from knowledge.readers.office.equations import linear
-from knowledge.readers.symbols import Span, drawn, written
+from knowledge.readers.spans import Span, written
+from knowledge.readers.symbols import drawn
 
 
 def text_of(paragraph: Element) -> str:

@@ -47,10 +47,10 @@ def linear(element: Element | None) -> str:
     text, built = "", False
     for child in element:
         if more := linear(child):  # a figure beside a fraction or a power is another figure
-            fuses = (
-                (built or child.tag not in ("r", "t")) and (text[-1:] + more[0]).isalnum() and text
-            )
-            text, built = text + " " * bool(fuses) + more, child.tag not in ("r", "t")
+            structured = child.tag not in ("r", "t")
+            if text and (built or structured) and (text[-1] + more[0]).isalnum():
+                text += " "
+            text, built = text + more, structured
     return text
 
 

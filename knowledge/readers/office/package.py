@@ -11,6 +11,7 @@ from zipfile import ZipFile
 
 from knowledge.readers import limits
 
+TRUE = ("1", "true")  # as an attribute may say it
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also what Office wraps an encrypted file in
 
 
@@ -60,18 +61,16 @@ def _zipped(path: Path) -> ZipFile:
 
 def open_package(path: Path) -> ZipFile:
     archive = _zipped(path) if is_xml(path) else ZipFile(path)
-    parts = archive.infolist()
-    if any(part.flag_bits & 1 for part in parts):
+    parts, manifest = archive.infolist(), "META-INF/manifest.xml"
+    try:
+        if any(part.flag_bits & 1 for part in parts):
+            raise limits.locked()
+        limits.UNPACKED_SIZE.check(sum(part.file_size for part in parts))
+        if manifest in archive.NameToInfo and b"encryption-data" in archive.read(manifest):
+            raise limits.locked()
+    except Exception:
         archive.close()
-        raise limits.locked()
-    if sum(part.file_size for part in parts) > limits.UNPACKED_SIZE.most * limits.MB:
-        archive.close()
-        raise limits.UNPACKED_SIZE.error()
-    if "META-INF/manifest.xml" in archive.NameToInfo and b"encryption-data" in archive.read(
-        "META-INF/manifest.xml"
-    ):
-        archive.close()
-        raise limits.locked()
+        raise
     return archive
 
 
@@ -96,13 +95,16 @@ def parse_file(path: Path) -> Element:
 
 
 def parse(archive: ZipFile, part: str | None) -> Element:
-    """A part's root, which is empty if there is no such part."""
-    root = Element("")
-    if part:
-        limits.TEXT_SIZE.check(archive.getinfo(part).file_size)
-        for element in elements(archive, part):
-            root = element
-    return root
+    """A part's root, which is empty if no part is named."""
+    if not part:
+        return Element("")
+    limits.TEXT_SIZE.check(archive.getinfo(part).file_size)
+    return deque(elements(archive, part), 1)[0]
+
+
+def parse_optional(archive: ZipFile, part: str | None) -> Element:
+    """The same, for a part that a sound file may lack."""
+    return parse(archive, part if part in archive.NameToInfo else None)
 
 
 def related(archive: ZipFile, part: str = "") -> dict[str, str]:
@@ -110,7 +112,7 @@ def related(archive: ZipFile, part: str = "") -> dict[str, str]:
     folder, name = posixpath.split(part)
     listing = posixpath.join(folder, "_rels", f"{name}.rels")
     found = {}
-    for link in parse(archive, listing if listing in archive.NameToInfo else None):
+    for link in parse_optional(archive, listing):
         target = posixpath.normpath(posixpath.join(folder, link.attrib["Target"])).lstrip("/")
         found[link.attrib["Id"]] = found[link.attrib["Type"].rpartition("/")[2]] = target
     return found

@@ -13,7 +13,7 @@ from knowledge.readers.headings import BY_HAND, is_numbered, is_title, titled
 from knowledge.readers.pdf.geometry import Grid, Interval, Piece
 from knowledge.readers.pdf.tables.cells import is_value
 from knowledge.readers.tables.captions import is_caption, is_unit
-from knowledge.readers.tables.headers import is_number
+from knowledge.readers.tables.cell_kinds import is_number
 from knowledge.readers.tables.lines import as_line
 
 HEADING_SIZE = 1.13  # times the body's

@@ -15,7 +15,7 @@ from pypdfium2 import PdfMatrix, PdfTextPage
 from knowledge.readers.blocks import UNREAD, is_wide
 from knowledge.readers.pdf.drawing import address
 from knowledge.readers.pdf.geometry import Piece, Rule, Space, lines
-from knowledge.readers.symbols import after_raised, raised
+from knowledge.readers.spans import after_raised, raised
 
 GAP = 0.55  # of a line's height; a wider space may part two columns
 

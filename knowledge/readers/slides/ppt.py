@@ -12,7 +12,8 @@ from knowledge.readers.blocks import UNREAD, Block, Row, Table
 from knowledge.readers.office import package
 from knowledge.readers.options import Options
 from knowledge.readers.slides import deck
-from knowledge.readers.symbols import Span, drawn, written
+from knowledge.readers.spans import Span, written
+from knowledge.readers.symbols import drawn
 
 # Kinds of record.
 _SIZE, _SLIDE, _ENTRY, _SHOW, _PLACEHOLDER, _FONT, _LIST = 1001, 1007, 1011, 1017, 3011, 4023, 4080

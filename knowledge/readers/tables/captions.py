@@ -45,27 +45,23 @@ def _short(caption: str) -> str:
 
 
 def captioned(blocks: Iterable[Block]) -> Iterator[Block]:
-    above: list[Heading | Text] = []
+    above: list[Text] = []
     for block in blocks:
-        if isinstance(block, Table):
-            above = (
-                [it for it in above if it.place.page == block.rows[0].place.page]
-                if block.rows
-                else []
-            )
-            texts = [
-                one_line(it.text) for it in above if isinstance(it, Text) and len(it.text) < 999
-            ]
-            start = max((at for at, text in enumerate(texts) if is_caption(text)), default=None)
-            caption = block.caption or ("" if start is None else _short(texts[start]))
-            units = [
-                _short(text) for text in texts[start:] if is_unit(text) and text not in caption
-            ]
-            if start is not None and not units:  # whatever stands between them is about the table
-                units = [it for it in texts[start + 1 :] if len(it) < 100 and not is_finished(it)]
-            block = block._replace(caption=caption, unit=block.unit or "".join(units[-1:]))
-        if isinstance(block, Heading | Text):
-            above = [*above[1 - REACH :], block] if isinstance(block, Text) else []
-        elif isinstance(block, Table):
+        if isinstance(block, Text):
+            above = [*above[1 - REACH :], block]
+        elif isinstance(block, Heading):
             above = []
+        elif isinstance(block, Table):
+            block, above = _with_caption(block, above) if block.rows else block, []
         yield block
+
+
+def _with_caption(table: Table, above: list[Text]) -> Table:
+    page = table.rows[0].place.page
+    texts = [one_line(it.text) for it in above if it.place.page == page and len(it.text) < 999]
+    start = max((at for at, text in enumerate(texts) if is_caption(text)), default=None)
+    caption = table.caption or ("" if start is None else _short(texts[start]))
+    units = [_short(text) for text in texts[start:] if is_unit(text) and text not in caption]
+    if start is not None and not units:  # whatever stands between them is about the table
+        units = [it for it in texts[start + 1 :] if len(it) < 100 and not is_finished(it)]
+    return table._replace(caption=caption, unit=table.unit or "".join(units[-1:]))

@@ -19,7 +19,8 @@ from knowledge.readers.blocks import (
 )
 from knowledge.readers.office import drawingml
 from knowledge.readers.office.equations import linear
-from knowledge.readers.symbols import Span, drawn, written
+from knowledge.readers.spans import Span, written
+from knowledge.readers.symbols import drawn
 from knowledge.readers.tables.lines import flatten
 from knowledge.readers.word import runs
 from knowledge.readers.word.runs import children

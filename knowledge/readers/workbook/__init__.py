@@ -9,8 +9,18 @@ from typing import IO, Any, NamedTuple
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from knowledge.passage import Place
-from knowledge.readers import Sheet, limits
-from knowledge.readers.blocks import UNREAD, Block, Heading, Omission, Row, Table, Text, ranges
+from knowledge.readers import limits
+from knowledge.readers.blocks import (
+    UNREAD,
+    Block,
+    Heading,
+    Omission,
+    Row,
+    Sheet,
+    Table,
+    Text,
+    ranges,
+)
 from knowledge.readers.office import package
 from knowledge.readers.options import Options
 from knowledge.readers.symbols import drawn

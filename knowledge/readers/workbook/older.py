@@ -12,7 +12,7 @@ from zipfile import ZipFile
 
 from knowledge.readers import limits
 from knowledge.readers.office import package
-from knowledge.readers.symbols import Span, written
+from knowledge.readers.spans import Span, written
 from knowledge.readers.workbook.formatting import PLAIN, Formatting, Look, look
 
 _FILTERED, _END = 0x009B, 0x000A  # records of an XLS sheet

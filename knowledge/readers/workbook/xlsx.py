@@ -11,7 +11,8 @@ from zipfile import ZipFile
 from knowledge.readers import limits
 from knowledge.readers.blocks import UNREAD
 from knowledge.readers.office import drawingml, package
-from knowledge.readers.symbols import Span, drawn, written
+from knowledge.readers.spans import Span, written
+from knowledge.readers.symbols import drawn
 from knowledge.readers.workbook.formatting import PLAIN, Cell, Filter, Formatting, Look, look
 
 SPARSE = 500_000  # cells; calamine makes room for all between the first and the last

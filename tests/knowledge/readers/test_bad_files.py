@@ -138,4 +138,4 @@ def test_one_markdown_file_needs_no_process_and_no_other_reader(files):
     command = [sys.executable, "-c", script, files("a.md")[0][0]]
     loaded = set(subprocess.check_output(command, text=True).split())
     assert "pyromark" in loaded
-    assert not loaded & {"psutil", "charset_normalizer", "pypdfium2", "pptx", "selectolax"}
+    assert not loaded & {"psutil", "chardet", "pypdfium2", "pptx", "selectolax"}

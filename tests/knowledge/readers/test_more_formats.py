@@ -5,6 +5,7 @@ from zipfile import ZipFile
 
 import docx
 import pytest
+from docutils.parsers.rst.states import Inliner
 
 from knowledge.errors import YoujuError
 from knowledge.readers.many_files import read_documents
@@ -330,3 +331,17 @@ def test_each_damaged_or_locked_file_costs_only_itself(tmp_path):
     assert outcomes.pop("good.doc").passages
     codes = {name: it.code for name, it in outcomes.items() if isinstance(it, YoujuError)}
     assert codes == {name: name.partition(".")[0] for name in files if name != "good.doc"}
+
+
+def test_a_huge_restructuredtext_paragraph_reaches_docutils_in_stretches(read, monkeypatch):
+    lengths, parse = [], Inliner.parse
+
+    def measured(self, text, *context):
+        lengths.append(len(text))
+        return parse(self, text, *context)
+
+    monkeypatch.setattr(Inliner, "parse", measured)
+    sentences = [f"Rule {it} is *always in* force." for it in range(1000)]
+    found = read("a.rst", " ".join(sentences))
+    assert found.sentences == [it.replace("*", "") for it in sentences]
+    assert max(lengths) < 3100

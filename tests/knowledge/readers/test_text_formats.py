@@ -222,7 +222,10 @@ def test_another_countrys_encoding_does_not_pass_for_chinese(text, encoding):
     [
         ("a.md", "1. Check:\n   * limits\n2. Wait."),
         ("a.html", "<ol><li>Check:\n<ul><li>limits</ul>\n<li>Wait.</ol>"),
+        ("a.adoc", ". Check:\n* limits\n. Wait."),
+        ("a.rst", "1. Check:\n\n   * limits\n2. Wait."),
     ],
 )
 def test_a_nested_list_keeps_its_indent(read, name, text):
-    assert read(name, text).passages[0].text == "1. Check:\n    - limits\n2. Wait."
+    lines = read(name, text).passages[0].text.split("\n")
+    assert list(filter(None, lines)) == ["1. Check:", "    - limits", "2. Wait."]

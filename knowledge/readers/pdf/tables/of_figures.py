@@ -9,7 +9,7 @@ from knowledge.readers.pdf.tables.cells import Line, is_figure, is_period, is_va
 from knowledge.readers.pdf.tables.column_names import fitted, names_of
 from knowledge.readers.pdf.tables.rows import Cells, grouped, rows_of
 from knowledge.readers.tables.captions import is_caption, is_unit
-from knowledge.readers.tables.headers import numbers_columns
+from knowledge.readers.tables.cell_kinds import numbers_columns
 from knowledge.sentences import is_finished
 
 ROW_PITCH = 3.6  # font sizes; lines further apart are not rows of one table

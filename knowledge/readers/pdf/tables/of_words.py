@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from knowledge.readers.pdf.geometry import Grid, Interval, Piece, cell_text, joined
 from knowledge.readers.pdf.tables.cells import Line
-from knowledge.readers.tables.headers import is_number
+from knowledge.readers.tables.cell_kinds import is_number
 
 LONGEST_NAME = 45  # bytes
 ROW_PITCH = 3.2  # font sizes; lines further apart are not rows of one table
