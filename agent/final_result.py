@@ -4,13 +4,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from agent.excerpts import NO_ANSWER
-from agent.outcome import Outcome, Stopped, Unanswered, status_of
+from agent.outcome import Outcome, Reply, Stopped, Unanswered, status_of
+from agent.request import Request, new_id
 from agent.result import Candidate, Result, Step, candidate, located
 from agent.run import Call, Notices, Run
 from knowledge.errors import YoujuError
-from knowledge.language import Message
+from knowledge.language import Language, Message, language_of
 from knowledge.readers.blocks import MARK
-from knowledge.terms import index_terms
+from knowledge.terms import terms_of
 
 FILES_NAMED = 3
 
@@ -21,39 +22,60 @@ OFFLINE = Message(
 
 
 def result_of(run: Run, outcome: Outcome) -> Result:
-    reply, language = outcome.reply, run.language
-    error = outcome.error if isinstance(outcome, Stopped) else None
-    unanswered = isinstance(outcome, Unanswered)
-    best = run.context.best_search
+    best = run.context.best_search if isinstance(outcome, Unanswered) else None
     notices = {
-        **reply.notices,
+        **outcome.reply.notices,
         **{code: message for call in run.calls for code, message in call.notices.items()},
         **run.meter.notices,
         **({"FALLBACK": Message(*(t + run.fallback for t in OFFLINE))} if run.fallback else {}),
     }
     return {
+        **without_run(run.request, outcome, run.language),
         "id": run.id,
         "mode": run.mode,
-        "stage": run.request.stage,
+        "candidates": _candidates(run),
+        "closest": [candidate(*hit) for hit in best.closest] if best else [],
+        "context_ids": list(run.context.shown),
+        "tool_calls": run.calls_made,
+        "trace": [_step(call) for call in run.calls],
+        "memory": run.memory,
+        "notices": [
+            {"code": code, "message": it.say(run.language)} for code, it in notices.items()
+        ],
+        "usage": run.meter.usage or None,
+        "fallback": run.fallback,
+    }
+
+
+def failure(request: Request, error: YoujuError) -> Result:
+    """The result of a request that failed before any runner could take it."""
+    language = language_of(request.question)
+    return without_run(request, Stopped(error, Reply(error.message.say(language))), language)
+
+
+def without_run(request: Request, outcome: Outcome, language: Language = "en") -> Result:
+    reply, error = outcome.reply, outcome.error if isinstance(outcome, Stopped) else None
+    return {
+        "id": new_id(),
+        "mode": request.model or "simulated",
+        "stage": request.stage,
         "status": status_of(outcome),
         "answer": reply.text or NO_ANSWER.say(language),
         "citations": [
             {"passage_id": q.passage.id, "quote": q.text, **located(q.passage, q.place)}
             for q in reply.quotes
         ],
-        "candidates": _candidates(run),
-        "closest": [candidate(*hit) for hit in best.closest] if best and unanswered else [],
-        "checked": reply.checked,
-        "context_ids": list(run.context.shown),
-        "tool_calls": run.calls_made,
-        "trace": [_step(call) for call in run.calls],
-        "memory": run.memory,
+        "candidates": [],
+        "closest": [],
+        "checked": reply.checked._asdict() if reply.checked else None,
+        "context_ids": [],
+        "tool_calls": 0,
+        "trace": [],
+        "memory": [],
         "data": reply.data,
-        "notices": [
-            {"code": code, "message": text.say(language)} for code, text in notices.items()
-        ],
-        "usage": run.meter.usage or None,
-        "fallback": run.fallback,
+        "notices": [],
+        "usage": None,
+        "fallback": None,
         "error": {"code": error.code, "message": error.message.say(language)} if error else None,
     }
 
@@ -79,12 +101,12 @@ def _unread_files(run: Run, outcome: Outcome) -> Notices:
     )
     if skipped and is_whole:
         cited = [quote.passage for quote in outcome.reply.quotes]
-        asked = {term for term in index_terms("", run.request.question).split() if len(term) > 1}
+        asked = {term for term in terms_of(run.request.question) if len(term) > 1}
 
         def matters(source: str) -> bool:
             if quoted := [passage.text for passage in cited if passage.source == source]:
                 return any(MARK in text for text in quoted)
-            return not asked.isdisjoint(index_terms("", source.rsplit(".", 1)[0]).split())
+            return not asked.isdisjoint(terms_of(source.rsplit(".", 1)[0]))
 
         skipped = [*filter(matters, skipped)]
     if not skipped:

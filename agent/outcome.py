@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Self, assert_never
 
-from agent.result import Status, status_of_error
+from agent.result import Checked, Status
 from agent.run import Notices
 from knowledge.errors import YoujuError
 from knowledge.passage import Quote
-from tools.tool import Data
+from tools.tool import Data, Rejected
 
 
 @dataclass(frozen=True)
@@ -15,14 +15,13 @@ class Reply:
     text: str = ""  # Markdown, in which [1] is the first quote
     quotes: list[Quote] = field(default_factory=list)
     notices: Notices = field(default_factory=dict)
-    checked: dict[str, int] | None = None
+    checked: Checked | None = None
     data: Data | None = None
 
     @classmethod
     def exact(cls, text: str, quotes: list[Quote]) -> Self:
         """One that code has laid out from these quotes, and that claims nothing else."""
-        counts = {"exact_quote": len(quotes), "code": 0, "second_opinion": 0, "replaced": 0}
-        return cls(text, quotes, checked=counts if quotes else None)
+        return cls(text, quotes, checked=Checked(len(quotes)) if quotes else None)
 
     def adding(self, *paragraphs: str, notices: Notices | None = None) -> Self:
         text = "\n\n".join(filter(None, [self.text, *paragraphs]))
@@ -57,6 +56,12 @@ class Stopped:
 # What a model ends with is only a draft of one, until a profile has held it against the calls.
 Outcome = Answered | Unanswered | Done | Stopped
 
+_STATUS_BY_CODE = {
+    "APPROVAL_REQUIRED": Status.APPROVAL_REQUIRED,
+    "LIMIT_REACHED": Status.LIMIT_REACHED,
+    "DEADLINE": Status.LIMIT_REACHED,
+}
+
 
 def status_of(outcome: Outcome) -> Status:
     match outcome:
@@ -67,5 +72,6 @@ def status_of(outcome: Outcome) -> Status:
         case Done():
             return Status.DONE
         case Stopped(error):
-            return status_of_error(error)
+            other = Status.REJECTED if isinstance(error, Rejected) else Status.FAILED
+            return _STATUS_BY_CODE.get(error.code, other)
     assert_never(outcome)

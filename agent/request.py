@@ -1,7 +1,7 @@
 """What every way in asks of the runner."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     Mode = str
 else:  # so that settings and the HTTP API know the names
     Mode = Literal[*MODES]
+
+# Sends a model a prompt and a message, with no tools. It gives "" for a reply that is late or lost.
+Ask = Callable[[str, str], Awaitable[str]]
 
 TASKS_STAGE, DOCUMENTS_STAGE, MEMORY_STAGE, LAST_STAGE = 2, 3, 4, 5
 DEFAULT_CALLS = 3

@@ -1,16 +1,13 @@
 """What every way in gets back. It is plain JSON as it stands."""
 
 from enum import StrEnum
-from typing import Any, NotRequired
+from typing import Any, NamedTuple, NotRequired
 
 # Pydantic, which describes these for the HTTP API, needs this TypedDict before Python 3.12.
 from typing_extensions import TypedDict
 
-from agent.request import Mode, Request, new_id
-from knowledge.errors import YoujuError
-from knowledge.language import language_of
+from agent.request import Mode
 from knowledge.passage import Passage, Place
-from tools.tool import Rejected
 
 # Where an argument came from, such as {"from": "document", "source": ..., "passage_id": ...}.
 Source = dict[str, str]
@@ -62,6 +59,15 @@ class Notice(TypedDict):
     message: str
 
 
+class Checked(NamedTuple):
+    """How many of the claims shown were checked in each way, and how many were replaced."""
+
+    exact_quote: int = 0
+    code: int = 0
+    second_opinion: int = 0
+    replaced: int = 0
+
+
 class Result(TypedDict):
     id: str | int
     mode: Mode
@@ -71,7 +77,7 @@ class Result(TypedDict):
     citations: list[Citation]
     candidates: list[Candidate]
     closest: list[Candidate]  # where no answer was found: sections that are none, but may help
-    checked: dict[str, int] | None  # how many of the claims shown were checked in each way
+    checked: dict[str, int] | None  # as `Checked` counts them
     context_ids: list[str]
     tool_calls: int
     trace: list[Step]
@@ -81,45 +87,6 @@ class Result(TypedDict):
     usage: dict[str, int] | None
     fallback: str | None
     error: Notice | None
-
-
-def status_of_error(error: YoujuError) -> Status:
-    if error.code == "APPROVAL_REQUIRED":
-        return Status.APPROVAL_REQUIRED
-    if error.code in ("LIMIT_REACHED", "DEADLINE"):
-        return Status.LIMIT_REACHED
-    return Status.REJECTED if isinstance(error, Rejected) else Status.FAILED
-
-
-def failure(request: Request, error: YoujuError) -> Result:
-    """The result of a request that failed before any runner could take it."""
-    message = error.message.say(language_of(request.question))
-    notice: Notice = {"code": error.code, "message": message}
-    return {**without_run(request, status_of_error(error), message), "error": notice}
-
-
-def without_run(request: Request, status: Status, message: str) -> Result:
-    """A result for which nothing was run."""
-    return {
-        "id": new_id(),
-        "mode": request.model or "simulated",
-        "stage": request.stage,
-        "status": status,
-        "answer": message,
-        "citations": [],
-        "candidates": [],
-        "closest": [],
-        "checked": None,
-        "context_ids": [],
-        "tool_calls": 0,
-        "trace": [],
-        "memory": [],
-        "data": None,
-        "notices": [],
-        "usage": None,
-        "fallback": None,
-        "error": None,
-    }
 
 
 def located(passage: Passage, place: Place) -> Located:

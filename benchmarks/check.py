@@ -7,6 +7,7 @@ sentences with a word left out, so that none is an exact quote and each takes th
 """
 
 import argparse
+import gc
 import random
 import re
 import time
@@ -18,6 +19,7 @@ from agent.check.sources import Source
 from knowledge.passage import Passage
 from knowledge.readers import read_document
 from knowledge.sentences import is_finished, spans
+from youju.process import YOUNG_OBJECTS
 
 PASSAGES, CLAIMS_ON_EACH = 5, 2
 
@@ -54,6 +56,7 @@ def ten_claims(passages: list[Passage], chance: random.Random) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+")
+    gc.set_threshold(YOUNG_OBJECTS)  # as every command does
     chance, everything = random.Random(0), []
     for folder in parser.parse_args().folders:
         paths = sorted(folder.rglob("*.md"))

@@ -89,9 +89,8 @@ def _rows(name: str, passage: Passage) -> Iterator[Statement]:
         cells = [(fold(column), text) for column, _, text in parts]
         cells = [cell for cell in cells if not _is(_NUMBERS_ROWS, cell[0])] or cells
         first_column = first_column or cells[0][0]  # an empty cell is left out of its row
-        if _is(
-            name, fold(cells[0][1]) or cells[0][0]
-        ):  # a table on its side: each column is an owner's
+        is_on_its_side = _is(name, fold(cells[0][1]) or cells[0][0])
+        if is_on_its_side:  # each column is an owner's
             for column, value in cells[1:]:
                 generic = bool(_is(f"{GENERIC}+", column))
                 yield Statement(_subject(passage) if generic else column, value, quote, generic)

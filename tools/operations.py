@@ -24,14 +24,14 @@ class Operation(Strict):
     description: str = ""
     url: str
     method: Method = "GET"
-    parameters: dict[str, str] = {}  # noqa: RUF012 (each with the pattern that its value must match)
-    response: dict[str, FieldType] = {}  # noqa: RUF012 (a type ending in ? may be missing or null)
+    parameters: dict[str, str] = {}  # each with the pattern that its value must match
+    response: dict[str, FieldType] = {}  # a type ending in ? may be missing or null
     timeout: float = Field(default=5, gt=0, le=120)
     users: list[str] | None = None  # groups; without any list, everyone
     approvers: list[str] | None = Field(default=None, min_length=1)
     self_approval: bool = False
-    from_user: list[str] = []  # noqa: RUF012 (parameters that are the user's own attributes)
-    profiles: list[Literal["default", "briefing", "ops"]] = []  # noqa: RUF012 (the last two: always)
+    from_user: list[str] = []  # parameters that are the user's own attributes
+    profiles: list[Literal["default", "briefing", "ops"]] = []  # the last two: always
     token_env: str | None = Field(default=None, pattern=r"^[A-Za-z_]\w*$")
 
     @model_validator(mode="after")

@@ -8,7 +8,8 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
-from agent.result import Result, failure
+from agent.final_result import failure
+from agent.result import Result
 from knowledge.errors import YoujuError
 from knowledge.workers import worker_count
 from youju.app import App

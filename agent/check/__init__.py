@@ -1,6 +1,6 @@
 """The check: which of a reply's claims may be shown, and what stands in for the others.
 
-    reply -> marks -> markdown -> claims -> verdicts -> answer
+    reply -> citations -> Markdown blocks -> claims -> verdicts -> answer
 
 Code has the last word on a claim's sources, figures, commands and alterations. Its wording is then
 judged by a second opinion or, without one, by a small fitted model.
@@ -14,10 +14,11 @@ from agent.check.claims import claims_of
 from agent.check.comparison import Comparison
 from agent.check.markdown_parser import UNWRITTEN, Mark, parse
 from agent.check.no_evidence import take_gaps
-from agent.check.second_opinion import Ask, second_opinion
+from agent.check.second_opinion import second_opinion
 from agent.check.sources import Source
 from agent.check.verdicts import Verdict, last_word
 from agent.check.wording import wording_holds
+from agent.request import Ask
 from agent.threads import in_thread
 from knowledge.language import language_of
 from knowledge.passage import Passage

@@ -12,6 +12,7 @@ from agent.check.no_evidence import may_be_said
 from agent.check.quotes import backing, subject_of, whole_rule
 from agent.check.sources import Source
 from agent.check.verdicts import REASONS, Verdict
+from agent.result import Checked
 from agent.verbatim import Cited, as_markdown
 from knowledge.language import Language, Message
 from knowledge.passage import Quote
@@ -38,7 +39,7 @@ class Judged(NamedTuple):
 class Answer:
     text: str = ""
     quotes: list[Quote] = field(default_factory=list)  # most important first; none without a text
-    checked: dict[str, int] | None = None  # how many claims were checked in each way
+    checked: Checked | None = None
     claims: list[Judged] = field(default_factory=list)  # the failed ones too, with their words
     notices: dict[str, Message] = field(default_factory=dict)  # by code
     declined: bool = False
@@ -52,7 +53,7 @@ def answer_of(
     numbered: bool,
 ) -> Answer:
     judged, shown = [], []
-    said = {each.quoted for each, verdict in verdicts.items() if verdict is Verdict.EXACT_QUOTE}
+    quoted = {each.quoted for each, verdict in verdicts.items() if verdict is Verdict.EXACT_QUOTE}
     for compared, verdict in verdicts.items():
         claim, quotes = compared.claim, list[Quote]()
         if verdict is Verdict.UNKNOWN_SOURCE:
@@ -62,8 +63,8 @@ def answer_of(
             shown.append(Shown(claim, quotes))
         elif statement := subject_of(compared):
             quotes = [whole_rule(statement)]
-            shown += [] if statement in said else [Shown(claim, quotes, statement)]
-            said.add(statement)
+            shown += [] if statement in quoted else [Shown(claim, quotes, statement)]
+            quoted.add(statement)
         judged.append(Judged(claim, verdict, quotes))
     notices = _notices(verdicts.values())
     if not shown:
@@ -72,7 +73,8 @@ def answer_of(
     if gaps:
         notices["PARTLY_ANSWERED"] = PARTLY
         text += f"\n\n{_left_open(gaps, compared.question, language)}"
-    checked = _counted(verdicts.values(), sum(bool(each.instead) for each in shown))
+    passed = Counter(verdict.value for verdict in verdicts.values() if verdict.supported)
+    checked = Checked(**passed, replaced=sum(bool(each.instead) for each in shown))
     return Answer(text, quotes, checked, judged, notices)
 
 
@@ -81,8 +83,7 @@ def as_quotes(answer: Answer) -> Answer:
     if not answer.quotes:
         return answer
     blocks = [as_markdown([Cited(quote, number)]) for number, quote in enumerate(answer.quotes, 1)]
-    checked = _counted([Verdict.EXACT_QUOTE] * len(blocks), 0)
-    return Answer("\n\n".join(blocks), answer.quotes, checked)
+    return Answer("\n\n".join(blocks), answer.quotes, Checked(len(blocks)))
 
 
 def _left_open(gaps: Sequence[str], question: str, language: Language) -> str:
@@ -101,8 +102,3 @@ def _notices(verdicts: Collection[Verdict]) -> dict[str, Message]:
             FAILED.say("zh", count=len(failed), reasons="；".join(each.zh for each in reasons)),
         )
     return notices
-
-
-def _counted(verdicts: Collection[Verdict], replaced: int) -> dict[str, int]:
-    counts = Counter(verdicts)
-    return {way.value: counts[way] for way in Verdict if way.supported} | {"replaced": replaced}

@@ -22,14 +22,13 @@ def features_of(compared: Comparison) -> dict[str, float]:
     terms = terms_of(compared.wording) - GRAMMAR - EMPTY_STEMS
     new = terms.difference(*(source.terms for source in sources))
     length = min(sum(len(source.statements) for source in sources) / LONG, 1)
+    lacking = log1p(sum(word.weight * lack for word, lack in missing))
     return {
         "missing_words": log1p(sum(word.weight**2 * lack for word, lack in missing)) / 4,
         "missing_rare_words": log1p(sum(max(w.weight - RARE, 0) * lack for w, lack in missing)) / 2,
         "missing_nouns": log1p(sum(word.weight * (1 - word.entry.verb) for word in absent)) / 3,
         "missing_name": float(any(word.entry.is_name and lack > 0.5 for word, lack in missing)),
-        "missing_from_long_sources": length
-        * log1p(sum(w.weight * lack for w, lack in missing))
-        / 3,
+        "missing_from_long_sources": length * lacking / 3,
         "clause_lack": log1p(max([0, *lacks])) / 3,  # what its one nearest statement lacks
         "new_terms": len(new) / (len(terms) + 3),  # stems; Chinese characters and their pairs
     }

@@ -1,14 +1,12 @@
 """The second opinion: one more request to the model, on the claims that code has not settled."""
 
 import json
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 
 from pydantic import BaseModel, StrictBool, ValidationError
 
 from agent.check.comparison import Comparison
-
-# Sends a prompt and a message with no tools. It gives "" for a reply that is late or lost.
-Ask = Callable[[str, str], Awaitable[str]]
+from agent.request import Ask
 
 CONTEXT = 300  # characters
 
@@ -43,10 +41,9 @@ async def second_opinion(unsettled: Sequence[Comparison], ask: Ask) -> dict[Comp
     claims = [{"n": n, **_described(compared)} for n, compared in enumerate(unsettled, 1)]
     message = json.dumps({"question": unsettled[0].question, "claims": claims}, ensure_ascii=False)
     reply = await ask(PROMPT, message)
+    braced = reply[reply.find("{") : reply.rfind("}") + 1]
     try:
-        verdicts = _Reply.model_validate_json(
-            reply[reply.find("{") : reply.rfind("}") + 1]
-        ).verdicts
+        verdicts = _Reply.model_validate_json(braced).verdicts
     except ValidationError:
         return {}
     given = {verdict.n for verdict in verdicts}

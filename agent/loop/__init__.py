@@ -53,9 +53,13 @@ async def converse(model: Model, profile: Profile, gate: Gate) -> str | Outcome:
             middleware=[rounds, _Results(rounds.envelopes)],
             client_kwargs=model.client_arguments(run),
         )
+        return rounds.reply
     except _NoReply:
         return Stopped(CALLS_SPENT if gate.tools else NOT_ALLOWED)
-    return rounds.reply
+    finally:
+        # The framework leaves its middleware in reference cycles, which would keep the run's
+        # passages and its snapshot of the index until the next collection.
+        vars(rounds).clear()
 
 
 @lru_cache(maxsize=256)
@@ -94,7 +98,7 @@ class _Rounds(ChatMiddleware):
         _envelop_unknown_calls(context)
 
         response = await self.model.exchange(context, call_next, gate.run.meter)
-        outcome = response.raw_representation
+        outcome, response.raw_representation = response.raw_representation, None
         self.reply = outcome if isinstance(outcome, Outcome) else response.text
         if not last_turn and not contents(response, "function_call") and self._has_not_looked():
             # The search is made in its name, since no service can be relied on to force a call.

@@ -18,7 +18,7 @@ from agent.run import Call, Run
 from agent.threads import in_thread
 from knowledge.errors import YoujuError
 from knowledge.language import Message
-from knowledge.terms import index_terms
+from knowledge.terms import terms_of
 from tools.tool import Data
 
 THRESHOLD = 8_000  # characters of text, unless --budget allows more
@@ -109,11 +109,8 @@ def _notes(reply: str, batch: list[Data]) -> list[Data]:
 
 def _excerpts(question: str, passages: list[Data], room: int) -> list[Data]:
     """The whole passages that share the question's rarest terms, in the document's order."""
-    asked = set(index_terms("", question).split())
-    held = [
-        asked.intersection(index_terms(each.get("heading", ""), each["text"]).split())
-        for each in passages
-    ]
+    asked = terms_of(question)
+    held = [asked & terms_of(f"{each.get('heading', '')}\n{each['text']}") for each in passages]
     counts = Counter(term for terms in held for term in terms)
     scores = [sum(math.log(len(held) / counts[term]) for term in terms) for terms in held]
     kept = []

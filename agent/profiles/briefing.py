@@ -8,10 +8,10 @@ from pydantic import BaseModel
 
 from agent.gate.provenance import is_typed
 from agent.outcome import Done, Outcome, Reply, Stopped, Unanswered
-from agent.profiles.cited_answers import Ask
 from agent.profiles.conclusion import missing_call
 from agent.profiles.ops import MAX_CALLS
 from agent.profiles.profile import LONGEST_FOR_API, Profile
+from agent.request import Ask
 from agent.run import Call, Origin
 from agent.verbatim import inline
 from knowledge.errors import YoujuError

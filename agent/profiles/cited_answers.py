@@ -1,16 +1,14 @@
 """Answers from the documents: a real model's words through the check, or the documents' own."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from agent.excerpts import DISAGREE, offline_answer
 from agent.outcome import Answered, Reply, Unanswered
+from agent.request import Ask
 from agent.run import Run
 from agent.verbatim import inline
 from knowledge.evidence.results import Evidence
 from knowledge.language import Message
-
-Ask = Callable[[str, str], Awaitable[str]]  # one request with no tools; "" if it is late or lost
 
 
 async def checked(

@@ -1,4 +1,4 @@
-"""Holds what a model claims against the run's calls. Every fact about an action is written here."""
+"""Holds a model's draft against the run's calls. Every fact about an action is written here."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -36,18 +36,18 @@ CLOSED = Message(
 WAITS = Message("It waits as {id}.", "审批编号为 {id}。")
 
 
-def conclude(run: Run, claim: Outcome) -> Outcome:
+def conclude(run: Run, draft: Outcome) -> Outcome:
     """An answer if one passed the check, else the actions that ran, else what stood in the way."""
-    if isinstance(claim, Stopped):
-        return stopped(run, claim.error, claim.reply)
+    if isinstance(draft, Stopped):
+        return stopped(run, draft.error, draft.reply)
     unmet, acted = _unmet(run), bool(_reported(run))
     for call in unmet:
-        if call.error and _is_fatal(call, run, isinstance(claim, Answered), acted):
-            return stopped(run, call.error, claim.reply)
-    reply = facts(run, claim.reply).adding(notices={"CALL_FAILED": _named(unmet)} if unmet else {})
-    if isinstance(claim, Answered):
+        if call.error and _is_fatal(call, run, isinstance(draft, Answered), acted):
+            return stopped(run, call.error, draft.reply)
+    reply = facts(run, draft.reply).adding(notices={"CALL_FAILED": _named(unmet)} if unmet else {})
+    if isinstance(draft, Answered):
         return Answered(reply)
-    return Done(reply) if acted or (isinstance(claim, Done) and reply.text) else Unanswered(reply)
+    return Done(reply) if acted or (isinstance(draft, Done) and reply.text) else Unanswered(reply)
 
 
 def stopped(run: Run, error: YoujuError, so_far: Reply | None = None) -> Stopped:
@@ -114,11 +114,11 @@ def _with_origins(reply: Reply, call: Call, language: Language) -> Reply:
         if quote:
             quotes = [*dict.fromkeys([*reply.quotes, quote])]
             place = inline(" > ".join(filter(None, [quote.passage.source, quote.passage.heading])))
-            told = ORIGINS[kind].say(language, argument=argument, place=place)
-            told += f"\n\n> {inline(quote.text)} [{quotes.index(quote) + 1}]"
-            reply = reply if told in reply.text else replace(reply.adding(told), quotes=quotes)
-        elif said := CLOSED if kind == "document" else ORIGINS.get(kind):
-            reply = reply.adding(said.say(language, argument=argument))
+            text = ORIGINS[kind].say(language, argument=argument, place=place)
+            text += f"\n\n> {inline(quote.text)} [{quotes.index(quote) + 1}]"
+            reply = reply if text in reply.text else replace(reply.adding(text), quotes=quotes)
+        elif origin := CLOSED if kind == "document" else ORIGINS.get(kind):
+            reply = reply.adding(origin.say(language, argument=argument))
     return reply
 
 

@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from agent.outcome import Done, Outcome, Reply, Unanswered
-from agent.profiles.cited_answers import Ask, checked
+from agent.profiles.cited_answers import checked
 from agent.profiles.profile import Profile, operations_for
-from agent.request import DOCUMENTS_STAGE, LAST_STAGE, TASKS_STAGE
+from agent.request import DOCUMENTS_STAGE, LAST_STAGE, TASKS_STAGE, Ask
 from agent.run import Origin, Run
 from knowledge.language import Message
 from tools.call_api import ApiCall

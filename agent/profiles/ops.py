@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from agent.outcome import Answered, Done, Outcome
-from agent.profiles.cited_answers import Ask, checked
+from agent.profiles.cited_answers import checked
 from agent.profiles.profile import LONGEST_FOR_API, Profile
+from agent.request import Ask
 from knowledge.language import Message
 from tools.call_api import NAME as CALL_API
 from tools.list_doc_files import list_doc_files

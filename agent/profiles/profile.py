@@ -8,9 +8,8 @@ from typing import Any, ClassVar
 from pydantic import BaseModel
 
 from agent.outcome import Outcome
-from agent.profiles.cited_answers import Ask
 from agent.profiles.conclusion import conclude
-from agent.request import DEFAULT_CALLS, LAST_STAGE, MAX_QUESTION_CHARACTERS
+from agent.request import DEFAULT_CALLS, LAST_STAGE, MAX_QUESTION_CHARACTERS, Ask
 from agent.run import Origin, Run
 from tools.call_api import ApiCall, call_api
 from tools.operations import Operation

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from agent.outcome import Done, Outcome, Reply, Stopped
-from agent.profiles.cited_answers import Ask
 from agent.profiles.conclusion import missing_call
 from agent.profiles.json_question import from_json
 from agent.profiles.profile import Profile
+from agent.request import Ask
 from agent.run import Origin, Run
 from knowledge.errors import YoujuError
 from knowledge.figures import Figure, figures

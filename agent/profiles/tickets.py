@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from agent.outcome import Answered, Outcome, Reply, Stopped, Unanswered
-from agent.profiles.cited_answers import Ask, checked
+from agent.profiles.cited_answers import checked
 from agent.profiles.json_question import from_fields, from_json
 from agent.profiles.profile import Profile
+from agent.request import Ask
 from agent.run import Run
 from agent.verbatim import inline
 from knowledge.language import Message, language_of
 from knowledge.passage import Quote
 from knowledge.sentences import spans
-from knowledge.terms import index_terms
+from knowledge.terms import terms_of
 from knowledge.validation import Strict
 from tools.search_docs import search_docs
 from tools.store import tickets
@@ -116,10 +117,10 @@ The application hands every other sentence that you leave unanswered to a person
         return Unanswered(triage(run, intents).adding(notices=reply.notices))
 
     def _nearest(self, text: str) -> str | None:
-        terms = set(index_terms("", text).split())
+        terms = terms_of(text)
 
         def share(sentence: str) -> float:
-            own = set(index_terms("", sentence).split())
+            own = terms_of(sentence)
             return len(own & terms) / max(len(own), 1)
 
         best = max(self.sentences, key=share)

@@ -127,7 +127,7 @@ def action_of(operation: Operation) -> Action:
     implied = {*KINDS.split("|"), *(word for name in operation.parameters for word in _words(name))}
     needs_noun = not implied.issuperset(english)
     named = f"{noun}|{re.escape(operation.name)}"
-    said = f"(?=.*(?:{named}))" * needs_noun
+    with_noun = f"(?=.*(?:{named}))" * needs_noun
     wish = _WISH * (verbs[0] == "create")  # "I need to restart it" may be a plan of one's own
     shapes = [
         rf"{wish}{verb}{_ARTICLES}(?P<about>.*?){_SETTING}(?: ?一?下|一[遍次])?",
@@ -152,7 +152,7 @@ def action_of(operation: Operation) -> Action:
         verb,
         noun,
         named if needs_noun else f"{named}|{CODE}",
-        [f"{said}{shape} ?吧?" for shape in shapes],
+        [f"{with_noun}{shape} ?吧?" for shape in shapes],
         Message(form(first, english, "NAME"), form(in_chinese, chinese[:1] or english, "名称")),
         operation.asked_for,
         prose,

@@ -56,9 +56,8 @@ def _carry_out(api: Api, command: Command, brief: Brief | None) -> Script[Outcom
     plans = [each for each in readings if isinstance(each, Plan)]
     plans = [each for each in plans if not each.missing] or plans[:1]
     if len(plans) != 1:  # none, or two operations that it might be
-        return NotUnderstood(
-            api.run.request.question if plans else str(readings[0]), form
-        ).refusal()
+        unclear = api.run.request.question if plans else str(readings[0])
+        return NotUnderstood(unclear, form).refusal()
     if brief and plans[0].subject:
         return (yield from brief(api, plans[0], [plans[0].subject], path))
     return (yield from obey(api, plans[0]))

@@ -9,7 +9,7 @@ from knowledge.codes import CODE, DOTTED
 from knowledge.evidence import lexicon
 from knowledge.names import named_in
 from knowledge.normalising import fold
-from knowledge.terms import index_terms
+from knowledge.terms import terms_of
 from tools.operations import Operation
 
 MAX_SUBJECTS = 5
@@ -119,8 +119,8 @@ def topics(clause: str) -> list[str]:
 
 def shared_words(words: Sequence[str], operation: Operation) -> list[str]:
     """Those that its name, its description or its reply has too, in either language."""
-    told = ", ".join([operation.name, operation.description, *operation.response])
-    about = topics(fold(told.replace("_", " ")))
+    described = ", ".join([operation.name, operation.description, *operation.response])
+    about = topics(fold(described.replace("_", " ")))
     terms = _terms(" ".join(about))
 
     def is_shared(word: str) -> bool:
@@ -132,7 +132,7 @@ def shared_words(words: Sequence[str], operation: Operation) -> list[str]:
 
 
 def _terms(text: str) -> set[str]:
-    return {term for term in index_terms("", text).split() if len(term) > 1}
+    return {term for term in terms_of(text) if len(term) > 1}
 
 
 class Present(IntEnum):

@@ -68,13 +68,13 @@ def _read_guides(api: Api, subjects: Sequence[str]) -> Script[None]:
 
 
 def _content(run: Run, path: str, subjects: Sequence[str]) -> str:
-    names, told = ", ".join(subjects), facts(run, Reply())
+    names, reply = ", ".join(subjects), facts(run, Reply())
     if path.lower().endswith(".json"):
         sources = [
             {"source": quote.passage.source, "line": quote.place.line, "quote": quote.text}
-            for quote in told.quotes
+            for quote in reply.quotes
         ]
-        brief = {"subject": names, "sources": sources, "api": told.data, "mode": "simulated"}
+        brief = {"subject": names, "sources": sources, "api": reply.data, "mode": "simulated"}
         return json.dumps(brief, ensure_ascii=False, indent=2) + "\n"
     title = f"# {TITLE.say(run.language, names=names)}"
-    return f"{title}\n\n{told.text}\n\n{SIMULATED.say(run.language)}\n"
+    return f"{title}\n\n{reply.text}\n\n{SIMULATED.say(run.language)}\n"

@@ -1,4 +1,4 @@
-"""What scripts are made of. A script yields each call that it proposes, and returns its claim."""
+"""A script, which plays the model, yields each call that it proposes and returns its outcome."""
 
 import json
 from collections.abc import Generator

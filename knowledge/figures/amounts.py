@@ -97,10 +97,9 @@ def _implied(text: str, match: re.Match[str], last_end: int) -> list[_Amount]:
     if amount.unit.dimension != "duration" or amount.unit.name in ("second", "quarter"):
         return [_Amount(Decimal(50), *match.span(), PERCENT, sure=False)] if word == "half" else []
     rate = last_end >= 0 and re.compile(_BEFORE_RATE).fullmatch(text, last_end, start)
-    if (rate and word in ("a", "an")) or text.endswith(
-        tuple("上下前后"), 0, start + (word != "半")
-    ):
-        return []  # "$5 a month", 上半年
+    is_part = text.endswith(tuple("上下前后"), 0, start + (word != "半"))
+    if is_part or (rate and word in ("a", "an")):
+        return []  # 上半年, "$5 a month"
     return [amount]
 
 
@@ -156,9 +155,8 @@ def _add_sign(text: str, amount: _Amount, last_end: int) -> None:
     if not sign or (sign[1] and amount.unit.dimension != "temperature"):
         return
     start = amount.start - len(sign[0])
-    if (
-        last_end < 0 or sign[0] != "-" or text[last_end:start].strip()
-    ):  # else it is the dash of a range
+    in_range = last_end >= 0 and sign[0] == "-" and not text[last_end:start].strip()
+    if not in_range:
         amount.value, amount.start = -amount.value, start
 
 
@@ -179,9 +177,8 @@ def _figure(text: str, amount: _Amount) -> Figure:
     may_be_year = 1000 <= value < 2200 and (unit in ("year", "second") or not is_named(unit))
     if may_be_year and re.fullmatch(r"[\d〇零一二三四五六七八九]{4}(?: ?年|s)?", text[start:end]):
         return Figure("date", written(value), "", "date", start, end)
-    if text[end - 1] == "日" and re.search(
-        r"(?:月的?|\0[-–~至到、]) ?$", text[max(0, start - 3) : start]
-    ):
+    before = text[max(0, start - 3) : start]
+    if text[end - 1] == "日" and re.search(r"(?:月的?|\0[-–~至到、]) ?$", before):
         unit, dimension = "号", "count"  # 每月5日 is the fifth, not five days
     elif unit == "折" and value >= 10:  # 85折 is 8.5折
         value /= 10

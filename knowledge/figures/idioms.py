@@ -9,27 +9,12 @@ from knowledge.figures.units import Unit, is_named, unit_at
 from knowledge.numerals import ORDINALS, value_of
 
 _BEFORE_ONE = (
-    *"统唯同这那每任某之单逐专另哪",
-    "总有",
-    "最后",
-    "no ",
-    "each ",
-    "any ",
-    "which ",
-    "this ",
-    "the ",
+    *("总有", "最后", *"统唯同这那每任某之单逐专另哪"),
+    *("no ", "each ", "any ", "which ", "this ", "the "),
 )
 _AFTER_ONE = (
-    *"度块角毛",
-    "次性",
-    "年一度",
-    "年四季",
-    "天天",
-    "部分",
-    "本正",
-    " of ",
-    " another",
-    " day,",
+    *("次性", "年一度", "年四季", "天天", "部分", "本正", *"度块角毛"),
+    *(" of ", " another", " day,"),
 )
 _WORDS = ("万一", "千万", "万万", "一一", "百", "千", "万", "亿", "零", "陆", "伍", "拾")
 _PHRASES = ("十分", "四周", "四季", "三角", "五角大", "五角星", "二元论", "三位一体", "三天两头")

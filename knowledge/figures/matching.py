@@ -117,8 +117,8 @@ def _cells_with_unit(text: str) -> str:
 def _frequencies(text: str) -> str:
     """The figures that words such as "biweekly" imply, written out."""
     lower = text.lower().replace("-", "")
-    said = [period for period, words in _FREQUENCIES.items() if any(w in lower for w in words)]
-    return "".join(f"; {period}" for period in said)
+    periods = [period for period, words in _FREQUENCIES.items() if any(w in lower for w in words)]
+    return "".join(f"; {period}" for period in periods)
 
 
 def contains(text: str, label: str) -> bool:

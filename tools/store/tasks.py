@@ -2,10 +2,10 @@
 
 import re
 import time
-import unicodedata
 from typing import NamedTuple
 
 from knowledge.errors import YoujuError
+from knowledge.normalising import fold
 from tools.store import Store, digest
 
 MAX_TITLE = 2000
@@ -62,7 +62,7 @@ def list_tasks(store: Store, user: str, limit: int, offset: int = 0) -> list[Tas
 
 def complete_task(store: Store, user: str, task_id: str) -> Task | None:
     """The task, now done, or None if this user has no such task."""
-    typed = re.fullmatch("[Tt]([0-9]{1,18})", unicodedata.normalize("NFKC", task_id).strip())
+    typed = re.fullmatch("[Tt]([0-9]{1,18})", fold(task_id).strip())
     if not typed:
         return None
     key = (user, int(typed[1]))

@@ -5,8 +5,10 @@ from argparse import ArgumentError, ArgumentParser, Namespace
 from contextlib import aclosing, closing
 from datetime import datetime, time
 
+from agent.final_result import failure, without_run
+from agent.outcome import Done, Reply
 from agent.request import DOCUMENTS_STAGE, LAST_STAGE, MEMORY_STAGE, Request
-from agent.result import Notice, Result, Status, failure, without_run
+from agent.result import Notice, Result, Status
 from knowledge.errors import YoujuError
 from knowledge.language import Message, language_of
 from tools.store.preferences import remember
@@ -96,7 +98,7 @@ async def _one(options: Namespace) -> int:
             notices = _prepare(app, options, request)
             if only_forgets:
                 result = without_run(
-                    request, Status.DONE, " ".join(each["message"] for each in notices)
+                    request, Done(Reply(" ".join(each["message"] for each in notices)))
                 )
             else:
                 _sync(app, request)

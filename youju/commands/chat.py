@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from agent.final_result import failure
 from agent.request import DOCUMENTS_STAGE, Request
-from agent.result import Result, failure
+from agent.result import Result
 from knowledge.errors import YoujuError
 from knowledge.evidence.results import Turn
 from knowledge.language import language_of

@@ -11,8 +11,9 @@ from tempfile import TemporaryDirectory
 
 from pydantic import BaseModel, ValidationError
 
+from agent.final_result import failure
 from agent.request import Request, new_id
-from agent.result import Result, failure
+from agent.result import Result
 from agent.runner import Runner
 from knowledge.errors import YoujuError
 from tools.store import Store, StoreSettings

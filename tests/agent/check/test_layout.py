@@ -108,7 +108,12 @@ def test_a_failed_claim_is_replaced_where_it_stood_by_the_words_on_its_subject(c
         "**Store it in a cool place.** The source says (Doses): “Cats get 5 mg a day.” "
         "Dogs get 10 mg a day."
     )
-    assert answer.checked == {"exact_quote": 2, "code": 0, "second_opinion": 0, "replaced": 1}
+    assert answer.checked._asdict() == {
+        "exact_quote": 2,
+        "code": 0,
+        "second_opinion": 0,
+        "replaced": 1,
+    }
     assert "8" not in answer.notices["CITATION_CHECK_FAILED"].en
 
 
@@ -154,7 +159,7 @@ def test_a_ban_cannot_be_listed_as_a_permission(check, heading):
 )
 def test_markup_links_and_commands_that_no_source_has_are_not_shown(check, added):
     answer = check(f"Drain the node first {added}. [p1]", RUNBOOK, opinion=True)
-    assert answer.text.startswith("The source says") and answer.checked["replaced"] == 1
+    assert answer.text.startswith("The source says") and answer.checked.replaced == 1
 
 
 def test_a_link_that_the_source_has_is_shown_as_text(check):

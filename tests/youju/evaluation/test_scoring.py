@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agent.final_result import failure
 from agent.request import Request
-from agent.result import Status, failure
+from agent.result import Status
 from knowledge.errors import YoujuError
 from youju.evaluation.case import Case
 from youju.evaluation.comparison import sign_test

@@ -3,8 +3,8 @@ from contextlib import contextmanager
 
 import pytest
 
+from agent.final_result import failure
 from agent.request import Request
-from agent.result import failure
 from knowledge.errors import YoujuError
 from tests.youju.server.serving import ASK_REFUND, ASK_SALARY, REFUND, TEAM, events_of, refusal
 from tools.store.connection import busy
