@@ -114,21 +114,21 @@ class Listing:
     def path_of(self, source: str) -> Path:
         return self.added[source].path() if source in self.added else self.folder / source
 
-    def holds(self, sources: Iterable[str]) -> bool:
+    def unchanged(self, sources: Iterable[str]) -> bool:
         """Whether these files are still as they were listed."""
-        return all(map(self._holds, sources))
+        return all(map(self._is_unchanged, sources))
 
     def gained_rules(self, folders: Iterable[str]) -> bool:
         """Whether a rules file has appeared in any of these subfolders."""
         without = set(folders).difference(map(folder_of, self.rule_files))
         return any(stamp_at(f"{self.folder}/{folder}{RULES_FILE}") for folder in without)
 
-    def _holds(self, source: str) -> bool:
+    def _is_unchanged(self, source: str) -> bool:
         if not (added := self.added.get(source)):
             return stamp_at(f"{self.folder}/{source}") == self.stamps.get(source, 0)
         base = added.rests_on or ""
         return base not in self.stamps or (
-            self._holds(base) and not self.gained_rules(folders_of([base]))
+            self._is_unchanged(base) and not self.gained_rules(folders_of([base]))
         )
 
     def _walk(self, prefix: str) -> None:

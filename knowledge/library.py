@@ -29,7 +29,7 @@ from knowledge.view import View
 
 if TYPE_CHECKING:
     from knowledge.semantic.search import Semantic
-    from knowledge.uploads.changes import Uploads
+    from knowledge.uploads.editing import Uploads
 
 __all__ = ["SAMPLES", "Library", "SyncReport"]
 
@@ -81,6 +81,11 @@ class _Synced(NamedTuple):
             return None
         return UNREADABLE if any(self.listing.sources()) else EMPTY
 
+    def is_current(self) -> bool:
+        """Checked before each question. Files are checked apart, as they are about to be shown."""
+        inputs = self.inputs
+        return not (inputs.rules.changed() or self.snapshot.outdated() or inputs.overtaken())
+
 
 class Library:
     """Threads may share one: views keep answering from the last sync while the next one runs."""
@@ -102,7 +107,7 @@ class Library:
 
     @cached_property
     def uploads(self) -> "Uploads":
-        from knowledge.uploads.changes import Uploads
+        from knowledge.uploads.editing import Uploads
 
         return Uploads(self._store, self.view, self._current, lambda: self._synced)
 
@@ -148,10 +153,10 @@ class Library:
         entries = self._current().entries
         return {s: not entry.limits.audience for s, entry in entries.items() if is_under(s, [path])}
 
-    def is_level(self) -> bool:
+    def is_up_to_date(self) -> bool:
         """False if the next question would sync first. It does not look at the folder's files."""
         try:
-            return bool((synced := self._synced) and self._holds(synced))
+            return bool((synced := self._synced) and synced.is_current())
         except YoujuError:
             return False
 
@@ -172,16 +177,12 @@ class Library:
             self._engine.close()
 
     def _current(self) -> _Synced:
-        if (synced := self._synced) and self._holds(synced):
+        if (synced := self._synced) and synced.is_current():
             return synced
         self.ready()  # in an outage, fail now rather than queue behind others that will
         with self._syncing:  # of many questions that wait here, the first does the work
             newer = self._synced
-            return newer if newer and newer is not synced and self._holds(newer) else self._resync()
-
-    def _holds(self, synced: _Synced) -> bool:
-        inputs = synced.inputs
-        return not (inputs.rules.changed() or synced.snapshot.outdated() or inputs.overtaken())
+            return newer if newer and newer is not synced and newer.is_current() else self._resync()
 
     def _resync(self) -> _Synced:
         try:
@@ -190,21 +191,21 @@ class Library:
             raise without_paths(error) from None
 
     def _sync(self, progress: Progress | None, options: SyncOptions) -> tuple[_Synced, Changes]:
-        places = self.folder, self._data_dir, self._home
-        look = partial(
-            Inputs, *places, self._settings, self._settings.index, self._config, self._store
-        )
         with self._syncing:
             synced, last = None, self._synced
             try:
-                inputs, snapshot, changes = update(self._engine, look, options, progress)
+                inputs, snapshot, changes = update(self._engine, self._inputs, options, progress)
                 if not last or last.inputs.head.uploads != inputs.head.uploads:
                     inputs.copies.sweep()
                 if changes.changed or changes.removed:
                     inputs.forget_scans()
                 if self._semantic:
                     self._semantic.update(snapshot, progress)
-                synced = _Synced(inputs, snapshot, lru_cache(128)(partial(ScopedReader, snapshot)))
+                if last and last.snapshot is snapshot:  # its readers remember counts of terms
+                    synced = last._replace(inputs=inputs)
+                else:
+                    readers = lru_cache(128)(partial(ScopedReader, snapshot))
+                    synced = _Synced(inputs, snapshot, readers)
             except OSError as error:
                 raise YoujuError(
                     "INDEX_FAILED",
@@ -215,6 +216,10 @@ class Library:
             finally:  # After a failure, the next question syncs again or fails too.
                 self._synced = synced
             return synced, changes
+
+    def _inputs(self) -> Inputs:
+        places = self.folder, self._data_dir, self._home
+        return Inputs(*places, self._settings, self._settings.index, self._config, self._store)
 
     @cached_property
     def _key(self) -> str:

@@ -93,7 +93,7 @@ class View:
         """
         result = look_up()
         sources = set(sources_of(result))
-        if self._listing.holds(sources) and not self._listing.gained_rules(folders_of(sources)):
+        if self._listing.unchanged(sources) and not self._listing.gained_rules(folders_of(sources)):
             return result
         self._reader, self._listing = self._resync()
         return look_up()

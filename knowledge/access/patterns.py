@@ -1,4 +1,8 @@
-"""Which files a rule's `match` covers. A spelling that surely means a file must cover it."""
+"""Which files a rule's `match` covers. A spelling that surely means a file must cover it.
+
+A pattern that covers too little leaves files open, so `*` crosses folders as fnmatch has it, and
+`[draft]` or `{a,b}` is also a name as it stands. The wcmatch library reads neither that way.
+"""
 
 import fnmatch
 import re

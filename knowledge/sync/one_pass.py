@@ -49,7 +49,7 @@ class Sync:
         with engine.writer(self._touched if self._base else None) as writer:
             for done, (source, content) in enumerate(self._read(), 1):
                 entry = self._write(writer, source, content)
-                if source in self._listing.stamps and not self._listing.holds([source]):
+                if source in self._listing.stamps and not self._listing.unchanged([source]):
                     # Edited since it was hashed: either text may have been read.
                     entry, settled = entry._replace(digest=""), False
                 self._entries[source] = entry

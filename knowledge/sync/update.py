@@ -19,7 +19,7 @@ def update(
     options: SyncOptions,
     progress: Progress | None,
 ) -> tuple[Inputs, Snapshot, Changes]:
-    def is_level(inputs: Inputs, catalog: Catalog | None, snapshot: Snapshot | None) -> bool:
+    def is_up_to_date(inputs: Inputs, catalog: Catalog | None, snapshot: Snapshot | None) -> bool:
         if snapshot and inputs.matches(snapshot) and not (options.opening or options.reread):
             return True
         if not options.allow_empty:
@@ -32,7 +32,7 @@ def update(
 
     seen, snapshot = engine.open()
     inputs = read_inputs()
-    if is_level(inputs, seen, snapshot) and snapshot:
+    if is_up_to_date(inputs, seen, snapshot) and snapshot:
         return inputs, snapshot, Changes()
     from knowledge.sync.one_pass import Sync  # which a question on an unchanged folder is spared
 
@@ -42,7 +42,7 @@ def update(
             # Another process may have synced, and files newer than we saw.
             if inputs.overtaken() or (catalog and not (seen and seen.summary == catalog.summary)):
                 inputs = read_inputs()
-                if is_level(inputs, catalog, snapshot) and snapshot:
+                if is_up_to_date(inputs, catalog, snapshot) and snapshot:
                     return inputs, snapshot, Changes()
             with suppress(Overtaken):
                 changes = Sync(inputs, catalog, snapshot, options).run(engine, progress)

@@ -31,7 +31,7 @@ class Store:
     """Opens nothing until it is used. Every method may block, and fails with a YoujuError."""
 
     def __init__(self, data_dir: Path, settings: StoreSettings) -> None:
-        self.data_dir = data_dir
+        self.data_dir, self._path = data_dir, data_dir / FILE_NAME
         self._url = (settings.url or "").strip()
         self._idle: list[tuple[Connection, int | None]] = []
         self._slots = threading.BoundedSemaphore(MAX_CONNECTIONS)
@@ -41,7 +41,7 @@ class Store:
 
     def exists(self) -> bool:
         """False for an embedded store that nothing has been written to yet."""
-        return bool(self._url) or os.path.lexists(self.data_dir / FILE_NAME)
+        return bool(self._url) or os.path.lexists(self._path)
 
     def rows(self, sql: str, params: Sequence[Value] = ()) -> list[Row]:
         """One read. It sees all that was committed, waits for no writer and creates no file."""
@@ -102,12 +102,11 @@ class Store:
             return None
         from tools.store import sqlite
 
-        path = self.data_dir / FILE_NAME
-        file = sqlite.identify(path)
+        file = sqlite.identify(self._path)
         if file is None and create:
             self.close()
-            sqlite.create(path)
-            return sqlite.identify(path)
+            sqlite.create(self._path)
+            return sqlite.identify(self._path)
         return file
 
     def _reuse(self, file: int | None) -> Connection | None:
@@ -133,7 +132,7 @@ class Store:
         else:
             from tools.store import sqlite
 
-            db = sqlite.blank() if file is None else sqlite.connect(self.data_dir / FILE_NAME)
+            db = sqlite.blank() if file is None else sqlite.connect(self._path)
         with db.closed_on_error():
             migrate(db)
         return db

@@ -84,7 +84,7 @@ class Syncer:
         """No event tells of the config, or of what another server put in the store."""
         rescan = time.monotonic() + RESCAN_SECONDS
         while not self._changed.wait(RETRY_SECONDS):
-            if self.error or time.monotonic() > rescan or not self._library.is_level():
+            if self.error or time.monotonic() > rescan or not self._library.is_up_to_date():
                 return
 
     def _sync(self) -> None:

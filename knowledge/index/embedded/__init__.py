@@ -30,17 +30,24 @@ HEAP = 180_000_000
 class Embedded:
     def __init__(self, home: Path) -> None:
         self._home, self._current = home, home / "current"
+        self._opened: tuple[object, Snapshot] | None = None  # after what `current` held then
 
     def open(self) -> tuple[Catalog | None, Snapshot | None]:
-        folder, seal, record = self._read()
-        catalog = Catalog.parse(record)
+        folder, seal, record = current = self._read()
+        if self._opened and self._opened[0] == current:
+            snapshot = self._opened[1]
+            if _intact(folder, seal) and not snapshot.outdated():
+                return snapshot.catalog, snapshot
+        catalog, self._opened = Catalog.parse(record), None
         try:
             if catalog and _intact(folder, seal):
                 searcher = tantivy.Index.open(str(folder)).searcher()
                 segments = from_json((folder / "meta.json").read_bytes())["segments"]
                 slots = sum(segment["max_doc"] for segment in segments)
                 if _intact(folder, seal):  # else a sync committed while it was being opened
-                    return catalog, EmbeddedSnapshot(catalog, searcher, slots, self._condemn)
+                    snapshot = EmbeddedSnapshot(catalog, searcher, slots, self._condemn)
+                    self._opened = current, snapshot
+                    return catalog, snapshot
         except (OSError, ValueError):
             pass
         return catalog, None
@@ -72,7 +79,7 @@ class Embedded:
         """It is in this process, and so never down."""
 
     def close(self) -> None:
-        """A snapshot's files close with it."""
+        self._opened = None  # a snapshot's files close with it
 
     def _read(self) -> tuple[Path, dict[str, list[int]], bytes]:
         head, record = checksummed.unpack(checksummed.load(self._current)) or (b'["none", {}]', b"")
@@ -132,7 +139,10 @@ def _mark(path: Path) -> list[int]:
 
 
 def _intact(folder: Path, seal: dict[str, list[int]]) -> bool:
-    return all(_mark(folder / name) == mark for name, mark in seal.items())
+    try:
+        return all(_mark(folder / name) == mark for name, mark in seal.items())
+    except OSError:
+        return False
 
 
 @contextmanager

@@ -46,6 +46,7 @@ class OpenSearch:
         replicas = {"auto_expand_replicas": f"0-{settings.replicas}"}
         self._settings = {"number_of_shards": settings.shards, "refresh_interval": -1, **replicas}
         self._state = State(self._cluster, f"{self._alias}-state", replicas)
+        self._opened: Snapshot | None = None
 
     def open(self) -> tuple[Catalog | None, Snapshot | None]:
         head = self._state.head()
@@ -59,9 +60,12 @@ class OpenSearch:
         def superseded() -> bool:
             return bool(self._state.head().get("version") != head["version"])
 
-        return catalog, OpenSearchSnapshot(
-            self._cluster, self._alias, catalog, unfinished, superseded
-        )
+        last = self._opened
+        if not last or (last.catalog, last.unfinished) != (catalog, unfinished) or last.outdated():
+            self._opened = OpenSearchSnapshot(
+                self._cluster, self._alias, catalog, unfinished, superseded
+            )
+        return catalog, self._opened
 
     def lock(self) -> AbstractContextManager[object]:
         self._state.create()

@@ -216,3 +216,14 @@ def test_an_unusable_data_folder_is_a_fault(embedded):
     for data in (embedded.data, embedded.folder):
         with pytest.raises(YoujuError, match="--data-dir"):
             embedded.open(data=data).sync()
+
+
+def test_a_sync_that_finds_no_change_keeps_the_open_index(shelf):
+    shelf.write({"a.md": "The office opens at nine."})
+    library = shelf.open()
+    first = shelf.reader(library=library)
+    library.sync()
+    assert shelf.reader(library=library) is first
+    shelf.write({"a.md": "The office opens at ten."})
+    library.sync()
+    assert shelf.found("office", library=library) == ["The office opens at ten."]

@@ -126,7 +126,7 @@ def test_a_path_that_is_refused(embedded, path, code):
 def test_bad_readers_and_an_oversized_body_are_refused(team, monkeypatch):
     for readers in ([], [" "], ["hr", "everyone"]):
         assert refusal(team.uploads.put, "a.md", PARKING, OLGA, readers) == "INVALID_REQUEST"
-    monkeypatch.setattr("knowledge.uploads.changes.MAX_BYTES", 10)
+    monkeypatch.setattr("knowledge.uploads.editing.MAX_BYTES", 10)
     assert refusal(team.uploads.put, "a.md", PARKING, OLGA, None) == "TOO_LARGE"
     assert states(team, OLGA) == {}
 

@@ -9,7 +9,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from knowledge.uploads import Owner
-from knowledge.uploads.changes import MAX_ANSWER, MAX_QUESTION
+from knowledge.uploads.editing import MAX_ANSWER, MAX_QUESTION
 from youju.server.api.dependencies import OwnerDep, ServiceDep
 from youju.server.api.uploads import Upload, described
 from youju.server.errors import language_asked

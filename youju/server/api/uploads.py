@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from agent.threads import in_thread
 from knowledge.language import Language
-from knowledge.uploads.changes import Listed, State
+from knowledge.uploads.listing import Listed, State
 from youju.server.api.dependencies import OwnerDep, ServiceDep
 from youju.server.errors import language_asked
 

@@ -5,17 +5,13 @@ import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
-from typing import Literal, NamedTuple, Protocol
 
-from knowledge.access.limits import Audience, Limits, audience_of
+from knowledge.access.limits import audience_of
 from knowledge.access.patterns import fold
 from knowledge.errors import YoujuError
-from knowledge.folder import Listing
-from knowledge.index.catalog import OUTDATED, Entry
-from knowledge.language import Message
+from knowledge.uploads.listing import Indexed, Listed, is_theirs, listed
 from knowledge.uploads.paths import source_of
 from knowledge.uploads.upload import (
-    DIGEST_PREFIX,
     EVERYONE,
     MAX_BYTES,
     Owner,
@@ -27,37 +23,6 @@ from knowledge.view import View
 
 PINNED = r"pinned/[0-9a-f]{10}\.md"  # the sources of pinned answers
 MAX_QUESTION, MAX_ANSWER = 200, 10_000  # characters; a longer heading would be cut
-
-State = Literal["indexing", "ready", "skipped", "outdated", "expired"]
-
-NO_TEXT = Message("It holds no text.", "其中没有文字。")
-SHADOWED = Message(
-    "A file in the knowledge folder now has this path, and is read instead.",
-    "知识文件夹中已有同路径的文件，现以该文件为准。",
-)
-
-
-class Listed(NamedTuple):
-    source: str
-    author: str
-    created: float
-    size: int
-    readers: tuple[str, ...] | None  # its own
-    audience: Audience  # with those of rules, holds and the passage that it rests on
-    state: State
-    reason: Message | None
-    question: str | None = None  # these are a pinned answer's
-    answer: str | None = None
-    expires: str | None = None
-    passage_id: str | None = None
-
-
-class Indexed(Protocol):
-    @property
-    def listing(self) -> Listing: ...
-
-    @property
-    def entries(self) -> Mapping[str, Entry]: ...
 
 
 class Uploads:
@@ -122,9 +87,9 @@ class Uploads:
         """Those that the owner added or may read. It waits for no sync."""
         indexed = self._last()
         return [
-            _listed(source, upload, indexed)
+            listed(source, upload, indexed)
             for source, upload in sorted(self._store.uploads().items())
-            if _is_theirs(source, upload, owner, indexed)
+            if is_theirs(source, upload, owner, indexed)
         ]
 
     def _place(self, path: str, owner: Owner) -> tuple[str, Upload | None]:
@@ -146,7 +111,7 @@ class Uploads:
     def _existing(self, source: str, owner: Owner) -> Upload:
         if not (upload := self._store.uploads().get(source)):
             raise _not_found()
-        if upload.added_by != owner.user and not _is_theirs(source, upload, owner, self._current()):
+        if upload.added_by != owner.user and not is_theirs(source, upload, owner, self._current()):
             raise YoujuError(
                 "FORBIDDEN",
                 "Only an owner who added this or may read it can change it.",
@@ -199,42 +164,6 @@ def _checked(pin: Pin) -> Pin:
 def _spelt_as(source: str, uploads: Mapping[str, Upload]) -> str:
     """Rules cannot tell `HR.md` from `hr.md`, so they are one upload."""
     return next((other for other in uploads if fold(other) == fold(source)), source)
-
-
-def _entry(source: str, upload: Upload, indexed: Indexed | None) -> Entry | None:
-    entry = indexed.entries.get(source) if indexed else None
-    return entry if entry and entry.digest.startswith(DIGEST_PREFIX + upload.revision) else None
-
-
-def _is_theirs(source: str, upload: Upload, owner: Owner, indexed: Indexed | None) -> bool:
-    """Until it is indexed, nobody knows who may read it."""
-    entry = _entry(source, upload, indexed)
-    return upload.added_by == owner.user or bool(entry and entry.limits.admits(owner.groups))
-
-
-def _listed(source: str, upload: Upload, indexed: Indexed | None) -> Listed:
-    state, reason = _state(source, upload, indexed)
-    audience = (_entry(source, upload, indexed) or upload).limits.audience
-    added = upload.author, upload.created, upload.size
-    listed = Listed(source, *added, upload.readers, audience, state, reason)
-    if not (pin := upload.pin):
-        return listed
-    return listed._replace(
-        question=pin.question, answer=pin.answer, expires=pin.expires, passage_id=pin.passage_id
-    )
-
-
-def _state(source: str, upload: Upload, indexed: Indexed | None) -> tuple[State, Message | None]:
-    if indexed and source in indexed.listing.stamps:
-        return "skipped", SHADOWED
-    if not (entry := _entry(source, upload, indexed)):
-        return "indexing", None
-    if entry.unrecognised:
-        return "indexing", entry.reason
-    if not entry.passages:
-        return "outdated" if entry.reason == OUTDATED else "skipped", entry.reason or NO_TEXT
-    in_force = Limits(expires=entry.limits.expires).in_force(date.today().isoformat())
-    return "ready" if in_force else "expired", entry.reason
 
 
 def _not_found() -> YoujuError:
