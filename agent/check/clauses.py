@@ -1,7 +1,8 @@
 """A text's clauses: the parts within which a negation, a bound or a figure has its reach."""
 
 import re
-from functools import cached_property
+
+from propcache.api import cached_property
 
 from agent.check.qualifiers import read
 from knowledge.figures import Figure

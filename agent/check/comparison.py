@@ -1,8 +1,9 @@
 """A claim beside the sources that it cites: its words, its figures and their nearest statements."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from heapq import nlargest
+
+from propcache.api import cached_property
 
 from agent.check.claims import Claim
 from agent.check.clauses import Clause, clauses_of

@@ -4,8 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from heapq import nlargest
+
+# On Python 3.11 the standard one has one lock for all sources, so a long check would stall all.
+from propcache.api import cached_property
 
 from agent.check.clauses import Clause, clauses_of
 from knowledge.figures import Figure, Stated, amount_of, figures
