@@ -2,17 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import compress, pairwise
+from itertools import compress
 from operator import mul
 
 from knowledge import terms
 from knowledge.evidence import codes
-from knowledge.evidence.concepts import Concept, concepts_of
+from knowledge.evidence.concepts import concepts_of
 from knowledge.evidence.editions import is_edition, wanted_edition
 from knowledge.evidence.matching import Reading, dot, either, titles_of
 from knowledge.evidence.places import contrast, holds, path_of, tokens_of
+from knowledge.evidence.qualifiers import asks_of_another
 from knowledge.evidence.query import Query
-from knowledge.evidence.wording import LIGHT
 from knowledge.index.reader import Reader
 from knowledge.index.tags import work_tag
 from knowledge.normalising import normalise, squashed
@@ -26,7 +26,7 @@ def bar(reader: Reader, query: Query, readings: Sequence[Reading]) -> None:
         _follow_codes(query, readings)
     _follow_editions(reader, query, readings)
     barred = _other_places(query, readings)
-    barred += [reading for reading in readings if _asks_of_another(query, reading)]
+    barred += [reading for reading in readings if asks_of_another(query, reading)]
     if name := query.scope.unknown_file:
         barred += [r for r in readings if name not in squashed(r.passage.text + r.passage.heading)]
     for reading in barred:
@@ -85,30 +85,6 @@ def _credit(query: Query, readings: Sequence[Reading], words: str) -> None:
     for reading in readings:
         reading.above = either(reading.above, named)
         reading.anywhere = either(reading.anywhere, named)
-
-
-def _asks_of_another(query: Query, reading: Reading) -> bool:
-    """Whether its heading is a question on the VPN password, where the email password is asked."""
-    if not reading.heading.normal.endswith("?") or dot(query.asked, reading.heading.named) < 0.4:
-        return False
-    asked = [
-        (c, n) for c, n, s in zip(query.concepts, reading.anywhere, query.asked, strict=True) if s
-    ]
-    qualified = {
-        thing.key
-        for (word, named), (thing, _) in pairwise(asked)
-        if named < 0.7 and _qualifies(word, thing)
-    }
-    forms = {form for concept, _ in asked for form, sure in concept.forms.items() if sure >= 0.7}
-    return any(
-        thing.key in qualified and word.key not in forms and _qualifies(word, thing)
-        for word, thing in pairwise(concepts_of(reading.heading.normal)[0] if qualified else ())
-    )
-
-
-def _qualifies(word: Concept, thing: Concept) -> bool:
-    beside = 0 <= thing.start - word.start - len(word.word) <= 1
-    return beside and word.word not in LIGHT and word.verb < 0.8 and len(word.word) > 1
 
 
 def _other_places(query: Query, readings: Sequence[Reading]) -> list[Reading]:

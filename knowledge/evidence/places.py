@@ -41,8 +41,11 @@ def contrast(one: tuple[Tokens, ...], other: tuple[Tokens, ...]) -> tuple[Tokens
     parallel = at + 1 < len(one) or 2 * (start + end) >= max(len(name), len(rival))
     if parallel and one[at + 1 :] == other[at + 1 :]:
         return (own, others) if len("".join(own)) > 1 else (name, rival)  # "b" alone is no name
-    entries = lexicon.look_up(map("".join, (own, others)))
-    return (own, others) if [e.is_name for e in entries.values()] == [True, True] else ((), ())
+    return (own, others) if is_proper_name(own) and is_proper_name(others) else ((), ())
+
+
+def is_proper_name(tokens: Tokens) -> bool:
+    return bool(tokens) and any(e.is_name for e in lexicon.look_up(["".join(tokens)]).values())
 
 
 def _shared(one: Sequence[object], other: Sequence[object]) -> int:

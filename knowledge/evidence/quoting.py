@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from knowledge.evidence import rows
 from knowledge.evidence.candidates import Candidate, Sentence
 from knowledge.evidence.conditions import joined, with_conditions
-from knowledge.evidence.matching import Matcher, Reading, dot
+from knowledge.evidence.matching import Matcher, Reading, dot, either
 from knowledge.evidence.places import contrast, path_of
 from knowledge.evidence.query import Query
 from knowledge.evidence.sections import section_key
@@ -18,9 +18,10 @@ from knowledge.sentences import is_code
 ANSWER_BYTES = 800  # past this, only what the best sentence depends on is quoted
 WORTH_QUOTING = 0.1  # of the best sentence's chance, that a further one needs
 BESIDE_PLAIN = 0.25  # the same, beside a plain answer
-FURTHER_SECTION, MAX_SECTIONS = 0.15, 3  # the same, to bring in another section
+FURTHER_SECTION, MAX_SECTIONS = 0.15, 3  # the same, for a second section; twice that, for a third
 LOOSE = 0.7  # a form less sure than this is only a related word
 AS_WELL = 0.1  # of the question, that a sentence may lack and still answer as well as the best
+MOST, LITTLE = 0.8, 0.02  # of the question
 PLAIN = 0.85  # of the question, that a plain answer covers
 _CLAUSE = r"(?s)\S.*?(?:；|;(?=\s)|\Z)"
 
@@ -48,7 +49,10 @@ def likely(query: Query, candidates: Sequence[Candidate]) -> list[Sentence]:
     sections, kept = {section_key(best.reading.passage)}, [best]
     for share, other in others:
         section = section_key(other.reading.passage)
-        if (section in sections or share >= FURTHER_SECTION) and _adds(query, other, best):
+        opens = section not in sections
+        if opens and (share < FURTHER_SECTION * len(sections) or _says_less(query, other, best)):
+            continue
+        if _adds(query, other, best):
             sections.add(section)
             kept.append(other)
     return kept
@@ -115,6 +119,14 @@ def _is_plain(query: Query, best: Sentence) -> bool:
     gives_figure = query.kind.name in FIGURE_KINDS and query.kind.is_given_by(best.part.normal)
     covers = dot(query.topic if query.swaps else query.asked, best.named) >= PLAIN
     return covers and (gives_figure or rows.is_row(best)) and not any(query.story)
+
+
+def _says_less(query: Query, other: Sentence, best: Sentence) -> bool:
+    """Whether the best covers most of the question, and the other only a part of the same."""
+    shares = query.asked if query.swaps else query.topic
+    covers = dot(shares, best.named)
+    together = dot(shares, either(other.named, best.named))
+    return covers >= MOST and dot(shares, other.named) < covers and together < covers + LITTLE
 
 
 def _adds(query: Query, other: Sentence, best: Sentence) -> bool:

@@ -9,6 +9,7 @@ from knowledge.evidence.candidates import Candidate
 from knowledge.evidence.conflicts import rivals
 from knowledge.evidence.distant_conditions import distant_conditions
 from knowledge.evidence.matching import dot
+from knowledge.evidence.qualifiers import is_of_another
 from knowledge.evidence.query import Query, build_query
 from knowledge.evidence.ranking import Ranking
 from knowledge.evidence.results import Evidence, Finding, Turn
@@ -53,6 +54,8 @@ def settle(
     if not (likely := quoting.likely(query, candidates)):
         return Finding(hits=hits, closest=closest)
     best = likely[0]
+    if is_of_another(query, best, candidates):
+        confidence = 0.0
     marked, opposed, limits = quoting.counterparts(query, likely), [], []
     if confidence >= min(least, WORTH_CHECKING):
         opposed = list(rivals(query, best, candidates))

@@ -198,3 +198,10 @@ def test_of_several_tiers_the_askers_own_is_marked(folder, years, days):
     )
     [marked] = folder({"a.md": f"# 年休假\n\n{rule}"}).find(f"工作满{years}年年休假多少天").marked
     assert marked.text.rstrip("；。").endswith(f"年休假{days}") and marked.text.count("天") == 1
+
+
+def test_a_section_that_names_only_a_part_of_the_same_is_not_added(shop, folder):
+    assert len(shop.find("How long does a custom item take to make?").excerpts) == 1
+    page = "## Hotels\n\nThe hotel limit is $190.\n\n## Meals\n\nThe meal allowance is $55."
+    found = folder({"a.md": page}).find("And meals?", "What is the hotel limit?")
+    assert [excerpt.heading for excerpt in found.excerpts] == ["Meals"]

@@ -1,0 +1,93 @@
+"""What is said of the meal allowance is no answer on the taxi allowance.
+
+A qualifier is the word before a thing that says which one is meant. The asker's may well be another
+word for the document's, so its absence counts only in a few plain shapes.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from knowledge.evidence.candidates import Candidate, Sentence
+from knowledge.evidence.concepts import Concept, concepts_of
+from knowledge.evidence.matching import Reading, dot
+from knowledge.evidence.places import contrast, is_proper_name, path_of
+from knowledge.evidence.query import Query
+from knowledge.evidence.wording import LIGHT
+
+SURE, RELATED = 0.7, 0.5  # how surely a text names a word: as itself, and in other words
+MOST_ASKED = 5  # concepts; in a longer question, one missing word says little
+# Things of which a team has several, each with its own name and its own pages.
+_KINDS = frozenset(
+    """api app application branch cluster database gateway office pipeline portal server service
+    system warehouse 仓库 分公司 办公室 园区 工厂 平台 应用 数据库 服务 服务器 系统 网关 门店
+    集群""".split()  # noqa: SIM905
+)
+
+
+def asks_of_another(query: Query, reading: Reading) -> bool:
+    """Whether its heading is a question on the VPN password, where the email password is asked."""
+    heading = reading.heading
+    if not heading.normal.endswith("?") or dot(query.asked, heading.named) < 0.4:
+        return False
+    things = {t.key for word, t in _unnamed(query, reading.anywhere, SURE) if word.verb < 0.8}
+    return any(
+        thing.key in things and word.verb < 0.8 and _is_rival(query, word, thing)
+        for word, thing in pairwise(concepts_of(heading.normal)[0] if things else ())
+    )
+
+
+def is_of_another(query: Query, best: Sentence, candidates: Sequence[Candidate]) -> bool:
+    """Whether the question names a subject that the best sentence's document never does, and that
+    document speaks of another of its kind."""
+    if sum(map(bool, query.asked)) > MOST_ASKED:
+        return False
+    source = best.reading.passage.source
+    own = [c.reading for c in candidates if c.reading.passage.source == source]
+    named = [max(column) for column in zip(*(reading.anywhere for reading in own), strict=True)]
+    for word, thing in _unnamed(query, named, RELATED):
+        opening = concepts_of(best.part.normal)[0][:2]
+        if opening[1:] and opening[1].key == thing.key and _is_rival(query, *opening):
+            return True
+        if _is_one_of_a_kind(query, word, thing) and not _speaks_of_any(own, thing):
+            return True
+    asked = zip(query.concepts, query.asked, named, strict=True)
+    if not any(share and c.entry.is_name and n < RELATED for c, share, n in asked):
+        return False
+    # Asked about 深圳, where there are 上海/福利.md and 北京/福利.md.
+    others = {path_of(candidate.reading.passage.source) for candidate in candidates}
+    return any(is_proper_name(contrast(path_of(source), other)[0]) for other in others)
+
+
+def _unnamed(query: Query, named: Sequence[float], least: float) -> Iterator[tuple[Concept, ...]]:
+    """The question's qualifiers that a text lacks, each with its thing."""
+    asked = [
+        (c, n) for c, n, share in zip(query.concepts, named, query.asked, strict=True) if share
+    ]
+    for (word, sureness), (thing, _) in pairwise(asked):
+        if sureness < least and _qualifies(word, thing):
+            yield word, thing
+
+
+def _qualifies(word: Concept, thing: Concept) -> bool:
+    beside = 0 <= thing.start - word.start - len(word.word) <= 1
+    return beside and word.word not in LIGHT and len(word.word) > 1 and word.word.isalpha()
+
+
+def _is_rival(query: Query, word: Concept, thing: Concept) -> bool:
+    forms = (concept.forms.get(word.key, 0) for concept in query.concepts)
+    return _qualifies(word, thing) and max(forms) < SURE
+
+
+def _is_one_of_a_kind(query: Query, word: Concept, thing: Concept) -> bool:
+    """As in "restart the search service", but not "restart service"."""
+    if word.word.isascii() and thing.word.isascii():
+        return thing.word in _KINDS and bool(
+            re.search(rf"(?i)\b(?:the|our) {word.word}", query.text)
+        )
+    return thing.word in _KINDS and word is query.concepts[0]
+
+
+def _speaks_of_any(readings: Sequence[Reading], thing: Concept) -> bool:
+    general = rf"(?:\b(?:an?|any|each|every|your) |所有|任何|[每各]个?){thing.word}|{thing.word}s\b"
+    return any(re.search(general, part.normal) for r in readings for part in r.sentences)

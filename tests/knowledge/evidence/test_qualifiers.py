@@ -1,0 +1,34 @@
+import pytest
+
+OFFICES = {
+    f"{city}/办公室指南.md": f"# 办公室指南\n\n## 停车\n\n停车费每月{fee}元。"
+    for city, fee in [("上海", 800), ("北京", 600)]
+}
+PAGES = OFFICES | {
+    "payments.md": "# Payment gateway\n\n## Rollback\n\nTo roll back, run payctl rollback.",
+    "支付网关.md": "# 支付网关\n\n## 重启\n\n重启前须先摘除流量。",
+    "travel.md": "# Travel\n\n## Meals\n\nThe meal allowance is $55 per day.",
+}
+
+
+@pytest.mark.parametrize(
+    ("question", "own", "source"),
+    [
+        ("How do I roll back the {} service?", "payment", "payments.md"),
+        ("What is the {} allowance per day?", "food", "travel.md"),
+        ("{}办公室停车费多少？", "北京", "北京/办公室指南.md"),
+        ("{}的停车费每月多少钱", "上海", "上海/办公室指南.md"),
+        ("{}网关怎么重启", "支付", "支付网关.md"),
+    ],
+)
+def test_a_subject_that_no_document_holds_gets_no_other_ones_answer(folder, question, own, source):
+    docs = folder(PAGES)
+    assert docs.find(question.format(own)).quotes[0].passage.source == source
+    for other in ["search", "taxi"] if own.isascii() else ["深圳", "成都"]:
+        found = docs.find(question.format(other))
+        assert (found.enough, found.confidence) == (False, 0)
+
+
+def test_a_page_for_any_service_answers_for_each(folder):
+    page = "# Deploying\n\n## Rollback\n\nTo roll back a service, run ship rollback."
+    assert folder({"a.md": page}).find("How do I roll back the search service?").confidence > 0
