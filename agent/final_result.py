@@ -3,12 +3,12 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from agent.excerpts import NO_ANSWER
 from agent.outcome import Outcome, Reply, Stopped, Unanswered, status_of
 from agent.request import Request, new_id
 from agent.result import Candidate, Result, Step, candidate, located
 from agent.run import Call, Notices, Run
 from knowledge.errors import YoujuError
+from knowledge.evidence.excerpts.markdown import NO_ANSWER
 from knowledge.language import Language, Message, language_of
 from knowledge.readers.blocks import MARK
 from knowledge.terms import terms_of

@@ -21,8 +21,8 @@ from types import ModuleType
 from typing import Any
 
 from fitting import labelled, network
-from knowledge.evidence.assembly import assemble
 from knowledge.evidence.candidates import Candidate
+from knowledge.evidence.excerpts.assembly import assemble
 from knowledge.evidence.model import Model, Models
 from knowledge.evidence.query import build_query
 from knowledge.evidence.ranking import Ranking

@@ -13,9 +13,9 @@ from agent.check.quotes import backing, subject_of, whole_rule
 from agent.check.sources import Source
 from agent.check.verdicts import REASONS, Verdict
 from agent.result import Checked
-from agent.verbatim import Cited, as_markdown
 from knowledge.language import Language, Message
 from knowledge.passage import Quote
+from knowledge.verbatim import Cited, as_markdown
 
 MAX_GAPS = 3
 

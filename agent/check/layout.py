@@ -11,9 +11,9 @@ from agent.check.markdown_parser import UNWRITTEN, Block, Mark
 from agent.check.markdown_writer import as_written, between, fenced, framed, in_containers
 from agent.check.quotes import merged
 from agent.check.sources import Statement
-from agent.verbatim import inline
 from knowledge.language import Language, Message
 from knowledge.passage import HEADING_SEPARATOR, Quote
+from knowledge.verbatim import inline
 
 SOURCE_SAYS = Message("The source says{heading}: ", "原文{heading}：")
 HEADING = Message(" ({heading})", "（{heading}）")

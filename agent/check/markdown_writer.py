@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from agent.check.claims import Claim
 from agent.check.markdown_parser import CELL_BREAK, Block, Container
-from agent.verbatim import fence_for
+from knowledge.verbatim import fence_for
 
 
 def in_containers(written: list[tuple[Block, str]]) -> Iterator[str]:

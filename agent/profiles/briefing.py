@@ -13,9 +13,9 @@ from agent.profiles.ops import MAX_CALLS
 from agent.profiles.profile import LONGEST_FOR_API, Profile
 from agent.request import Ask
 from agent.run import Call, Origin
-from agent.verbatim import inline
 from knowledge.errors import YoujuError
 from knowledge.language import Message
+from knowledge.verbatim import inline
 from tools.call_api import NAME as CALL_API
 from tools.list_doc_files import list_doc_files
 from tools.read_file import read_file

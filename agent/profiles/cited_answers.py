@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from agent.excerpts import DISAGREE, offline_answer
 from agent.outcome import Answered, Reply, Unanswered
 from agent.request import Ask
 from agent.run import Run
-from agent.verbatim import inline
+from knowledge.evidence.excerpts.markdown import DISAGREE, offline_answer
 from knowledge.evidence.results import Evidence
 from knowledge.language import Message
+from knowledge.verbatim import inline
 
 
 async def checked(

@@ -6,10 +6,10 @@ from itertools import groupby
 
 from agent.outcome import Answered, Done, Outcome, Reply, Stopped, Unanswered
 from agent.run import Call, Run
-from agent.verbatim import Cited, as_markdown, inline
 from knowledge.errors import YoujuError
 from knowledge.language import Language, Message
 from knowledge.passage import Passage, Quote
+from knowledge.verbatim import Cited, as_markdown, inline
 from tools.call_api import NAME as CALL_API
 from tools.list_doc_files import list_doc_files
 from tools.tool import Data, Rejected

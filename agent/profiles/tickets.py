@@ -14,12 +14,12 @@ from agent.profiles.json_question import from_fields, from_json
 from agent.profiles.profile import Profile
 from agent.request import Ask
 from agent.run import Run
-from agent.verbatim import inline
 from knowledge.language import Message, language_of
 from knowledge.passage import Quote
 from knowledge.sentences import spans
 from knowledge.terms import terms_of
 from knowledge.validation import Strict
+from knowledge.verbatim import inline
 from tools.search_docs import search_docs
 from tools.store import tickets
 from tools.tool import Data, Tool

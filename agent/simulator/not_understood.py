@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from agent.excerpts import NO_ANSWER
 from agent.outcome import Outcome, Stopped, Unanswered
-from agent.verbatim import inline
+from knowledge.evidence.excerpts.markdown import NO_ANSWER
 from knowledge.language import Language, Message
+from knowledge.verbatim import inline
 from tools.tool import Rejected
 
 LONGEST_PART = 80  # characters

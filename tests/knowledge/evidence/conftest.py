@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from agent.excerpts import offline_answer
+from knowledge.evidence.excerpts.markdown import offline_answer
 from knowledge.evidence.results import Turn
 from knowledge.language import language_of
 from knowledge.library import SAMPLES, Library

@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.excerpts import offline_answer
-from agent.verbatim import Cited, as_markdown, inline
+from knowledge.evidence.excerpts.markdown import offline_answer
 from knowledge.evidence.sections import sentences_of
 from knowledge.passage import Passage, Place
+from knowledge.verbatim import Cited, as_markdown, inline
 
 FILLER = [f"Paragraph {n} tells of the history of our office, at some length." for n in range(80)]
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pyromark import Markdown, Options
 
-from agent.verbatim import fence_for
+from knowledge.verbatim import fence_for
 
 PASSES = 4
 

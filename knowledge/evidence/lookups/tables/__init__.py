@@ -11,11 +11,11 @@ from decimal import Decimal
 
 from knowledge.document_names import path_words
 from knowledge.evidence.codes import subject
+from knowledge.evidence.excerpts.widening import SHORT_TABLE
 from knowledge.evidence.lookups.tables.question import OPERATIONS, TableQuestion
 from knowledge.evidence.lookups.tables.table import Amounts, Row, Table, table_of
 from knowledge.evidence.query import Query
 from knowledge.evidence.results import Finding, Tally
-from knowledge.evidence.widening import SHORT_TABLE
 from knowledge.index.reader import Reader
 from knowledge.normalising import normalise
 from knowledge.passage import Passage

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from knowledge.evidence.candidates import Candidate, Sentence
-from knowledge.evidence.conditions import limits_a_rule, with_conditions
 from knowledge.evidence.matching import Matcher, Reading, dot
 from knowledge.evidence.query import Query, shares
+from knowledge.evidence.quoting.conditions import limits_a_rule, with_conditions
 from knowledge.evidence.wording import FIGURE, RULE
 from knowledge.index.reader import Reader
 from knowledge.passage import HEADING_SEPARATOR, Passage

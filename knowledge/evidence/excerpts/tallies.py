@@ -1,8 +1,8 @@
 """What code worked out over a table, in words."""
 
-from agent.verbatim import inline
 from knowledge.evidence.results import Operation, Tally
 from knowledge.language import Language, Message
+from knowledge.verbatim import inline
 
 RESULTS: dict[Operation, Message] = {
     "count": Message("Different values of {column}: {value}.", "不同的{column}：{value} 个。"),

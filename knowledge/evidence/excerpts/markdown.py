@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from agent.tallies import tally_line
-from agent.verbatim import CUT, Cited, as_markdown, inline
 from knowledge.document_names import clause_opened
 from knowledge.evidence.editions import same_work
+from knowledge.evidence.excerpts.tallies import tally_line
 from knowledge.evidence.results import Evidence, Excerpt, Piece
 from knowledge.language import Language, Message
 from knowledge.passage import HEADING_SEPARATOR, Quote
 from knowledge.sentences import CELL_SEPARATOR
+from knowledge.verbatim import CUT, Cited, as_markdown, inline
 
 NO_ANSWER = Message("No answer was found in the documents.", "没有在文档中找到答案。")
 DISAGREE = Message("Conflict: documents in force disagree.", "冲突：现行文档的说法不一致。")

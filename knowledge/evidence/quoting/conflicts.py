@@ -9,7 +9,7 @@ from itertools import islice
 from knowledge.evidence.candidates import Candidate, Sentence
 from knowledge.evidence.matching import dot
 from knowledge.evidence.query import Query
-from knowledge.evidence.subjects import same_subject
+from knowledge.evidence.quoting.same_subject import same_subject
 from knowledge.evidence.wording import FIGURE
 
 ON_TOPIC = 0.5  # of the question, that the best sentence must cover

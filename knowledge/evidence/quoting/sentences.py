@@ -1,19 +1,16 @@
 """Chooses the quotes: the likeliest sentence, then others while they are likely and fit."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from knowledge.evidence import rows
 from knowledge.evidence.candidates import Candidate, Sentence
-from knowledge.evidence.conditions import joined, with_conditions
-from knowledge.evidence.matching import Matcher, Reading, dot, either
+from knowledge.evidence.matching import Reading, dot, either
 from knowledge.evidence.places import contrast, path_of
 from knowledge.evidence.query import Query
+from knowledge.evidence.quoting.conditions import joined, with_conditions
 from knowledge.evidence.sections import section_key
 from knowledge.evidence.wording import FIGURE_KINDS
-from knowledge.normalising import normalise
 from knowledge.passage import Quote
-from knowledge.sentences import is_code
 
 ANSWER_BYTES = 800  # past this, only what the best sentence depends on is quoted
 WORTH_QUOTING = 0.1  # of the best sentence's chance, that a further one needs
@@ -23,7 +20,6 @@ LOOSE = 0.7  # a form less sure than this is only a related word
 AS_WELL = 0.1  # of the question, that a sentence may lack and still answer as well as the best
 MOST, LITTLE = 0.8, 0.02  # of the question
 PLAIN = 0.85  # of the question, that a plain answer covers
-_CLAUSE = r"(?s)\S.*?(?:；|;(?=\s)|\Z)"
 
 
 def likely(query: Query, candidates: Sequence[Candidate]) -> list[Sentence]:
@@ -88,29 +84,6 @@ def _names_more_surely(query: Query, other: Sentence, best: Sentence) -> bool:
         all(own >= rival for own, rival in named)
         and any(own == 1 and 0 < rival < LOOSE for own, rival in named)
         and gives(other.part.normal) >= gives(best.part.normal)
-    )
-
-
-def marked_clause(query: Query, best: Sentence) -> Quote | None:
-    """The clause that gives the figure that is asked for, if the sentence has one."""
-    whole = passage, start, end = best.quote
-    if query.kind.name not in FIGURE_KINDS or not query.kind.is_given_by(best.part.normal):
-        return None
-    if rows.is_row(best) or is_code(passage.text, start, end):
-        return whole
-    clauses = (
-        Quote(passage, *c.span()) for c in re.compile(_CLAUSE).finditer(passage.text, start, end)
-    )
-    giving = [clause for clause in clauses if query.kind.is_given_by(normalise(clause.text))]
-    if len(giving) > 1 and re.search("[0-9]", asked := normalise(query.text)):
-        from knowledge.evidence.bounds import falls_within  # slow to load, and seldom needed
-
-        # Tiers differ only in their bounds, so words cannot tell which is the asker's.
-        tiers = [clause for clause in giving if falls_within(asked, normalise(clause.text))]
-        return tiers[0] if len(tiers) == 1 else whole
-    matcher = Matcher(query.concepts, {})
-    return max(
-        giving, key=lambda clause: dot(query.topic, matcher.named(clause.text)), default=whole
     )
 
 

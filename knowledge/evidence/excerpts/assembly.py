@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from knowledge.evidence.editions import other_editions
+from knowledge.evidence.excerpts.pieces import by_importance, excerpt_of, holds, overlap
+from knowledge.evidence.excerpts.widening import widened
 from knowledge.evidence.notes import governing_notes
-from knowledge.evidence.pieces import by_importance, excerpt_of, holds, overlap
 from knowledge.evidence.results import Evidence, Excerpt, Finding
 from knowledge.evidence.sections import SectionKey, section_key
 from knowledge.evidence.settings import DEFAULT_BUDGET, DEFAULT_TOP_K
-from knowledge.evidence.widening import widened
 from knowledge.index.reader import Reader
 from knowledge.passage import Hit, Passage, Quote
 

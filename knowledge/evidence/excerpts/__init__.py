@@ -1,0 +1,1 @@
+"""What a reader is shown: the sections around the quotes, and their Markdown."""

@@ -1,0 +1,49 @@
+"""What to quote for a ranked question: the best sentence, what limits or opposes it, and others."""
+
+from collections.abc import Sequence
+
+from knowledge.evidence.candidates import Candidate
+from knowledge.evidence.qualifiers import is_of_another
+from knowledge.evidence.query import Query
+from knowledge.evidence.quoting import sentences
+from knowledge.evidence.quoting.conflicts import rivals
+from knowledge.evidence.quoting.distant_conditions import distant_conditions
+from knowledge.evidence.quoting.figure_clause import figure_clause
+from knowledge.evidence.results import Finding
+from knowledge.evidence.sections import section_key
+from knowledge.index.reader import Reader
+
+WORTH_CHECKING = 0.2  # the least confidence at which conflicts and far exceptions are looked for
+
+
+def quoted(
+    reader: Reader, query: Query, candidates: Sequence[Candidate], confidence: float, least: float
+) -> Finding:
+    """`least` is the confidence that an answer needs."""
+    if not (likely := sentences.likely(query, candidates)):
+        return Finding()
+    best = likely[0]
+    as_good, opposed, limits = sentences.counterparts(query, likely), [], []
+    if confidence >= min(least, WORTH_CHECKING):
+        confidence *= not is_of_another(query, best, candidates)
+        opposed = list(rivals(query, best, candidates))
+        limits = distant_conditions(reader, query, best, candidates)
+    answers = list({sentence.quote: sentence for sentence in [*opposed, *as_good]}.values())
+    needed = [best, *answers, *limits]
+    quotes = sentences.quote(needed, likely)
+    figure = figure_clause(query, best)
+    sections = {section_key(sentence.reading.passage) for sentence in needed}
+    return Finding(
+        quotes,
+        confidence,
+        layout="sections",
+        marked=[figure or best.quote, *(other.quote for other in answers)],
+        gives_figure=bool(figure) and not answers,
+        asides=[quote for quote in quotes if section_key(quote.passage) not in sections],
+        conflicts=[
+            (first, second)
+            for rival in opposed
+            for first in sentences.holding(best, quotes)
+            for second in sentences.holding(rival, quotes)
+        ],
+    )

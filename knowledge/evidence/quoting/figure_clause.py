@@ -1,0 +1,37 @@
+"""The clause of a sentence that gives the figure which a question asks for."""
+
+import re
+
+from knowledge.evidence import rows
+from knowledge.evidence.candidates import Sentence
+from knowledge.evidence.matching import Matcher, dot
+from knowledge.evidence.query import Query
+from knowledge.evidence.wording import FIGURE_KINDS
+from knowledge.normalising import normalise
+from knowledge.passage import Quote
+from knowledge.sentences import is_code
+
+_CLAUSE = r"(?s)\S.*?(?:；|;(?=\s)|\Z)"
+
+
+def figure_clause(query: Query, best: Sentence) -> Quote | None:
+    """None if no figure is asked for, or the sentence has none."""
+    whole = passage, start, end = best.quote
+    if query.kind.name not in FIGURE_KINDS or not query.kind.is_given_by(best.part.normal):
+        return None
+    if rows.is_row(best) or is_code(passage.text, start, end):
+        return whole
+    clauses = (
+        Quote(passage, *c.span()) for c in re.compile(_CLAUSE).finditer(passage.text, start, end)
+    )
+    giving = [clause for clause in clauses if query.kind.is_given_by(normalise(clause.text))]
+    if len(giving) > 1 and re.search("[0-9]", asked := normalise(query.text)):
+        from knowledge.evidence.bounds import falls_within  # slow to load, and seldom needed
+
+        # Tiers differ only in their bounds, so words cannot tell which is the asker's.
+        tiers = [clause for clause in giving if falls_within(asked, normalise(clause.text))]
+        return tiers[0] if len(tiers) == 1 else whole
+    matcher = Matcher(query.concepts, {})
+    return max(
+        giving, key=lambda clause: dot(query.topic, matcher.named(clause.text)), default=whole
+    )
