@@ -15,7 +15,7 @@ REPUBLIC_BEGAN = 1911  # 民国 years count from here
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 _MONTH = (
     r"(?<![a-z])(?P<m>january|february|march|april|june|july|august|september|october|november"
-    rf"|december|sept|{_MONTHS.replace(' ', '|')})(?![a-z])"
+    rf"|december|febr|sept|{_MONTHS.replace(' ', '|')})(?![a-z])"
 )
 _DAY = r"(?P<d>[0-3]?\d)(?:st|nd|rd|th)?(?![\d:%]|[.,]\d\d\d\b)"
 # Each pattern has a cue that is quicker to look for, which also saves compiling most of them.
@@ -85,8 +85,9 @@ def _as_in_prose(value: str) -> str:
     """Standing alone, a date may have any separators or none, its year first, and a time of day."""
     text = re.sub(_CLOCK, "", normalise(value).strip().replace("○", "〇"))
     text = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text)
-    if "月" in text:
-        return text.rstrip("日号 .。") + "日"
+    if not text.isascii():
+        parts = re.findall(r"(?:民国 ?)?[^ .,/\\_年月日号。-]+", text)
+        return "{}年{}月{}日".format(*parts) if len(parts) == 3 else text
     parts = re.findall(r"\d+(?:st|nd|rd|th)?|[^\s\d.,/\\_-]+", text)
     if all(map(str.isdecimal, parts)):
         return "-".join(parts)
