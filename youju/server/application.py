@@ -33,6 +33,7 @@ from youju.server.api import (
     uploads,
 )
 from youju.server.records.conversations import expire
+from youju.server.records.usage import SAVE_SECONDS
 from youju.server.service import Service
 
 PAGE = Path(__file__).parent / "page"
@@ -57,10 +58,13 @@ EXPIRY_SECONDS = 60 * 60
 def create_api(service: Service) -> FastAPI:
     @asynccontextmanager
     async def lifespan(api: FastAPI) -> AsyncIterator[None]:
-        expiry = asyncio.create_task(_expire_conversations(service))
+        jobs = _expire_conversations(service), _save_usage(service)
+        running = list(map(asyncio.create_task, jobs))
         async with aclosing(service.runner):
             yield
-        expiry.cancel()
+        await service.usage.save()
+        for job in running:
+            job.cancel()
 
     api = FastAPI(
         title="youju",
@@ -96,3 +100,9 @@ async def _expire_conversations(service: Service) -> None:
         with suppress(YoujuError):  # readiness tells of a store that is down
             await in_thread(lambda: expire(service.store, service.settings.conversation_days))
         await asyncio.sleep(EXPIRY_SECONDS)
+
+
+async def _save_usage(service: Service) -> None:
+    while True:
+        await asyncio.sleep(SAVE_SECONDS)
+        await service.usage.save()

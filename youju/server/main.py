@@ -6,32 +6,31 @@ import signal
 import socket
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
 from contextlib import ExitStack
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from knowledge.errors import YoujuError
+from knowledge.workers import worker_count
 from youju.app import App
 from youju.arguments import request_from
 from youju.process import guarded
-from youju.server import workers
 from youju.server.application import create_api
 from youju.server.auth import tokens
 from youju.server.auth.caller import LOCAL_USER
+from youju.server.balancing import Balancer, Loads, shared_loads
 from youju.server.service import Service
+from youju.server.workers import Assignment, Worker, receive_assignment
 
 GRACE_SECONDS = 20  # for runs under way; under the 30 that most supervisors allow
 KEEP_ALIVE_SECONDS = 75  # longer than proxies keep an idle connection
-SHARED_CONNECTION_SECONDS = 2  # then a client connects again, to whichever process is free
 
 
 class _Server(uvicorn.Server):
-    others: Sequence[workers.Worker] = ()
-
-    def __init__(self, service: Service, shared: bool) -> None:
+    def __init__(self, app: ASGIApp) -> None:
         config = uvicorn.Config(
-            create_api(service),
+            app,
             lifespan="on",
             ws="none",
             log_config=None,
@@ -40,54 +39,56 @@ class _Server(uvicorn.Server):
             proxy_headers=False,
             timeout_keep_alive=KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=GRACE_SECONDS,
-            limit_connection_max_age=SHARED_CONNECTION_SECONDS if shared else None,
         )
         super().__init__(config)
+        self.workers: list[Worker] = []
         for stop in (signal.SIGINT, signal.SIGTERM):
             # Once stopped, uvicorn raises the signal again, which would skip closing the store.
             signal.signal(stop, self.handle_exit)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        for worker in self.others:
+        for worker in self.workers:
             worker.stop()
         await super().shutdown(sockets)
 
 
 def serve(options: Namespace) -> None:
-    with App.from_options(options) as app, _listen(options.host, options.port) as listener:
+    with ExitStack() as stack:
+        app = stack.enter_context(App.from_options(options))
+        listener = stack.enter_context(_listen(options.host, options.port))
         service = Service(app, request_from(options, ""))
-        extra = (options.workers or _usual_workers(service)) - 1
-        server, url = _Server(service, shared=extra > 0), _url(listener)
+        processes = options.workers or _usual_workers(service)
+        loads = stack.enter_context(shared_loads(processes, app.data_dir))
+        server, url = _Server(Balancer(create_api(service), loads, 0)), _url(listener)
         _log_to_stderr(logging.INFO)
         print(f"youju is serving {url}", _invitation(service, url), sep="\n", flush=True)
-        with service.syncer, ExitStack() as stack:
-            server.others = [
-                stack.enter_context(workers.Worker(options, listener, service.syncer.synced))
-                for _ in range(extra)
-            ]
-            server.run([listener])
+        stack.enter_context(service.syncer)
+        for number in range(1, processes):
+            assignment = Assignment(options, number, listener.fileno(), loads.descriptor)
+            server.workers.append(stack.enter_context(Worker(assignment, service.syncer.synced)))
+        server.run([listener])
     if not server.started and not server.should_exit:
         raise YoujuError("START_FAILED", "The server could not start.", "服务器未能启动。")
 
 
 def _work() -> int:
     """A further process. It takes connections only once it can answer them."""
-    options, listener, released = workers.orders()
+    (options, number, listener, loads), released = receive_assignment()
     with App.from_options(options) as app:
         service = Service(app, request_from(options, ""))
+        api = Balancer(create_api(service), Loads(loads), number)
         released.wait()
         _log_to_stderr(logging.CRITICAL)  # the first process tells of syncs
         with service.syncer:
             service.syncer.synced.wait()
-            _Server(service, shared=True).run([listener])
+            _Server(api).run([socket.socket(fileno=listener)])
     return 0
 
 
 def _usual_workers(service: Service) -> int:
     """Offline answers are all computing. A real model's are mostly waiting, on one client."""
-    offline = all(service.mode(profile) == "simulated" for profile in service.settings.profiles)
-    light = offline and not service.app.settings.semantic
-    return 2 if light and os.name == "posix" and (os.cpu_count() or 1) > 1 else 1
+    light = service.is_offline and not service.app.settings.semantic
+    return 2 if light and os.name == "posix" and worker_count() > 1 else 1
 
 
 def _listen(host: str, port: int) -> socket.socket:

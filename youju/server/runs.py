@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import nullcontext
 
 from fastapi import Request as Connection
 from fastapi.responses import StreamingResponse
@@ -27,7 +28,11 @@ logger = logging.getLogger(__name__)
 async def answer(
     service: Service, connection: Connection, request: Request, listener: Listener | None = None
 ) -> Result:
-    run = asyncio.create_task(observed(service.runner.ask(request, listener)))
+    async def in_turn() -> Result:
+        async with service.queue.turn() if service.only_computes else nullcontext():
+            return await observed(service.runner.ask(request, listener))
+
+    run = asyncio.create_task(service.usage.counted(in_turn))
     # The body has been read, so the one message left to come says that the client has gone.
     gone = asyncio.ensure_future(connection.receive())
     try:
@@ -38,7 +43,6 @@ async def answer(
         run.cancel()
         gone.cancel()
     result = run.result()
-    await service.usage.count(result)
     if service.settings.collect_gaps and result["status"] == "NO_EVIDENCE" and result["tool_calls"]:
         try:
             await in_thread(

@@ -17,6 +17,7 @@ from youju.server.auth.caller import LOCAL_USER, Caller, unknown_caller
 from youju.server.auth.oidc import Issuer
 from youju.server.records.conversations import Conversations
 from youju.server.records.usage import UsageCounter
+from youju.server.run_queue import RunQueue
 from youju.server.syncing import Syncer
 from youju.settings import ServerSettings
 
@@ -29,6 +30,7 @@ class Service:
         self.app, self.store, self.runner = app, app.store, app.runner
         self.syncer = Syncer(app.library, app.data_dir)
         self.usage = UsageCounter(app.store)
+        self.queue = RunQueue()
         self.uploads = app.library.uploads
         self.drawing = asyncio.Semaphore(PAGES_DRAWN_AT_ONCE)
         oidc = app.settings.server.oidc
@@ -40,6 +42,16 @@ class Service:
     @property
     def settings(self) -> ServerSettings:
         return self.app.settings.server
+
+    @property
+    def is_offline(self) -> bool:
+        return all(self.mode(profile) == "simulated" for profile in self.settings.profiles)
+
+    @property
+    def only_computes(self) -> bool:
+        """Whether runs have no model, API or search cluster to wait for."""
+        settings = self.app.settings
+        return self.is_offline and not settings.operations and not settings.index.url
 
     def identify(self, token: str) -> Caller:
         """Blocks. Settings are read again here, so that a change of groups holds at once."""

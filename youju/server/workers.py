@@ -1,19 +1,21 @@
 """More processes on the one socket, since a Python process computes on a single core.
 
-The first process serves too. Each other one is sent the options on its standard input, then a
+The first process serves too. Each other one is sent its assignment on its standard input, then a
 line once the first sync is done, and exits at once when that pipe closes, so none is left behind.
 """
 
 import logging
 import os
 import pickle
-import socket
 import subprocess
 import sys
 import time
 from argparse import Namespace
 from contextlib import suppress
 from threading import Event, Lock, Thread
+from typing import NamedTuple, Self
+
+from youju.server.balancing import Loads
 
 # Before a replacement. It doubles while workers die young, as one does on a broken youju.toml.
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.25, 30.0
@@ -22,16 +24,23 @@ LOOK_SECONDS = 0.05
 logger = logging.getLogger(__name__)
 
 
+class Assignment(NamedTuple):
+    options: Namespace
+    number: int  # the first process has 0
+    listener: int  # these two are file descriptors
+    loads: int
+
+
 class Worker:
     """Keeps one further process running, from `__enter__` until `stop`."""
 
-    def __init__(self, options: Namespace, listener: socket.socket, synced: Event) -> None:
-        self._options, self._listener, self._synced = options, listener, synced
-        self._process: subprocess.Popen[bytes] | None = None
+    def __init__(self, assignment: Assignment, synced: Event) -> None:
+        self._assignment, self._synced = assignment, synced
+        self._loads = Loads(assignment.loads)
         self._stopping, self._starting = Event(), Lock()
         self._thread = Thread(target=self._keep_running, daemon=True)
 
-    def __enter__(self) -> "Worker":
+    def __enter__(self) -> Self:
         self._start()
         self._thread.start()
         return self
@@ -43,7 +52,7 @@ class Worker:
     def stop(self) -> None:
         """It lets its runs finish."""
         with self._starting:
-            if self._process and not self._stopping.is_set():
+            if not self._stopping.is_set():
                 self._process.terminate()
             self._stopping.set()
 
@@ -51,6 +60,7 @@ class Worker:
         pause = FIRST_PAUSE_SECONDS
         while True:
             started, status = time.monotonic(), self._wait()
+            self._loads.counts[self._assignment.number] = 0
             if time.monotonic() - started > LONGEST_PAUSE_SECONDS:
                 pause = FIRST_PAUSE_SECONDS
             if self._stopping.wait(pause):
@@ -63,16 +73,15 @@ class Worker:
     def _start(self) -> None:
         # -P, or a folder here that is called `tools` or `knowledge` would be imported.
         command = [sys.executable, "-P", "-m", "youju.server.main"]
+        shared = self._assignment.listener, self._assignment.loads
         with self._starting:
             if not self._stopping.is_set():
-                descriptor = self._listener.fileno()
                 self._process = subprocess.Popen(
-                    command, bufsize=0, stdin=subprocess.PIPE, pass_fds=[descriptor]
+                    command, bufsize=0, stdin=subprocess.PIPE, pass_fds=shared
                 )
-                self._send(pickle.dumps((self._options, descriptor)))
+                self._send(pickle.dumps(self._assignment))
 
     def _wait(self) -> int:
-        assert self._process
         with self._process as process:  # its pipe is closed only once it has ended
             while not self._synced.wait(LOOK_SECONDS) and process.poll() is None:
                 pass
@@ -80,16 +89,15 @@ class Worker:
             return process.wait()
 
     def _send(self, data: bytes) -> None:
-        assert self._process and self._process.stdin
+        assert self._process.stdin
         with suppress(OSError, ValueError):  # it has ended
             self._process.stdin.write(data)
 
 
-def orders() -> tuple[Namespace, socket.socket, Event]:
-    """In a worker: its options, the socket, and when the first process has synced."""
+def receive_assignment() -> tuple[Assignment, Event]:
+    """In a worker. The event is set once the first process has synced."""
     pipe = os.fdopen(sys.stdin.fileno(), "rb", buffering=0, closefd=False)
-    options, descriptor = pickle.load(pipe)
-    released = Event()
+    assignment, released = pickle.load(pipe), Event()
 
     def listen() -> None:
         while pipe.read(1):
@@ -97,4 +105,4 @@ def orders() -> tuple[Namespace, socket.socket, Event]:
         os._exit(1)
 
     Thread(target=listen, daemon=True).start()
-    return options, socket.socket(fileno=descriptor), released
+    return assignment, released

@@ -27,6 +27,7 @@ SALARY = "The salary band for engineers is 98765 dollars."
 ASK_SALARY = "What is the salary band for engineers?"
 PARKING = "The parking fee is 4321 dollars."
 ASK_PARKING = "What is the parking fee?"
+STREAM = {"Accept": "text/event-stream"}
 RESTART = "restart sensor-a1"
 GUIDE = "sensor-a1 has device_code=A1-DEMO."
 TEAM = """
@@ -86,6 +87,20 @@ class Site(Product):
         self.configure(TEAM)
         self._stack = ExitStack()
 
+    def write(self, name, text):
+        self._replace(self.docs / name, text)
+
+    def configure(self, toml):
+        self.config = self.docs.parent / "youju.toml"
+        self._replace(self.config, toml)
+
+    def _replace(self, path, text):
+        """In one step, since a running server could otherwise read the file while it is empty."""
+        draft = self.docs.parent / "draft"
+        draft.write_text(text, encoding="utf-8")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.replace(path)
+
     def start(self, scripted=False, wait=True, **terms):
         self.app = self._stack.enter_context(App(self.data, self.docs, self.config))
         if scripted:
@@ -144,6 +159,20 @@ class Processes(ExitStack):
 
     def client(self, process, token=None):
         return self.enter_context(Client(process.url, token))
+
+    def client_of(self, server, process, token):
+        """One whose connection was accepted by that one of the server's processes."""
+
+        def connect():
+            client = Client(server.url, token)
+            stream = client.get("/v1/me").extensions["network_stream"]
+            address = stream.get_extra_info("client_addr")
+            if any(each.raddr == address for each in process.net_connections()):
+                self.callback(client.close)
+                return client
+            return client.close()
+
+        return until(connect, 120)
 
     def token(self, user):
         with App(self.site.data, self.site.docs, self.site.config) as app:

@@ -5,7 +5,7 @@ import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
@@ -13,16 +13,23 @@ import psutil
 import pytest
 
 from stand_ins.model import Http
-from tests.youju.server.serving import ASK_PARKING, ASK_REFUND, PARKING, REFUND, until
+from tests.youju.server.serving import ASK_PARKING, ASK_REFUND, PARKING, REFUND, STREAM, until
 
 
-@contextmanager
-def suspended(process):
-    process.suspend()
+def workers_of(server):
+    """Without the processes that read files."""
+    found = []
+    for child in psutil.Process(server.pid).children():
+        with suppress(psutil.NoSuchProcess):
+            found += [child] * ("youju.server.main" in child.cmdline())
+    return found
+
+
+def has_ended(process):
     try:
-        yield
-    finally:
-        process.resume()
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def test_the_first_start_prints_a_link_and_a_stop_lets_runs_finish(servers, script, stand_in):
@@ -47,43 +54,45 @@ def test_the_first_start_prints_a_link_and_a_stop_lets_runs_finish(servers, scri
 
 def test_workers_share_the_socket_and_end_with_the_first_process(servers):
     server, token = servers.start("--workers", 2), servers.token("bob")
-    first = psutil.Process(server.pid)
-    [worker] = first.children()
-    first.suspend()
-    assert servers.client(server, token).ask(ASK_REFUND)["status"] == "ANSWERED"
-    first.kill()
-    until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE, 20)
+    [worker] = until(lambda: workers_of(server))
+    assert servers.client_of(server, worker, token).ask(ASK_REFUND)["status"] == "ANSWERED"
+    server.kill()
+    until(lambda: has_ended(worker))
 
 
 def test_a_worker_that_dies_is_replaced(servers):
     server, token = servers.start("--workers", 2), servers.token("bob")
-    first = psutil.Process(server.pid)
-    [worker] = first.children()
+    [worker] = until(lambda: workers_of(server))
     worker.kill()
-    [replacement] = until(lambda: [each for each in first.children() if each.pid != worker.pid])
-    until(lambda: replacement.num_threads() > 3)  # it has been told to begin
-    with suspended(first):
-        assert servers.client(server, token).ask(ASK_REFUND)["status"] == "ANSWERED"
+    [replacement] = until(lambda: [each for each in workers_of(server) if each != worker])
+    assert servers.client_of(server, replacement, token).ask(ASK_REFUND)["status"] == "ANSWERED"
     server.terminate()
-    assert (server.wait(60), replacement.is_running()) == (0, False)
+    assert (server.wait(60), has_ended(replacement)) == (0, True)
+
+
+def test_a_busy_process_hands_connections_to_an_idle_one(servers, script, stand_in):
+    script.play(Http(delay=600))
+    server, token = servers.start("--workers", 2, "--model", "foundry"), servers.token("bob")
+    [worker] = until(lambda: workers_of(server))
+    servers.client_of(server, psutil.Process(server.pid), token)  # both are serving
+    slow, quick = (servers.client_of(server, worker, token) for _ in range(2))
+    assert "connection" not in quick.get("/v1/me").headers
+    with slow.stream("POST", "/v1/ask", json={"question": "slow"}, headers=STREAM):
+        assert quick.get("/v1/me").headers["connection"] == "close"
 
 
 def test_an_upload_and_a_pinned_answer_hold_at_once_on_every_worker(servers):
-    server, token = servers.start("--workers", 2), servers.token("local")
-    owner = servers.client(server, token)
-    with suspended(psutil.Process(server.pid)):
-        assert servers.client(server, token).ask(ASK_PARKING)["status"] == "NO_EVIDENCE"
-
     def answers(question):
-        """Over so many new connections that each process takes some."""
-        with ThreadPoolExecutor(16) as pool:
-            clients = [servers.client(server, token) for _ in range(16)]
-            return [result["answer"] for result in pool.map(lambda c: c.ask(question), clients)]
+        return [client.ask(question)["answer"] for client in (second, first)]
 
-    owner.put("/v1/documents/a.md", content=PARKING).raise_for_status()
+    server, token = servers.start("--workers", 2), servers.token("local")
+    processes = psutil.Process(server.pid), *until(lambda: workers_of(server))
+    first, second = (servers.client_of(server, process, token) for process in processes)
+    assert not any("4321" in answer for answer in answers(ASK_PARKING))
+    first.put("/v1/documents/a.md", content=PARKING).raise_for_status()
     assert all("4321" in answer for answer in answers(ASK_PARKING))
     pin = {"question": "Is there a sauna?", "answer": "The sauna is on the roof."}
-    owner.post("/v1/answers", json=pin).raise_for_status()
+    first.post("/v1/answers", json=pin).raise_for_status()
     assert all("roof" in answer for answer in answers("Where is the sauna?"))
 
 

@@ -3,7 +3,7 @@
 from datetime import date, datetime, time, timedelta
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Depends, Query
 from typing_extensions import TypedDict
 
 from youju.server.api.dependencies import CallerDep, Limit, OwnerDep, ServiceDep
@@ -32,7 +32,11 @@ class Stats(TypedDict):
     never_cited_count: int
 
 
-@router.get("/stats")
+async def _save_counts(service: ServiceDep) -> None:
+    await service.usage.save()
+
+
+@router.get("/stats", dependencies=[Depends(_save_counts)])
 def get_stats(
     service: ServiceDep,
     owner: OwnerDep,

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import date, timedelta
 
@@ -12,6 +13,7 @@ from agent.threads import in_thread
 from knowledge.errors import YoujuError
 from tools.store import Store, digest
 
+SAVE_SECONDS = 1.0
 WAIT_SECONDS = 0.5  # after this an answer leaves, and its count follows when the store is free
 
 
@@ -23,29 +25,36 @@ class Day(TypedDict):
 
 
 class UsageCounter:
-    """Runs that end while one write is under way share the next, so none queues for the store."""
+    """A busy process saves its counts every second, which spares each answer a write to disk.
+
+    The last run under way saves them before it answers, so a quiet server's figures are exact.
+    """
 
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._store, self._under_way = store, 0
         self._runs, self._cited = Counter[tuple[str, str]](), Counter[str]()
-        self._writing: asyncio.Task[None] | None = None
-        self._next: asyncio.Task[None] | None = None
+        self._saving = asyncio.Lock()
 
-    async def count(self, result: Result) -> None:
+    async def counted(self, run: Callable[[], Awaitable[Result]]) -> Result:
+        self._under_way += 1
+        try:
+            result = await run()
+        finally:
+            self._under_way -= 1
         self._runs[date.today().isoformat(), str(result["status"])] += 1
         self._cited.update({citation["source"] for citation in result["citations"]})
-        self._next = self._next or asyncio.create_task(self._write())
-        await asyncio.wait([self._next], timeout=WAIT_SECONDS)
+        if not self._under_way:
+            await asyncio.wait([asyncio.create_task(self.save())], timeout=WAIT_SECONDS)
+        return result
 
-    async def _write(self) -> None:
-        if self._writing:
-            await asyncio.wait([self._writing])
-        self._writing, self._next = self._next, None
-        runs, cited = self._runs.copy(), self._cited.copy()
-        with suppress(YoujuError):  # they stay for the next write
-            await in_thread(lambda: add(self._store, runs, cited))
-            self._runs -= runs
-            self._cited -= cited
+    async def save(self) -> None:
+        async with self._saving:
+            runs, cited = self._runs.copy(), self._cited.copy()
+            if runs:
+                with suppress(YoujuError):  # they stay for the next time
+                    await in_thread(lambda: add(self._store, runs, cited))
+                    self._runs -= runs
+                    self._cited -= cited
 
 
 def add(store: Store, runs: Counter[tuple[str, str]], cited: Counter[str]) -> None:
