@@ -38,7 +38,7 @@ groups = {{ "0b1c" = "hr" }}
         claims = {"iss": self.url, "aud": AUDIENCE, "sub": "ann", "exp": time.time() + 600}
         claims["scp"] = "ask"
         claims = {name: value for name, value in (claims | changes).items() if value is not None}
-        key = None if algorithm == "none" else key or self.keys[kid]
+        key = None if algorithm == "none" else jwt.Key.load(key or self.keys[kid], algorithm)
         return jwt.encode(claims, key, algorithm, headers={"kid": kid})
 
 

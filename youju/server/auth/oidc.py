@@ -79,7 +79,7 @@ class Issuer:
             key_id = jwt.get_unverified_header(token).get("kid", "")
             claims = jwt.decode(
                 token,
-                self._keys.get_signing_key(key_id).key,
+                self._keys.get_signing_key(key_id),
                 ALGORITHMS,
                 audience=settings.audience,
                 issuer=settings.issuer,
@@ -88,7 +88,7 @@ class Issuer:
             )
         except (jwt.InvalidIssuerError, jwt.InvalidAudienceError):  # its signature is good
             raise refusal_of(jwt.decode(token, options={"verify_signature": False})) from None
-        except (jwt.PyJWTError, TypeError):  # the latter for an algorithm of another kind of key
+        except jwt.PyJWTError:
             raise unknown_caller() from None
         self._accepted.require(claims)
         user = claims.get(settings.user_claim)
