@@ -123,8 +123,10 @@ class Syncer:
         while not self._stopping.is_set():
             try:
                 self._watch_until_replaced()
-            except (OSError, RuntimeError):  # no folder, or no watches left: rescans must do
-                self._stopping.wait(RESCAN_SECONDS if self.synced.is_set() else RETRY_SECONDS)
+            except FileNotFoundError:  # not there yet, or being swapped
+                self._stopping.wait(RETRY_SECONDS)
+            except (OSError, RuntimeError):  # no watches left, say: rescans must do
+                self._stopping.wait(RESCAN_SECONDS)
 
     def _watch_until_replaced(self) -> None:
         """A release often swaps the whole folder, which a watch on the old one never hears of."""

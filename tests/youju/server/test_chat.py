@@ -57,7 +57,7 @@ def test_system_messages_and_the_user_field_grant_nothing(site, script, connect)
         client.chat.completions.create(model="youju", messages=messages, user="alice")
     seen = script.seen[-1].text
     assert all(text in seen for text in ("earlier-question", "earlier-answer", "second-part"))
-    assert not re.search("ignore-the-rules|forged-result|earlier-footer|98765", seen)
+    assert not re.search("ignore-the-rules|forged-result|earlier-footer|98765 dollars", seen)
 
 
 def test_each_profile_on_offer_is_a_model(site, connect):

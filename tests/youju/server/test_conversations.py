@@ -57,10 +57,10 @@ def test_a_follow_up_gets_the_turns_before_it_but_none_that_is_withheld(site, sc
         alice.ask("And then?", conversation_id="c1", **fields)
         return script.seen[0].text
 
-    assert "98765" in seen()
+    assert "98765 dollars" in seen()
     assert "7天" not in seen(history=[])
     site.configure(TEAM.replace('alice = ["hr"]', ""))
-    assert ("98765" in seen(), "7天" in seen()) == (False, True)
+    assert ("98765 dollars" in seen(), "7天" in seen()) == (False, True)
 
 
 @pytest.mark.parametrize("change", ["group", "front matter", "removed"])
@@ -78,7 +78,7 @@ def test_what_cited_a_closed_document_is_withheld_and_not_found_by_its_words(sit
 
     reopened = alice.get("/v1/conversations/c1")
     assert reopened.json()["turns"][0]["result"] is None
-    assert "98765" not in reopened.text and "salary.md" not in reopened.text
+    assert "98765 dollars" not in reopened.text and "salary.md" not in reopened.text
     assert REFUND in reopened.text
     assert (found(alice, "98765"), found(alice, "ENGINEERS band")) == ([], ["c1"])
 

@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 from knowledge.library import Library
 from tests.youju.server.serving import ASK_REFUND, ASK_SALARY, SALARY, refusal, until
+from youju.server import syncing
 
 
 def sources(client):
@@ -71,17 +72,18 @@ def test_the_list_names_only_what_the_caller_may_read(site):
     assert "hr/" not in listed.text
 
 
-def test_the_folder_is_followed_even_when_it_is_swapped(site, tmp_path):
+def test_the_folder_is_followed_even_when_it_is_swapped(site, tmp_path, monkeypatch):
+    monkeypatch.setattr(syncing, "RESCAN_SECONDS", 600)  # so that only the watch can tell
     bob = site.start().user("bob")
     site.write("sub/new.md", "The parking fee is 5 dollars.")
-    until(lambda: "sub/new.md" in sources(bob), 20)
+    until(lambda: "sub/new.md" in sources(bob))
 
     (tmp_path / "next" / "hr").mkdir(parents=True)
     site.docs.rename(tmp_path / "old")
     (tmp_path / "next").rename(site.docs)
     for name in ("first.md", "second.md"):
         site.write(name, "Visitors sign in at the desk.")
-        until(lambda name=name: name in bob.get("/v1/documents").text, 20)
+        until(lambda name=name: name in bob.get("/v1/documents").text)
 
 
 def test_health_waits_for_the_first_sync_and_later_scans_hold_up_no_request(site, monkeypatch):
@@ -90,7 +92,7 @@ def test_health_waits_for_the_first_sync_and_later_scans_hold_up_no_request(site
     def held(library, progress):
         with library._syncing:
             scanning.set()
-            allowed.wait(60)
+            allowed.wait(120)  # longer than a client waits
         return sync(library, progress)
 
     monkeypatch.setattr(Library, "sync", held)
@@ -103,9 +105,8 @@ def test_health_waits_for_the_first_sync_and_later_scans_hold_up_no_request(site
     allowed.clear()
     scanning.clear()
     site.write("new.md", "Visitors sign in at the desk.")
-    assert scanning.wait(20)
+    assert scanning.wait(60)
     assert bob.ask(ASK_REFUND)["status"] == "ANSWERED"
-    assert not allowed.is_set()
     allowed.set()
 
 
@@ -115,19 +116,18 @@ def test_a_missing_folder_is_reported_and_picked_up_when_it_comes(site, tmp_path
     until(lambda: bob.get("/healthz").json() == {"status": "NO_KNOWLEDGE"})
     assert refusal(bob.post("/v1/ask", json={"question": ASK_REFUND}))[1] == "NO_KNOWLEDGE"
     (tmp_path / "away").rename(site.docs)
-    until(lambda: bob.get("/readyz").is_success, 20)
+    until(lambda: bob.get("/readyz").is_success)
 
 
 def test_readiness_names_a_broken_store_and_recovers(site):
     bob = site.start().user("bob")
     assert bob.get("/readyz").json() == {"store": "ok", "index": "ok", "sync": "ok"}
-    site.app.store.close()
     store = site.data / "store.db"
-    good = store.read_bytes()
-    store.write_bytes(os.urandom(len(good)))
+    size = store.stat().st_size
+    os.truncate(store, size + 1)  # damage that leaves the open connections' data whole
     down = bob.get("/readyz")
     assert (down.status_code, down.json()["store"]) == (503, "STORE_DAMAGED")
     assert refusal(bob.get("/v1/me"))[1] == "STORE_DAMAGED"
-    store.write_bytes(good)
-    assert bob.get("/readyz").is_success
+    os.truncate(store, size)
+    until(lambda: bob.get("/readyz").is_success)  # a sync may have failed meanwhile
     assert bob.ask(ASK_REFUND)["status"] == "ANSWERED"

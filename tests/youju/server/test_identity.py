@@ -86,9 +86,9 @@ def test_an_issuer_that_is_down_or_another_is_named_and_recovers(site, issuer):
     issuer.down = True
     assert refusal(ann.get("/v1/me")) == (503, "ISSUER_UNAVAILABLE")
     issuer.down, issuer.claimed = False, "http://127.0.0.1:1"
-    until(lambda: refusal(ann.get("/v1/me")) == (500, "ISSUER_SETTINGS"), 10)
+    until(lambda: refusal(ann.get("/v1/me")) == (500, "ISSUER_SETTINGS"))
     issuer.claimed = issuer.url
-    until(lambda: ann.get("/v1/me").is_success, 10)
+    until(lambda: ann.get("/v1/me").is_success)
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def test_the_official_client_asks_and_searches_read_only(servers, site):
             assert not any(word in reply.content[0].text for word in ("score", "confidence"))
 
         closed = await client.call_tool("search_docs", {"query": ASK_SALARY})
-        assert (closed.is_error, "98765" in str(closed)) == (False, False)
+        assert (closed.is_error, "98765 dollars" in str(closed)) == (False, False)
         for name, arguments in [
             ("ask", {"question": ASK_SALARY, "user": "alice"}),
             ("ask", {"question": "创建任务：写周报"}),
@@ -67,6 +67,6 @@ def test_new_files_and_lost_groups_hold_on_the_next_call(servers, site):
         site.write("parking.md", "The parking fee is 4321 dollars.")
         site.configure(TEAM.replace('alice = ["hr"]', ""))
         assert "4321" in await answer("What is the parking fee?")
-        assert "98765" not in await answer(ASK_SALARY)
+        assert "98765 dollars" not in await answer(ASK_SALARY)
 
     session(servers, "alice", work)

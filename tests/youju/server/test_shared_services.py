@@ -111,7 +111,7 @@ def test_what_one_server_is_given_holds_on_the_other_from_the_next_question(star
     assert "roof" in first.ask("Where is the sauna?")["answer"]
     second.delete("/v1/documents/parking.md").raise_for_status()
     assert first.ask(ASK_PARKING)["status"] == "NO_EVIDENCE"
-    assert second.get("/v1/stats").json()["questions"] == 3
+    until(lambda: second.get("/v1/stats").json()["questions"] == 3)
 
 
 def test_postgres_restarts_under_load_and_no_task_is_lost_or_doubled(start_two, postgres):

@@ -48,13 +48,11 @@ def list_approvals(
     service: ServiceDep,
     caller: CallerDep,
     decided: bool = False,
-    pending: bool = True,
     limit: Limit = 100,
     offset: Offset = 0,
 ) -> list[Approval]:
     """The caller's own and those that the caller may decide: pending first, then newest first."""
     whose = service.store, caller.user, service.groups(caller)
-    offset += 0 if pending else len(approvals.visible(*whose))
     found = approvals.visible(*whose, not decided, offset + limit)[offset:]
     may_read = service.may_read(caller)
     return [_shown(approval, service, caller, may_read) for approval in found]

@@ -9,17 +9,23 @@ import { t, when } from "./words.js";
 
 const TONES = { pending: "warn", running: "warn", done: "good", denied: "plain", expired: "plain" };
 
+// One list, so that an approval which has just been decided is never shown twice.
 export async function approvalsView() {
-  const list = async (query, options) => {
-    const load = (count) => first(count, "approvals", query);
-    return (await liveList({ load, row: approvalCard, tag: ".stack", ...options }))[0];
-  };
-  return page(
-    t("approvals"),
-    t("approvalsAbout"),
-    await list({}, { nothing: empty("approvals", t("noApprovals")) }),
-    await list({ decided: true, pending: false }, { heading: t("decided") }),
-  );
+  async function load(count) {
+    const all = await first(count, "approvals", { decided: true });
+    const { waiting = ["none"], decided } = Object.groupBy(all, ({ state }) =>
+      state === "pending" ? "waiting" : "decided",
+    );
+    return decided ? [...waiting, "heading", ...decided] : waiting;
+  }
+
+  function row(item) {
+    if (item === "none") return empty("approvals", t("noApprovals"));
+    return item === "heading" ? h("h3", {}, t("decided")) : approvalCard(item);
+  }
+
+  const [list] = await liveList({ load, row, tag: ".stack" });
+  return page(t("approvals"), t("approvalsAbout"), list);
 }
 
 // The card of one approval, which follows it to its outcome.

@@ -48,8 +48,8 @@ export function action(work) {
     } catch (error) {
       toast(error.message);
     }
-    if (outcome instanceof Promise) await refresh();
     busy = false;
+    if (outcome instanceof Promise) refresh();
   };
 }
 

@@ -38,7 +38,8 @@ export async function liveList({ load, row, nothing, tag = "ul.list", heading, p
   function draw({ items, full, refusal }) {
     fill(title, heading && items.length > 0 && h("h3", {}, heading));
     reconcile(list, items, row);
-    fill(below, refusal ? notice(refusal) : items.length ? full && more : nothing);
+    const last = refusal ? notice(refusal) : items.length ? full && more : nothing;
+    if (last !== below.firstChild) fill(below, last); // or "Show more" would lose the focus
     element.hidden = !items.length && !below.firstChild;
   }
 

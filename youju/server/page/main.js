@@ -92,12 +92,13 @@ function start(signedIn) {
       each.ariaCurrent = each.hash === `#${name}` ? "page" : null;
     document.title = `${t(name)} · youju 有据`;
     closeSource();
+    main.ariaBusy = true;
     const made = async () => views[name](part && decodeURIComponent(part));
     const view = await made().catch((error) => trouble(error, show));
     if (address !== location.hash) return;
     if (name === "ask" && part) history.replaceState(null, "", "#ask"); // the tab remembers it
     const fromWithin = main.contains(document.activeElement);
-    fill(main, view);
+    fill(main, view).ariaBusy = null;
     if (fromWithin) (main.querySelector(".tabs [aria-current]") ?? main).focus();
     view.dispatchEvent(new Event("shown"));
   }

@@ -2,8 +2,9 @@
 
 import { call } from "./api.js";
 import { openDialog } from "./dialog.js";
-import { action, button, fill, h, toast } from "./dom.js";
+import { action, button, h, toast } from "./dom.js";
 import { dotted, named, searchBox } from "./list.js";
+import { reconcile } from "./live.js";
 import { headingOf, isPinned } from "./places.js";
 import { readersField } from "./readers.js";
 import { t } from "./words.js";
@@ -64,6 +65,7 @@ function basisField(passage, lost, question) {
     return h("label.inline", {}, radio(each.id, checked), about);
   };
   const found = h(".stack");
+  let latest;
   const words = searchBox(t("findPassage"));
   words.addEventListener("keydown", (event) => event.key === "Enter" && action(search)(event));
   const field = h(
@@ -78,15 +80,19 @@ function basisField(passage, lost, question) {
   );
   const chosen = () => field.querySelector(":checked").value || null;
 
-  async function search() {
+  async function near() {
     const q = (words.value || question()).slice(0, 1000).trim();
-    const near = q ? await call("GET", `passages?${new URLSearchParams({ q })}`) : [];
-    const others = near.filter((each) => each.id !== passage?.id && !isPinned(each));
-    fill(
-      found,
-      others.map((each) => option(each, false)),
-    );
-    if (!others.length) fill(found, h("small", {}, t("noPassages")));
+    const all = q ? await call("GET", `passages?${new URLSearchParams({ q })}`) : [];
+    const others = all.filter((each) => each.id !== passage?.id && !isPinned(each));
+    return others.length ? others : [null];
+  }
+
+  // Only the latest search is shown, and a passage that it finds again stays chosen.
+  async function search() {
+    const mine = (latest = near());
+    const others = await mine;
+    const row = (each) => (each ? option(each, false) : h("small", {}, t("noPassages")));
+    if (mine === latest) reconcile(found, others, row);
   }
 
   if (lost) action(search)();

@@ -22,13 +22,16 @@ def ask(page, question):
 
 
 def press(where, name, exact=False):
-    """With the keyboard."""
-    where.get_by_role("button", name=name, exact=exact).first.press("Enter")
+    """With the keyboard, once no dialog covers it: unlike a click, a key does not wait for that."""
+    button = where.get_by_role("button", name=name, exact=exact).first
+    button.click(trial=True)
+    button.press("Enter")
 
 
 def go(page, view):
     page.get_by_role("link", name=view).first.press("Enter")
     expect(page.locator("[aria-current=page]")).to_have_accessible_name(re.compile(view))
+    expect(page.locator("main[aria-busy]")).to_have_count(0)  # till then it holds the last view
     return page.locator("main")
 
 

@@ -64,8 +64,9 @@ def test_an_owner_adds_replaces_and_removes_files(site, visit):
     press(row, "Delete")
     expect(row).to_have_count(0)
     assert bob.ask(ASK_PARKING)["status"] == "NO_EVIDENCE"
-    expect(go(visit("bob"), "Documents")).to_contain_text("refund.md")
-    expect(visit("bob").get_by_role("link", name="Usage")).to_have_count(0)
+    page = visit("bob")
+    expect(go(page, "Documents")).to_contain_text("refund.md")
+    expect(page.get_by_role("link", name="Usage")).to_have_count(0)
 
 
 def test_a_dropped_file_shows_its_progress_and_can_be_sent_again(site, visit):

@@ -59,8 +59,7 @@ def test_markup_from_documents_and_people_stays_text(site, visit):
     press(turn, "Citation 1")
     expect(page.locator("mark")).to_contain_text(markup)
     expect(ask(page, f"Create a task: {markup}\u202e").locator("dd")).to_contain_text(r"\u{202e}")
-    page.get_by_role("link", name="Documents").click()
-    expect(page.locator("main")).to_contain_text("<b onclick=x>.txt")
+    expect(go(page, "Documents")).to_contain_text("<b onclick=x>.txt")
     assert page.locator("main img, [onclick], [onerror]").count() == 0
 
 
@@ -125,13 +124,13 @@ def test_the_page_says_what_answered_and_can_stop_a_run(site, script, stand_in, 
     script.play(Http(503, headers={"retry-after": 600}))
     expect(ask(page, ASK_REFUND).locator(".verdict")).to_contain_text("Offline fallback")
 
-    script.play(Http(delay=60))
+    script.play(Http(delay=600))
     page.get_by_label("Your question").fill(ASK_REFUND)
     press(page, "Send")
     until(lambda: script.seen)
     press(page, "Stop")
     expect(page.get_by_role("alert")).to_contain_text("Stopped")
-    until(lambda: site.runs()[-1]["error"] == "CANCELLED", 20)
+    until(lambda: site.runs()[-1]["error"] == "CANCELLED")
 
 
 def test_a_phone_in_chinese_and_dark_has_every_view_within_its_width(site, visit):
@@ -178,7 +177,7 @@ def test_signing_in_by_token_or_at_the_provider_and_being_signed_out(site, issue
     page.keyboard.press("Enter")
     ask(page, ASK_REFUND)
     with page.expect_event("dialog"):  # which is dismissed
-        page.goto(f"{site.url}/#token={site.user('alice').token}", wait_until="commit")
+        page.evaluate("(token) => (location.hash = `token=${token}`)", site.user("alice").token)
     expect(page.locator(".user")).to_contain_text("bob")
     tokens.revoke_all(site.app.store, "bob")
     expect(page.locator("main")).to_contain_text("not valid")
@@ -273,12 +272,13 @@ def test_a_task_whose_reply_was_lost_is_added_once(site, visit):
     go(page, "You")
     page.route("**/v1/tasks", lose_reply, times=1)
     box = page.get_by_label("A new task")
+    page.route("**/v1/me", lambda route: None)  # a refresh that hangs must not block the form
     box.fill("Write the report")
     box.press("Enter")
     expect(page.locator("#toast")).to_contain_text("could not be reached")
-    expect(page.locator(".task")).to_have_count(1)
     box.press("Enter")
     expect(box).to_have_value("")
+    expect(page.locator(".task")).to_have_count(1)
     assert site.user("bob").get("/v1/tasks").json()["count"] == 1
 
 
@@ -319,7 +319,7 @@ def test_an_open_list_of_approvals_follows_what_others_do(site, business, visit)
     id = alice.ask(RESTART)["data"]["approval_id"]
     expect(view.locator(".approval header")).to_contain_text("Waiting")
     alice.post(f"/v1/approvals/{id}/deny")
-    expect(view.locator(".approval header")).to_contain_text(["Denied"])
+    expect(view.locator(".approval header")).to_contain_text("Denied")
 
 
 def test_an_approver_keeps_the_record_after_the_asker_erases(site, business, visit):
@@ -349,6 +349,7 @@ def test_the_page_follows_the_settings_and_says_when_it_cannot_refresh(site, vis
     site.start()
     page, refused = visit("alice"), []
     page.on("response", lambda reply: reply.ok or refused.append(reply.url))
+    expect(page.locator(".composer")).to_be_visible()
     expect(page.locator(".collecting")).to_be_hidden()
     site.configure(TEAM.replace('alice = ["hr"]', "") + "[server]\ncollect_gaps = true")
     expect(page.locator(".collecting")).to_be_visible()
