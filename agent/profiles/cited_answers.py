@@ -6,6 +6,7 @@ from agent.outcome import Answered, Reply, Unanswered
 from agent.request import Ask
 from agent.run import Run
 from knowledge.evidence.excerpts.markdown import DISAGREE, offline_answer
+from knowledge.evidence.excerpts.tallies import tally_line
 from knowledge.evidence.results import Evidence
 from knowledge.language import Message
 from knowledge.verbatim import inline
@@ -23,7 +24,7 @@ async def checked(
     answer = await check_reply(text, question, shown, ask, quotes_only=quotes_only)
     if answer.quotes:
         reply = Reply(answer.text, answer.quotes, answer.notices, answer.checked)
-        return Answered(_with_conflicts(run, reply))
+        return Answered(_with_conflicts(run, _with_tallies(run, reply)))
     # Code tells of actions, so a model's uncited words on them are no failed answer.
     if answer.declined or any(call.is_action for call in run.calls):
         return Unanswered()
@@ -36,6 +37,17 @@ def excerpted(run: Run, found: Evidence | None, *, brief: bool = False) -> Answe
         return Unanswered()
     text, quotes, notices = offline_answer(found, run.language, brief=brief)
     return Answered(Reply.exact(text, quotes).adding(notices=notices))
+
+
+def _with_tallies(run: Run, reply: Reply) -> Reply:
+    """A model sees only some rows of a long table, so what code counted over all goes first."""
+    cited = {quote.passage.source for quote in reply.quotes}
+    lines = (
+        tally_line(found.tally, found.tally.matching, run.language)
+        for found in run.context.searches
+        if found.tally and not cited.isdisjoint(quote.passage.source for quote in found.quotes)
+    )
+    return replace(reply, text="").adding(*dict.fromkeys(lines), reply.text)
 
 
 def _with_conflicts(run: Run, reply: Reply) -> Reply:

@@ -103,3 +103,16 @@ def test_the_second_opinion_can_be_turned_off(answer, script):
     answer.product.configure("[check]\nsecond_opinion = false")
     assert answer(MEALS, "Meals are $60 a day. {0}")["checked"]["code"] == 1
     assert not script.opinions_asked
+
+
+def test_some_rows_are_not_passed_off_as_all(answer, script):
+    rows = "".join(f"A-{n},{'late' if n % 3 == 0 else 'sent'}\n" for n in range(300))
+    answer.product.write("orders.csv", f"Order,Status\n{rows}")
+    question = "Which orders are late?"
+    script.second_opinion = verdicts(lambda claim: True)
+    script.play(
+        [("search_docs", {"query": question})],
+        lambda seen: f"Order A-3 is late. [{seen.id_of('A-3 ')}]",
+    )
+    first, second = answer.product.ask(question, stage=3)["answer"].split("\n\n")
+    assert "100 of 300" in first and second == "Order A-3 is late. [1]"
