@@ -17,3 +17,8 @@ def spelling(code: str) -> str:
     """Without separators, which people type as they please. One between two digits is kept, or
     v1.21 would equal v12.1."""
     return re.sub(r"[_ ]|(?<![0-9])-|-(?![0-9])", "", code.lower())
+
+
+def joined_codes(normal: str) -> list[str]:
+    """Letters with the digits after them, so that RTX-210 and rtx210 are one term."""
+    return ["".join(code) for code in re.findall("(?<![a-z])([a-z]+)[-_]?([0-9]+)", normal)]

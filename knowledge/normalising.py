@@ -1,6 +1,7 @@
 """One form for text that reads the same, whatever its width, case or Chinese script.
 
-The index holds terms made from it: raise `terms.VERSION` when `normalise` changes.
+The index holds terms made from it: raise `terms.VERSION` when `normalise` changes. The store holds
+fingerprints made from `caseless`, which must therefore never change.
 """
 
 import re
@@ -30,11 +31,15 @@ def normalise(text: str) -> str:
     """Half-width, lower-case and Simplified, without accents that stand alone or soft hyphens."""
     if text.isascii():
         return text.lower()
+    text = _ODD.sub(lambda odd: _LOOKALIKES.get(odd[0], ""), caseless(text))
+    return text if _is_simplified(text) else _simplifier().convert(text)
+
+
+def caseless(text: str) -> str:
+    """Only the first step, width and case: for paths, where two scripts are two files."""
     for wide, narrow in _FULL_WIDTH:  # the usual cases, after which NFKC only has to check
         text = text.replace(wide, narrow)
-    text = unicodedata.normalize("NFKC", text).casefold()
-    text = _ODD.sub(lambda odd: _LOOKALIKES.get(odd[0], ""), text)
-    return text if _is_simplified(text) else _simplifier().convert(text)
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 @lru_cache(maxsize=256)

@@ -13,6 +13,7 @@ from operator import add
 
 import Stemmer
 
+from knowledge.codes import joined_codes
 from knowledge.normalising import HAN, normalise
 
 VERSION = 5  # raise it when `index_terms` changes, so that indexes are rebuilt
@@ -44,11 +45,6 @@ def stem(word: str) -> str:
         word = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word))  # café is cafe
     with _STEMMER_LOCK:
         return str(_STEMMER.stemWord(word))
-
-
-def joined_codes(normal: str) -> list[str]:
-    """Letters with the digits after them, so that RTX-210 and rtx210 are one term."""
-    return ["".join(code) for code in re.findall("(?<![a-z])([a-z]+)[-_]?([0-9]+)", normal)]
 
 
 def pairs(run: str) -> list[str]:

@@ -3,6 +3,7 @@
 from math import sqrt
 
 from knowledge import terms
+from knowledge.codes import joined_codes
 from knowledge.document_names import file_name
 from knowledge.evidence.concepts import index_terms_of
 from knowledge.evidence.editions import is_edition
@@ -56,7 +57,7 @@ def term_weights(query: Query) -> dict[str, float]:
     weights = {phrase: PHRASE for phrase in query.phrases if " " not in phrase}
     if query.codes:  # as typed too, since unit-a1 is indexed by its a1
         spellings = " ".join([*sorted(query.codes), normalise(query.text)])
-        weights |= dict.fromkeys(terms.joined_codes(spellings), CODE)
+        weights |= dict.fromkeys(joined_codes(spellings), CODE)
     for concept, part in zip(query.concepts, _parts(query), strict=True):
         # Many forms of one concept must not outweigh the other concepts.
         crowd = sqrt(max(1, sum([sureness**2 for sureness in concept.forms.values()]) - 1))
