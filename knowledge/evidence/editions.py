@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from knowledge.document_names import edition_of, file_name
@@ -27,6 +28,7 @@ class OtherEditions(NamedTuple):
     newest_from: date | None = None
 
 
+@lru_cache(maxsize=1024)
 def is_edition(source: str) -> bool:
     """A name that is only a date, such as a diary's, names no work."""
     work, number = edition_of(source)

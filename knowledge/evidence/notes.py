@@ -22,18 +22,33 @@ _PAGE = (
     r"|handbook|manual|runbook|article|version|edition|standard|rule|content|information|notice)"
     r"|[本此该][^,。]{0,6}?(?:政策|制度|办法|规定|通知|文档|文件|手册|页|文|指南|流程|条例|细则|标准|方案|版)"
 )
-_STATE = (
-    r"\b(?:withdrawn|draft|deprecated|superseded|obsolete|archived|retired|outdated|out of date"
-    r"|repealed|rescinded|revoked|suspended|expired|no longer|not yet|replaced by|do not use)\b"
-    r"|废止|作废|失效|过期|过时|停用|弃用|废弃|归档|撤销|撤回|草案|草稿|征求意见稿|[尚暂]未(?:生效|实施|施行)"
-    r"|不再(?:适用|维护|执行|使用|更新)|[暂停]停?止?(?:执行|施行)|已被.{0,20}(?:取代|替代)"
+_STATES = (
+    *("withdrawn", "draft", "deprecated", "superseded", "obsolete", "archived", "retired"),
+    *("outdated", "out of date", "repealed", "rescinded", "revoked", "suspended", "expired"),
+    *("no longer", "not yet", "replaced by", "do not use"),
+    *("废止", "作废", "失效", "过期", "过时", "停用", "弃用", "废弃", "归档", "撤销", "撤回"),
+    *("草案", "草稿", "征求意见稿", "未生效", "未实施", "未施行"),
+    *(
+        "不再适用",
+        "不再维护",
+        "不再执行",
+        "不再使用",
+        "不再更新",
+        "暂停执行",
+        "停止执行",
+        "停止施行",
+    ),
 )
+_STATE = "|".join(rf"\b{state}\b" if state.isascii() else state for state in _STATES)
+_STATE += "|已被.{0,20}(?:取代|替代)"
 _REACH = (
     r"\bonly (?:appl|for\b|valid|covers)|\b(?:appl\w+|is|are|valid|intended) (?:only|solely)\b"
     r"|\b(?:for|to) [^.]{1,40} only\b|n[o']t apply|[仅只](?:适用|限|供|对|针对)|不适用"
 )
+# Every note holds one of these, which spares most pages the pattern.
+_CUES = (*_STATES, "only", "solely", "t apply", "已被", "仅", "只", "不适用")
 _IN_FORCE = "施行|生效|实施|执行"
-_LABEL = r"(?:\W|note|warning|caution|important|status|注意?|警告|提示|状态|重要|已)*"
+_LABEL = r"(?:\W|note|warning|caution|important|status|注意?|警告|提示|状态|重要|已|尚|暂)*"
 # A sentence about the page itself, or a label such as "DRAFT" or "Status: superseded by ...".
 _NOTE = (
     rf"(?:{_PAGE})[^;。]{{0,60}}?(?:{_STATE}|{_REACH})"
@@ -68,6 +83,9 @@ def effective_date(reader: Reader, source: str) -> date | None:
 
 @lru_cache(maxsize=256)
 def _notes_in(text: str) -> list[Span]:
+    whole = " ".join(normalise(text).split())
+    if not any(cue in whole for cue in _CUES):
+        return []
     return [span for span, normal in _normal_sentences(text) if re.search(_NOTE, normal)]
 
 

@@ -16,6 +16,7 @@ from knowledge.evidence.query import Query
 from knowledge.evidence.wording import LIGHT
 
 SURE, RELATED = 0.7, 0.5  # how surely a text names a word: as itself, and in other words
+OPENING = 40  # characters of a sentence, in which its subject stands
 MOST_ASKED = 5  # concepts; in a longer question, one missing word says little
 # Things of which a team has several, each with its own name and its own pages.
 _KINDS = frozenset(
@@ -46,7 +47,8 @@ def is_of_another(query: Query, best: Sentence, candidates: Sequence[Candidate])
     own = [c.reading for c in candidates if c.reading.passage.source == source]
     named = [max(column) for column in zip(*(reading.anywhere for reading in own), strict=True)]
     for word, thing in _unnamed(query, named, RELATED):
-        opening = concepts_of(best.part.normal)[0][:2]
+        has_thing = thing.word in best.part.normal[:OPENING]
+        opening = concepts_of(best.part.normal[:OPENING])[0][:2] if has_thing else []
         if opening[1:] and opening[1].key == thing.key and _is_rival(query, *opening):
             return True
         if _is_one_of_a_kind(query, word, thing) and not _speaks_of_any(own, thing):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from knowledge.evidence.sections import Bond, Section, section_of, size
+from knowledge.evidence.sections import Bond, Section, section_of, sentences_of, size
 from knowledge.index.reader import Reader
 from knowledge.passage import Quote
-from knowledge.sentences import is_row
+from knowledge.sentences import CELL_SEPARATOR, is_row
 
 LONGEST = {Bond.PARAGRAPH: 1200, Bond.LIST: 2400, Bond.UNBREAKABLE: 4000}  # bytes, kept whole
 ROOM, FURTHER_ROOM = 1400, 250  # bytes, up to which the first section and the others are filled
@@ -19,10 +19,15 @@ def widened(reader: Reader, quotes: Sequence[Quote], *, first: bool) -> list[Quo
     passages = {quote.passage.position: quote.passage for quote in quotes}
     for passage in list(passages.values()):
         passages = {p.position: p for p in section_of(reader, passage, REACH)} | passages
-    section = Section([passages[position] for position in sorted(passages)])
+    in_order = [passages[position] for position in sorted(passages)]
+    room = ROOM if first else FURTHER_ROOM
+    text = "".join(passage.text for passage in in_order)
+    if len(text.encode(errors="replace")) <= room and CELL_SEPARATOR not in text:
+        return [sentence for passage in in_order for sentence in sentences_of(passage)]
+    section = Section(in_order)
     answering = [at for quote in quotes for at in section.holding(quote)]
     shown = {each for at in answering for each in _block(section, at, paragraph=first)}
-    room = (ROOM if first else FURTHER_ROOM) - _size(section, shown)
+    room -= _size(section, shown)
     edges = {1: answering[0], -1: answering[0]}
     while edges:
         for step, at in list(edges.items()):  # by turns, what follows the answer and what led to it

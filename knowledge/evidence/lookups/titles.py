@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from knowledge import terms
@@ -91,7 +92,7 @@ def _naming(opening: Passage, name: str, asked: Sequence[Concept], normal: str) 
     covered = [bool(forms) for word, forms in held.items() if forms or word not in _GENRES]
     # Chinese is cut into words in more than one way, so it is counted by its characters.
     said = {part for forms in held.values() for form in forms for part in _parts(form)}
-    own = [part for c in concepts_of(name)[0] if c.word not in _GENRES for part in _parts(c.key)]
+    own = _parts_of_name(name) if said else []
     literal = squashed(name) in squashed(normal)
     return Naming(
         opening,
@@ -99,6 +100,11 @@ def _naming(opening: Passage, name: str, asked: Sequence[Concept], normal: str) 
         filled=sum(part in said for part in own) / (len(own) or 1),
         length=len(squashed(name)) * literal,
     )
+
+
+@lru_cache(maxsize=1024)
+def _parts_of_name(name: str) -> list[str]:
+    return [part for c in concepts_of(name)[0] if c.word not in _GENRES for part in _parts(c.key)]
 
 
 def _parts(form: str) -> list[str]:

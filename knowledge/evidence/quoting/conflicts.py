@@ -22,7 +22,7 @@ def rivals(query: Query, best: Sentence, candidates: Sequence[Candidate]) -> Ite
     opposed = set()
     for other in islice(_as_good(query, best, candidates), MAX_COMPARED):
         source = other.reading.passage.source
-        if source not in opposed and _differ(best, other) and same_subject(best, other):
+        if source not in opposed and same_subject(best, other) and _differ(best, other):
             opposed.add(source)
             yield other
 
