@@ -6,6 +6,7 @@ from dataclasses import replace
 from knowledge.evidence.candidates import Candidate
 from knowledge.evidence.excerpts.assembly import assemble
 from knowledge.evidence.lookups import look_up
+from knowledge.evidence.lookups.clause_numbers import in_full
 from knowledge.evidence.matching import dot
 from knowledge.evidence.query import Query, build_query
 from knowledge.evidence.quoting import quoted
@@ -32,7 +33,7 @@ def find(
     settings: SearchSettings,
     ranking: Callable[[Reader, Query], Ranking] = Ranking,
 ) -> Evidence:
-    query = build_query(reader, question, history, settings)
+    query = build_query(reader, in_full(question, history), history, settings)
     candidates, confidence = ranking(reader, query).judged()
     finding = settle(reader, query, candidates, confidence, settings.threshold)
     return assemble(reader, finding, budget=budget, top_k=top_k, threshold=settings.threshold)

@@ -113,13 +113,22 @@ def _outline(evidence: Evidence, numbers: Numbers, language: Language) -> Iterat
     if above := _shared_heading(excerpts):
         yield f"### {_title(above, excerpts[0].source, evidence)}"
     yield OUTLINE.say(language)
-    items = []
+    items, listed = [], [above]
     for excerpt in excerpts[:MAX_NAMED]:
-        name = _below(above, excerpt) if above else excerpt.heading or excerpt.source
-        opening = " ".join(f"{inline(q.text)} [{numbers[q]}]" for q, _ in excerpt.pieces)
-        joint = "：" if not name.isascii() else ": "
-        if item := joint.join(filter(None, [name and inline(name.rstrip(":：")), opening])):
-            items.append(f"- {item}")
+        # A section stands under the last part that it belongs to.
+        while listed[1:] and not excerpt.heading.startswith(listed[-1] + HEADING_SEPARATOR):
+            listed.pop()
+        name = _below(listed[-1], excerpt) if listed[-1] else excerpt.heading or excerpt.source
+        said = [inline(name.rstrip(":："))] if name else []
+        for quote, _ in excerpt.pieces:
+            leads_in = quote.text.endswith((":", "："))
+            said.append(f"{inline(quote.text)}{f' {CUT}' * leads_in} [{numbers[quote]}]")
+        if said:
+            items.append(
+                "  " * (len(listed) - 1) + "- " + (": " if name.isascii() else "：").join(said)
+            )
+        if said and name and above:
+            listed.append(excerpt.heading)
     yield "\n".join([*items, *[f"- {CUT}"] * (len(excerpts) > MAX_NAMED)])
 
 

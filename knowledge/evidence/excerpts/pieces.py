@@ -1,10 +1,11 @@
 """The sentences shown of a section, as the fewest quotes that keep the answer apart."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from knowledge.evidence.results import Excerpt, Piece
-from knowledge.passage import Quote
+from knowledge.passage import HEADING_SEPARATOR, Passage, Quote
 
 
 def excerpt_of(shown: Sequence[Quote], leading: Sequence[Quote]) -> Excerpt:
@@ -23,7 +24,15 @@ def excerpt_of(shown: Sequence[Quote], leading: Sequence[Quote]) -> Excerpt:
     ]
     first, last = pieces[0].quote.passage, pieces[-1].quote
     closes = _ends(last) and last.passage.position + 1 >= last.passage.section[1]
-    return Excerpt(first.source, first.heading, pieces, not closes)
+    return Excerpt(first.source, _heading(first, pieces), pieces, not closes)
+
+
+def _heading(passage: Passage, pieces: Sequence[Piece]) -> str:
+    """A list's lead-in ends its passages' heading. Where it is shown anyway, it is left out."""
+    *above, last = passage.heading.split(HEADING_SEPARATOR)
+    if not above or not last.endswith((":", "：")) or all(last not in q.text for q, _ in pieces):
+        return passage.heading
+    return HEADING_SEPARATOR.join([*above, *re.findall(r"^第\w+?条", last)])
 
 
 def _parted(run: Quote, leading: Sequence[Quote]) -> Iterator[Quote]:

@@ -24,8 +24,9 @@ MAX_PARTS = 16  # of an outline, if the document has larger ones
 LONGEST_NAME = 8  # concepts
 _OUTLINE = (
     r"\W*(?:what(?: does| do) (?P<says>.*?) ?(?:say|cover|contain|state|include)"
-    r"|(?:what|which) (?:sections|chapters) (?:does|are in) (?P<parts>.*?)(?: have)?"
-    r"|(?P<chapters>.*?)(?:都?有|包括|分)哪[几些]个?(?:章节?|部分)"
+    r"|(?:what(?: are)?|which|how many|list|show(?: me)?)(?: the)? (?:sections|chapters|headings)"
+    r"(?: (?:does|are|there|in|of)\b)*(?P<parts>.*?)(?: have)?"
+    r"|(?P<chapters>.*?)(?:(?:一?共|都)?(?:有|包括|分为?)?(?:哪[几些]|几|多少)个?(?:章节?|部分)|的?目录)"
     r"|what(?:'?s| is| are)(?: covered)? in\b(?P<inside>.*?)|what(?:'?s| is) (?P<about>.*) about"
     r"|(?:[a-z' ]{0,20} )?(?:summari[sz]e|(?:overview|outline|summary|contents) of)"
     r" ?(?P<summary>.*?)"
@@ -40,6 +41,7 @@ def page_by_name(reader: Reader, query: Query, candidates: Sequence[Candidate]) 
         return None
     outline = re.fullmatch(_OUTLINE, normalise(query.text))
     name = outline[outline.lastgroup or 0] if outline else query.text
+    most = 0 if outline and outline.lastgroup in ("parts", "chapters") else MAX_PARTS
     solid = any(
         share and c.word not in LIGHT for c, share in zip(query.concepts, query.asked, strict=True)
     )
@@ -48,10 +50,10 @@ def page_by_name(reader: Reader, query: Query, candidates: Sequence[Candidate]) 
         and query.kind.name != "number"
         and (not solid or (outline and not name.strip()))
     ):
-        return _place(reader, query, whole=not outline)
+        return _place(reader, query, most if outline else None)
     if not outline and not _may_be_a_name(query, candidates):
         return None
-    least = 0.5 if outline else 1
+    least = 0.5 if outline else 0.75
     fitting = [n for n in namings(reader, query, name) if n.covered == 1 and n.filled >= least]
     if not (opening := the_one(reader, [naming.opening for naming in best(fitting)], query)):
         return None
@@ -60,7 +62,7 @@ def page_by_name(reader: Reader, query: Query, candidates: Sequence[Candidate]) 
         return None  # one long section has no outline, and the ranking finds its best part
     if not outline:
         return shown(passages)
-    return _outline(passages, 0 if outline.lastgroup in ("parts", "chapters") else MAX_PARTS)
+    return _outline(passages, most)
 
 
 def shown(passages: Sequence[Passage]) -> Finding:
@@ -82,7 +84,7 @@ def _outline(passages: Sequence[Passage], most: int = MAX_PARTS) -> Finding:
     for depth in range(max(heading.count(HEADING_SEPARATOR) for heading, _ in parts), 0, -1):
         firsts = [first for _, first in parts]
         larger = _runs(firsts, partial(_chapter, depth=depth))
-        if len(parts) <= most or len(larger) < 2 + bool(most):
+        if len(parts) <= most or len(larger) < (3 if most else 2):
             break
         parts = [(_chapter(own[0], depth)[1], own[0]) for own in larger]
     quotes = [quote for _, first in parts if (quote := _opening(first))]
@@ -103,22 +105,20 @@ def _may_be_a_name(query: Query, candidates: Sequence[Candidate]) -> bool:
     return any(dot(query.asked, c.reading.above) >= 0.6 for c in candidates)
 
 
-def _place(reader: Reader, query: Query, *, whole: bool) -> Finding | None:
+def _place(reader: Reader, query: Query, most: int | None) -> Finding | None:
     """The file that the question names, or how each document of its folder begins."""
     hits = reader.search({OPENING: 1}, MAX_READ, query.scope.tags)
     openings = sorted((hit.passage for hit in hits), key=lambda passage: passage.source)
     if len(openings) == 1:
         passages = reader.document(openings[0].source, 0, MAX_READ)
-        return shown(passages) if whole else _outline(passages)
+        return shown(passages) if most is None else _outline(passages, most)
     return _outline(openings, most=0) if openings else None
 
 
 def _opening(passage: Passage) -> Quote | None:
-    """Its first sentence of prose. One that leads in to a list says nothing without an item."""
-    prose = [q for q in sentences_of(passage) if not is_code(passage.text, q.start, q.end)]
-    if not prose:
-        return None
-    first, last = prose[0], prose[:2][-1]
-    leads_in = first.text.endswith((":", "：")) and passage.text[first.end : last.start].isspace()
-    item = first.text[marker_end(first.text) :].lstrip() or first.text  # without its bullet
-    return Quote(passage, first.end - len(item), last.end if leads_in else first.end)
+    """Its first sentence of prose, without a bullet."""
+    for sentence in sentences_of(passage):
+        if not is_code(passage.text, sentence.start, sentence.end):
+            text = sentence.text[marker_end(sentence.text) :].lstrip() or sentence.text
+            return sentence._replace(start=sentence.end - len(text))
+    return None

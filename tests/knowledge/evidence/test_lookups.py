@@ -1,5 +1,7 @@
 import pytest
 
+from knowledge.evidence.results import Turn
+
 LAWS = {
     "劳动合同法(2012-12-28).md": (
         "# 中华人民共和国劳动合同法\n\n## 第四章 解除\n\n"
@@ -246,3 +248,45 @@ def test_the_folder_is_named_where_it_alone_tells_two_files_apart(folder):
     assert folder(CITIES).shown("深圳的餐补是多少？").startswith("### 福利 (深圳/福利.md)")
     shown = folder(CITIES).shown("餐补是多少？")
     assert "**餐补为每天40元。**" in shown and "**餐补为每天35元。**" in shown
+
+
+@pytest.mark.parametrize(
+    ("question", "articles"),
+    [
+        ("劳动合同法第37条和第39条", ["三十七", "三十九"]),
+        ("劳动合同法第三十七、三十八条", ["三十七", "三十八"]),
+        ("劳动合同法37-39条", ["三十七", "三十八", "三十九"]),
+        ("articles 38 and 39 of 劳动合同法", ["三十八", "三十九"]),
+    ],
+)
+def test_several_articles_come_together(folder, question, articles):
+    found = folder(LAWS).find(question)
+    assert [quote.text.split("条")[0][1:] for quote in found.citations] == articles
+
+
+def test_follow_ups_walk_through_a_law(folder):
+    laws = folder(LAWS)
+    assert "另行处理" in laws.shown("再下一条", "劳动合同法第37条", "下一条呢？")
+    assert "未提供劳动保护" in laws.shown("那第38条呢", "劳动合同法第37条", "第39条呢")
+    assert "未提供劳动保护" in laws.shown("上一条", "劳动合同法第39条")
+    assert "fixed" in folder({"a.md": CONTRACT}).shown("and the next one?", "clause 4.2")
+    first = "提前多久通知可以解除合同？"
+    history = [Turn("user", first), Turn("assistant", laws.shown(first))]
+    found = laws.view.search("下一条呢？", history, budget=None, top_k=None)
+    assert found.citations[0].text.startswith("第三十八条 有下列情形")
+    assert folder({"a.md": "第一条 总则如此。"}).shown("下一条呢？", "天气如何") is None
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["what sections are in guide.md", "list the sections of the staff guide", "summarise guide.md"],
+)
+def test_an_outline_nests_as_its_document_does(folder, question):
+    page = "# Staff guide\n\n## Pay\n\nIt is monthly.\n\n### Bonus\n\nYou need:\n\n- a year"
+    shown = folder({"guide.md": page + "\n\n## Leave\n\n1. Ask first."}).shown(question)
+    bonus = ["  - Bonus: You need: … [2]"] * question.startswith("summarise")
+    assert shown.split("\n")[4:] == [
+        "- Pay: It is monthly. [1]",
+        *bonus,
+        f"- Leave: Ask first. [{2 + len(bonus)}]",
+    ]
