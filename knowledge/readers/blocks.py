@@ -8,6 +8,7 @@ from knowledge.passage import Place
 # Stands for what could not be read, so that its neighbours cannot fuse. Passages show it as MARK.
 UNREAD = "\ufffc"
 MARK = "[…]"
+INDENT = "    "  # of a list within a list
 CAPTION, TITLE, UNIT, GROUP, ROW = range(100, 105)  # heading levels in a table, inside all others
 
 
@@ -94,7 +95,7 @@ def placed(block: Block, place: Place) -> Block:
 
 def list_indent(depth: int) -> str:
     """As Markdown nests its lists. The outermost has depth 1."""
-    return "    " * min(depth - 1, 5)
+    return INDENT * min(depth - 1, 5)
 
 
 def list_marker(number: int | None, depth: int) -> str:

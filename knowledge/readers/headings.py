@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from knowledge.passage import Place
-from knowledge.readers.blocks import MARK, Heading, Prose, Text
+from knowledge.readers.blocks import INDENT, MARK, Heading, Prose, Text
 from knowledge.sentences import NUMERALS, is_finished
 
 LONGEST = 90  # bytes
@@ -35,6 +35,7 @@ def with_headings(blocks: Iterable[Prose]) -> Iterator[Prose]:
     before: Prose | None = None
     held: Text | None = None  # a possible heading, until what follows it is known
     heads = set[int]()  # the levels that have had a heading
+    outdent = False  # whether the item that these are nested in became a heading
     for block in chain(blocks, [None]):
         if held:
             for judged in _judge(held, before, block, heads):
@@ -42,7 +43,12 @@ def with_headings(blocks: Iterable[Prose]) -> Iterator[Prose]:
                 if isinstance(judged, Heading):
                     heads.add(judged.level)
                 yield judged
+                outdent = isinstance(judged, Heading)
             before, held = held, None
+        if outdent and isinstance(block, Text) and block.text.startswith(INDENT):
+            block = block._replace(text=block.text.removeprefix(INDENT), literal=True)
+        else:
+            outdent = False
         if isinstance(block, Text) and _kind(block):
             held = block
         elif block:

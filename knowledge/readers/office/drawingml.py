@@ -32,7 +32,12 @@ def _spans(parent: Element) -> Iterator[Span]:
             yield from _spans(part)
 
 
-def chart(root: Element, place: Place) -> Iterator[Table | Text]:
+def graphic(root: Element, place: Place) -> Iterator[Table | Text]:
+    """Given the part that holds a chart or a diagram."""
+    return _diagram(root, place) if root.tag == "dataModel" else _chart(root, place)
+
+
+def _chart(root: Element, place: Place) -> Iterator[Table | Text]:
     """The numbers behind it, one table for each series."""
     caption = "".join(it.text or "" for it in root.iterfind("chart/title//t"))
     units = [it.text or "" for it in root.iterfind(".//valAx/title//t")]
@@ -49,11 +54,12 @@ def chart(root: Element, place: Place) -> Iterator[Table | Text]:
             with suppress(ValueError):  # such as #N/A
                 figure = f"{float(figure) * 100:.10g}%" if percent else f"{float(figure):.12g}"
             rows.append(Row([" ".join(labels.get(point.get("idx"), ())), figure], place))
-        tables += [Table(rows, 1, caption, "".join(units))] * (len(rows) > 1)
+        if len(rows) > 1:
+            tables.append(Table(rows, 1, caption, "".join(units)))
     yield from tables or [Text(UNREAD, place)]
 
 
-def diagram(root: Element, place: Place) -> Iterator[Text]:
+def _diagram(root: Element, place: Place) -> Iterator[Text]:
     for paragraph in root.iter("p"):
         if text := text_of(paragraph).strip():
             yield Text(f"- {text}", place, literal=True)

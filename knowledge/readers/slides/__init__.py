@@ -7,19 +7,23 @@ from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
 from knowledge.passage import Place
-from knowledge.readers.blocks import UNREAD, Block, Row, Table, Text
+from knowledge.readers.blocks import UNREAD, Block, Table, Text
 from knowledge.readers.office import drawingml, package
+from knowledge.readers.office.package import TRUE
 from knowledge.readers.options import Options
 from knowledge.readers.slides import deck
+from knowledge.readers.slides.deck import Box, Role, Shape, Slide
+from knowledge.readers.tables.spanned import Cell, SpannedRows
 
 _SHAPES = ("sp", "grpSp", "pic", "graphicFrame", "cxnSp")
-_RUNNING = ("ftr", "dt", "sldNum", "hdr")
-_TRUE = ("1", "true")
+_ROLES: dict[str, Role] = {"title": "title", "ctrTitle": "title", "body": "body", "obj": "body"}
+_ROLES |= {"ftr": "running", "dt": "running", "sldNum": "running", "hdr": "running"}
 
 
 def read(path: Path, options: Options) -> Iterator[Block]:
     with package.open_package(path) as archive:
-        yield from deck.blocks(_Presentation(archive).slides(), options)
+        presentation = _Presentation(archive)
+        yield from deck.blocks(presentation.slides(), presentation.size, options)
 
 
 class _Presentation:
@@ -27,112 +31,83 @@ class _Presentation:
         self.archive = archive
         self.main = package.related(archive)["officeDocument"]
         self.root = package.parse(archive, self.main)
-        self.width, self.height = _pair(self.root.find("sldSz"), "cx", "cy") or (1 << 40, 1 << 40)
+        height, width = _pair(self.root.find("sldSz"), "cy", "cx") or (1 << 40, 1 << 40)
+        self.size = Box(0, 0, height, width)
         self.placeholders = cache(self._placeholders)
         self.parts: dict[str, str] = {}  # that the slide at hand refers to
 
-    def slides(self) -> Iterator[deck.Slide]:
+    def slides(self) -> Iterator[Slide]:
         listed = package.related(self.archive, self.main)
-        for number, entry in enumerate(self.root.iterfind("sldIdLst/sldId"), 1):
+        for entry in self.root.iterfind("sldIdLst/sldId"):
             part = listed[entry.attrib["id"]]
-            slide, self.parts = (
-                package.parse(self.archive, part),
-                package.related(self.archive, part),
-            )
-            shapes = [it for tree in slide.iterfind("cSld/spTree") for it in self._seen(tree)]
-            title = next((it for it in shapes if _role(it) in ("title", "ctrTitle")), None)
-            place = Place(page=number)
-            notes = package.parse(self.archive, self.parts.get("notesSlide")).iter("sp")
-            blocks = [
-                block for it in shapes if it is not title for block in self._blocks(it, place)
-            ]
-            name = "" if title is None else _text(title)
-            if not (blocks or name) and any(it.tag == "pic" for it in shapes):
-                blocks.append(Text(UNREAD, place))
-            yield deck.Slide(
-                name,
-                blocks,
-                [drawingml.text_of(p) for it in notes if _role(it) == "body" for p in it.iter("p")],
-                slide.get("show") in ("0", "false"),
-            )
+            slide = package.parse(self.archive, part)
+            self.parts = package.related(self.archive, part)
+            shapes = [it for tree in slide.iterfind("cSld/spTree") for it in self._shapes(tree)]
+            page = package.parse(self.archive, self.parts.get("notesSlide"))
+            said = (it for it in page.iter("sp") if _placeholder(it) == "body")
+            notes = [Shape(Box(), "notes", _items(it, "notes")) for it in said]
+            yield Slide(shapes, notes, slide.get("show", "1") not in TRUE)
+
+    def _shapes(self, group: Element) -> Iterator[Shape]:
+        for shape in (it for child in group for it in (child, *child.findall("Choice/*"))):
+            hidden = any(it.get("hidden") in TRUE for it in shape.findall("*/cNvPr"))
+            if shape.tag in _SHAPES and not hidden:
+                role = "picture" if shape.tag == "pic" else _ROLES.get(_placeholder(shape), "other")
+                blocks = [*_items(shape, role), *self._graphics(shape)]
+                yield Shape(self._box(shape), role, blocks, list(self._shapes(shape)))
 
     def _placeholders(self, layout: str | None) -> list[Element]:
         master = package.related(self.archive, layout).get("slideMaster") if layout else None
-        return [
-            it for part in (layout, master) for it in package.parse(self.archive, part).iter("sp")
-        ]
+        parts = (package.parse(self.archive, it) for it in (layout, master))
+        return [shape for part in parts for shape in part.iter("sp")]
 
-    def _box(self, shape: Element) -> tuple[int, int, int, int]:
-        """Its top, left, width and height. A placeholder has them from its layout."""
+    def _box(self, shape: Element) -> Box:
+        """A placeholder that has none of its own takes its layout's."""
         sources, own = [shape], shape.find("*/nvPr/ph")
         if own is not None:
             inherited = self.placeholders(self.parts.get("slideLayout"))
-            sources += [
-                it for it in inherited if it.find(f"*/nvPr/ph[@idx='{own.get('idx')}']") is not None
-            ]
-            sources += [it for it in inherited if _role(it) == _role(shape)]
+            same_index = f"*/nvPr/ph[@idx='{own.get('idx')}']"
+            sources += [it for it in inherited if it.find(same_index) is not None]
+            sources += [it for it in inherited if _placeholder(it) == _placeholder(shape)]
         for frame in (it for at in sources for it in [*at.findall("xfrm"), *at.findall("*/xfrm")]):
-            corner, size = _pair(frame.find("off"), "y", "x"), _pair(frame.find("ext"), "cx", "cy")
+            corner, size = _pair(frame.find("off"), "y", "x"), _pair(frame.find("ext"), "cy", "cx")
             if corner and size:
-                return *corner, *size
-        return 0, 0, 0, 0
+                return Box(*corner, corner[0] + size[0], corner[1] + size[1])
+        return Box()
 
-    def _seen(self, group: Element) -> Iterator[Element]:
-        """Its shapes from top to bottom, but for those hidden or pushed off the slide."""
-        found = [
-            it for child in group for it in (child, *child.findall("Choice/*")) if it.tag in _SHAPES
-        ]
-        for shape in sorted(found, key=self._box):
-            top, left, width, height = self._box(shape)
-            on_slide = -height <= top < self.height and -width <= left < self.width
-            hidden = any(it.get("hidden") in _TRUE for it in shape.findall("*/cNvPr"))
-            if not hidden and (on_slide or group.tag == "grpSp"):
-                yield from self._seen(shape) if shape.tag == "grpSp" else [shape]
-
-    def _blocks(self, shape: Element, place: Place) -> Iterator[Block]:
-        role = _role(shape)
-        for paragraph in shape.iterfind("txBody/p") if role not in _RUNNING else ():
-            nested = any(it.get("lvl", "0") != "0" for it in paragraph.findall("pPr"))
-            yield from deck.item(
-                drawingml.text_of(paragraph), place, role in ("body", "obj") or nested
-            )
+    def _graphics(self, shape: Element) -> Iterator[Block]:
         for content in shape.iterfind("graphic/graphicData/*"):
             if content.tag == "tbl":
-                yield _table(content, place)
+                yield _table(content)
             elif content.tag in ("chart", "relIds"):
                 part = self.parts.get(content.get("id") or content.get("dm", ""))
-                read = drawingml.chart if content.tag == "chart" else drawingml.diagram
-                yield from read(package.parse(self.archive, part), place)
+                yield from drawingml.graphic(package.parse(self.archive, part), Place())
             else:
-                yield Text(UNREAD, place)
-        _, _, width, height = self._box(shape)
-        if shape.tag == "pic" and width * height > deck.LARGE * self.width * self.height:
-            yield Text(UNREAD, place)
+                yield Text(UNREAD, Place())
 
 
 def _pair(element: Element | None, first: str, second: str) -> tuple[int, int] | None:
     return None if element is None else (int(element.get(first, 0)), int(element.get(second, 0)))
 
 
-def _role(shape: Element) -> str:
+def _placeholder(shape: Element) -> str:
+    """Its type, if it is one."""
     placeholder = shape.find("*/nvPr/ph")
     return "" if placeholder is None else placeholder.get("type", "obj")
 
 
-def _text(shape: Element) -> str:
-    return "\n".join(map(drawingml.text_of, shape.iterfind("txBody/p")))
+def _items(shape: Element, role: Role) -> list[Text]:
+    paragraphs = shape.findall("txBody/p")
+    levels = (sum(int(it.get("lvl", 0)) for it in each.iterfind("pPr")) for each in paragraphs)
+    return deck.items(zip(map(drawingml.text_of, paragraphs), levels, strict=True), role)
 
 
-def _table(table: Element, place: Place) -> Table:
-    rows: list[Row] = []
-    for line in table.iterfind("tr"):
-        cells: list[str] = []
-        for at, cell in enumerate(line.iterfind("tc")):
-            if cell.get("hMerge") in _TRUE and cells:
-                cells.append(cells[-1])
-            elif cell.get("vMerge") in _TRUE and rows:
-                cells.append("".join(rows[-1].cells[at : at + 1]))
-            else:
-                cells.append(_text(cell))
-        rows.append(Row(cells, place))
-    return Table(rows)
+def _table(table: Element) -> Table:
+    grid = SpannedRows()
+    for row in table.iterfind("tr"):
+        grid.start_row(Place())
+        for cell in row.iterfind("tc"):
+            if cell.get("hMerge") not in TRUE and cell.get("vMerge") not in TRUE:
+                text = "\n".join(map(drawingml.text_of, cell.iterfind("txBody/p")))
+                grid.add(Cell(text, int(cell.get("gridSpan", 1)), int(cell.get("rowSpan", 1))))
+    return Table(grid.rows())

@@ -1,17 +1,19 @@
 """PowerPoint 97-2003, which is also what WPS saves as .dps. See Microsoft's [MS-PPT]."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
 from pathlib import Path
 from struct import iter_unpack, unpack_from
 from typing import NamedTuple
 
 from knowledge.passage import Place
 from knowledge.readers import limits
-from knowledge.readers.blocks import UNREAD, Block, Row, Table
+from knowledge.readers.blocks import Block, Row, Table
 from knowledge.readers.office import package
 from knowledge.readers.options import Options
 from knowledge.readers.slides import deck
+from knowledge.readers.slides.deck import Box, Role, Shape, Slide
 from knowledge.readers.spans import Span, written
 from knowledge.readers.symbols import drawn
 
@@ -21,36 +23,15 @@ _TEXT_AT, _TEXT, _UTF16, _STYLES, _LATIN1 = 3998, 3999, 4000, 4001, 4008
 _GROUP, _SHAPE, _OPTIONS, _MORE_OPTIONS, _BOX = 0xF003, 0xF004, 0xF00B, 0xF122, 0xF00D
 _CHILD_ANCHOR, _ANCHOR = 0xF00F, 0xF010
 _PICTURE, _TABLE, _FLAGS, _HIDDEN = 0x104, 0x39F, 0x3BF, 0x20002  # a shape's options
-_TITLES, _BODIES, _NOTES, _RUNNING = (0, 6), (1, 7, 8), 2, (7, 8, 9, 10)
-# Which bits of a mask announce each field, and its size.
-_PARAGRAPH_FIELDS = (
-    0xF,
-    0x80,
-    0x10,
-    0x40,
-    0x20,
-    0x20,
-    0x800,
-    0x1000,
-    0x2000,
-    0x4000,
-    0x100,
-    0x400,
-    0x8000,
-)
+_RUNNING = (7, 8, 9, 10)  # kinds of placeholder
+_ROLES: dict[int, Role] = {0: "title", 6: "title", 1: "body", 7: "body", 8: "body", 2: "notes"}
+# The bits of a mask that announce each two bytes of a style, in their order.
+_BULLET_FIELDS = (0xF, 0x80, 0x10, 0x40, 0x20, 0x20)
+_PARAGRAPH_FIELDS = (*_BULLET_FIELDS, 0x800, 0x1000, 0x2000, 0x4000, 0x100, 0x400, 0x8000)
 _LATER_FIELDS, _TABS = (0x10000, 0xE0000, 0x200000), 0x100000
 _TYPEFACE, _SYMBOL_FACE, _POSITION = 0x10000, 0x800000, 0x80000
-_LETTER_FIELDS = (
-    0xFFFF,
-    _TYPEFACE,
-    0x200000,
-    0x400000,
-    _SYMBOL_FACE,
-    0x20000,
-    0x40000,
-    0x40000,
-    _POSITION,
-)
+_FONT_FIELDS = (_TYPEFACE, 0x200000, 0x400000, _SYMBOL_FACE)
+_LETTER_FIELDS = (0xFFFF, *_FONT_FIELDS, 0x20000, 0x40000, 0x40000, _POSITION)
 
 
 class _Record(NamedTuple):
@@ -75,11 +56,7 @@ class _Record(NamedTuple):
         return int.from_bytes(found.data[at : at + size], "little") if found else 0
 
 
-class _Shape(NamedTuple):
-    box: tuple[int, ...]  # top, left, right, bottom
-    role: int = -1
-    text: str = ""
-    rows: list[list[str]] | None = None
+_Outline = list[list[_Record]]  # the texts of a slide that are kept apart from its shapes
 
 
 def _record(data: memoryview, at: int) -> _Record:
@@ -92,8 +69,8 @@ def read(path: Path, options: Options) -> Iterator[Block]:
     token, edit = unpack_from("<2I", streams["Current User"], 12)
     if token == 0xF3D1C4DF:
         raise limits.locked()
-    data = memoryview(streams["PowerPoint Document"])
-    yield from deck.blocks(_Presentation(data, edit).slides(), options)
+    presentation = _Presentation(memoryview(streams["PowerPoint Document"]), edit)
+    yield from deck.blocks(presentation.slides(), presentation.size, options)
 
 
 class _Presentation:
@@ -109,15 +86,13 @@ class _Presentation:
                     self.offsets.setdefault(key, next(numbers, 0))
             edit = earlier if earlier < edit else 0
         self.document = _record(data, self.offsets[main])
-        self.width, self.height = self.document.number(_SIZE), self.document.number(_SIZE, 4)
-        names = (
-            bytes(it.data[:64]).decode("utf-16-le", "replace") for it in self.document.find(_FONT)
-        )
+        self.size = Box(0, 0, self.document.number(_SIZE, 4), self.document.number(_SIZE))
+        names = (str(it.data[:64], "utf-16-le", "replace") for it in self.document.find(_FONT))
         self.fonts = dict(enumerate(name.partition("\0")[0] for name in names))
 
-    def _listed(self, instance: int) -> Iterator[tuple[int, _Record, list[list[_Record]]]]:
+    def _listed(self, instance: int) -> Iterator[tuple[int, _Record, _Outline]]:
         """Each slide or page of notes, after its id and before the texts of its outline."""
-        entries: list[tuple[_Record, list[list[_Record]]]] = []
+        entries: list[tuple[_Record, _Outline]] = []
         for listing in (it for it in self.document.find(_LIST) if it.instance == instance):
             for record in listing.children():
                 if record.kind == _ENTRY:
@@ -131,88 +106,62 @@ class _Presentation:
             if key in self.offsets or not instance:  # notes may be missing, but not a slide
                 yield identity, _record(self.data, self.offsets[key]), texts
 
-    def slides(self) -> Iterator[deck.Slide]:
-        notes = {
-            identity: [it.text for it in self._shapes(page, texts) if it.role == _NOTES]
-            for identity, page, texts in self._listed(2)
-        }
-        for number, (_, slide, texts) in enumerate(self._listed(0), 1):
-            shapes, place = list(self._shapes(slide, texts)), Place(page=number)
-            title = next((it for it in shapes if it.role in _TITLES), _Shape(()))
-            blocks: list[Block] = []
-            for shape in (it for it in shapes if it is not title):
-                if shape.rows:
-                    blocks.append(Table([Row(cells, place) for cells in shape.rows]))
-                for line in shape.text.split("\r"):
-                    blocks += deck.item(line, place, shape.role in _BODIES)
-            own = "\r".join(notes.get(slide.number(_SLIDE, 16), [])).split("\r")
-            yield deck.Slide(title.text, blocks, own, bool(slide.number(_SHOW, 10, 2) & 4))
+    def slides(self) -> Iterator[Slide]:
+        notes = {identity: self._shapes(page, texts) for identity, page, texts in self._listed(2)}
+        for _, slide, texts in self._listed(0):
+            own = notes.get(slide.number(_SLIDE, 16), [])
+            yield Slide(self._shapes(slide, texts), own, bool(slide.number(_SHOW, 10, 2) & 4))
 
-    def _shapes(self, parent: _Record, outline: list[list[_Record]]) -> Iterator[_Shape]:
-        for group in parent.find(_GROUP):
-            yield from (it for it in self._group(group, outline) if self._on_slide(it.box))
+    def _shapes(self, page: _Record, outline: _Outline) -> list[Shape]:
+        return [it for group in page.find(_GROUP) for it in self._group(group, outline)]
 
-    def _on_slide(self, box: tuple[int, ...]) -> bool:
-        return box[0] < self.height and box[1] < self.width and box[2] >= 0 and box[3] >= 0
-
-    def _group(self, group: _Record, outline: list[list[_Record]]) -> list[_Shape]:
-        shapes: list[_Shape] = []
+    def _group(self, group: _Record, outline: _Outline) -> Iterator[Shape]:
         for child in list(group.children())[1:]:  # the first describes the group itself
             own = next(child.find(_SHAPE), child) if child.kind == _GROUP else child
             options, box = _options(own), _box(own)
-            if (
-                options.get(_FLAGS, 0) & _HIDDEN == _HIDDEN
-                or own.number(_PLACEHOLDER, 4, 1) in _RUNNING
-            ):
+            hidden = options.get(_FLAGS, 0) & _HIDDEN == _HIDDEN
+            if hidden or own.number(_PLACEHOLDER, 4, 1) in _RUNNING:
                 continue
             if child.kind == _GROUP:
-                inner = self._group(child, outline)
-                table = [_Shape(box, rows=_grid(inner))] if options.get(_TABLE, 0) & 1 else []
-                shapes += table or [it._replace(box=box) for it in inner]
+                parts = list(self._group(child, outline))
+                is_table = options.get(_TABLE, 0) & 1
+                yield Shape(box, blocks=[_table(parts)]) if is_table else Shape(box, parts=parts)
             elif held := next(own.find(_BOX), None):
                 at = held.number(_TEXT_AT) if any(held.find(_TEXT_AT)) else len(outline)
-                shapes.append(
-                    _Shape(
-                        box,
-                        *self._text(outline[at] if at < len(outline) else list(held.children())),
-                    )
-                )
-            elif _PICTURE in options:
-                large = (box[2] - box[1]) * (
-                    box[3] - box[0]
-                ) > deck.LARGE * self.width * self.height
-                shapes.append(_Shape(box, text=UNREAD * large))
+                yield self._text_box(box, outline[at] if at < len(outline) else held.children())
             else:
-                shapes.append(_Shape(box))
-        return sorted(shapes, key=lambda it: it.box[:2])
+                yield Shape(box, "picture" if _PICTURE in options else "other")
 
-    def _text(self, records: list[_Record]) -> tuple[int, str]:
+    def _text_box(self, box: Box, records: Iterable[_Record]) -> Shape:
         parts = {record.kind: bytes(record.data) for record in records}
+        role = _ROLES.get(int.from_bytes(parts.get(_TEXT, b"\4"), "little"), "other")
         text = parts.get(_UTF16) or parts.get(_LATIN1, b"").decode("latin-1").encode("utf-16-le")
+        levels, looks = _styles(parts.get(_STYLES, b""), text)
         spans, done = [], 0
-        for count, look in [*_styles(parts.get(_STYLES, b""), len(text) // 2), (len(text), {})]:
-            words, done = (
-                text[done : done + 2 * count].decode("utf-16-le", "replace"),
-                done + 2 * count,
-            )
-            private = any("\uf000" <= it <= "\uf0ff" for it in words) and _SYMBOL_FACE in look
-            font = self.fonts.get(look.get(_SYMBOL_FACE if private else _TYPEFACE, -1), "")
-            shown = "".join(
-                drawn(it, font if it >= "\uf000" or not private else "") for it in words
-            )
-            spans.append(Span(shown, raised=look.get(_POSITION, 0) > 0))
-        return int.from_bytes(parts.get(_TEXT, b"\4"), "little"), written(spans)
+        for count, look in [*looks, (len(text), {})]:
+            words = text[done : done + 2 * count].decode("utf-16-le", "replace")
+            spans.append(Span(self._drawn(words, look), raised=look.get(_POSITION, 0) > 0))
+            done += 2 * count
+        paragraphs = zip(written(spans).split("\r"), chain(levels, repeat(0)), strict=False)
+        return Shape(box, role, deck.items(paragraphs, role))
+
+    def _drawn(self, words: str, look: dict[int, int]) -> str:
+        """A run may have a second font, which draws only its symbols."""
+        private = any("\uf000" <= it <= "\uf0ff" for it in words) and _SYMBOL_FACE in look
+        font = self.fonts.get(look.get(_SYMBOL_FACE if private else _TYPEFACE, -1), "")
+        return "".join(drawn(it, font if it >= "\uf000" or not private else "") for it in words)
 
 
-def _styles(data: bytes, length: int) -> Iterator[tuple[int, dict[int, int]]]:
-    """How many letters have each look. The paragraphs' styles come first, and are only passed."""
-    at = covered = 0
-    while covered <= length and at + 10 <= len(data):
-        count, _, mask = unpack_from("<IHI", data, at)
-        at, covered = (
-            at + 10 + 2 * sum(bool(mask & it) for it in _PARAGRAPH_FIELDS),
-            covered + count,
-        )
+def _styles(data: bytes, text: bytes) -> tuple[list[int], list[tuple[int, dict[int, int]]]]:
+    """Each paragraph's level; and how many letters have each look."""
+    levels, looks = [], []
+    text += b"\r\0"  # the last paragraph's end, which is styled but not stored
+    at = done = 0
+    while done < len(text) and at + 10 <= len(data):
+        count, level, mask = unpack_from("<IHI", data, at)
+        levels += [level] * text[done : done + 2 * count].decode("utf-16-le", "replace").count("\r")
+        done += 2 * count
+        at += 10 + 2 * sum(bool(mask & it) for it in _PARAGRAPH_FIELDS)
         at += 2 + 4 * int.from_bytes(data[at : at + 2], "little") if mask & _TABS else 0
         at += 2 * sum(bool(mask & it) for it in _LATER_FIELDS)
     while at + 8 <= len(data):
@@ -220,7 +169,8 @@ def _styles(data: bytes, length: int) -> Iterator[tuple[int, dict[int, int]]]:
         at, look = at + 8, {}
         for bits in (it for it in _LETTER_FIELDS if mask & it):
             look[bits], at = int.from_bytes(data[at : at + 2], "little", signed=True), at + 2
-        yield count, look
+        looks.append((count, look))
+    return levels, looks
 
 
 def _options(shape: _Record) -> dict[int, int]:
@@ -232,20 +182,22 @@ def _options(shape: _Record) -> dict[int, int]:
     }
 
 
-def _box(shape: _Record) -> tuple[int, ...]:
+def _box(shape: _Record) -> Box:
     for anchor in (it for it in shape.children() if it.kind in (_ANCHOR, _CHILD_ANCHOR)):
-        box = unpack_from("<4h" if len(anchor.data) == 8 else "<4i", anchor.data)
-        return box if anchor.kind == _ANCHOR else (box[1], box[0], *box[2:])
-    return 0, 0, 0, 0
+        *corner, right, bottom = unpack_from("<4h" if len(anchor.data) == 8 else "<4i", anchor.data)
+        top, left = corner if anchor.kind == _ANCHOR else reversed(corner)
+        return Box(top, left, bottom, right)
+    return Box()
 
 
-def _grid(shapes: list[_Shape]) -> list[list[str]]:
+def _table(shapes: list[Shape]) -> Table:
     """A table is a group of boxes, and the lines between them."""
-    cells = [it for it in shapes if it.box[2] - it.box[1] > 9 < it.box[3] - it.box[0]]
-    tops, lefts = (sorted({it.box[side] for it in cells}) for side in (0, 1))
-    rows = [[""] * len(lefts) for _ in tops]
-    for (top, left, right, bottom), _, text, _ in cells:
+    cells = [it for it in shapes if it.box.right - it.box.left > 9 < it.box.bottom - it.box.top]
+    tops, lefts = sorted({it.box.top for it in cells}), sorted({it.box.left for it in cells})
+    rows = [Row([""] * len(lefts), Place()) for _ in tops]
+    for cell in sorted(cells, key=lambda it: it.box):
+        top, left, bottom, right = cell.box
         first, last = bisect_left(lefts, left), bisect_left(lefts, right - 5)
         for row in rows[bisect_left(tops, top) : bisect_left(tops, bottom - 5)]:
-            row[first:last] = [text] * (last - first)
-    return rows
+            row.cells[first:last] = ["\n".join(cell.texts)] * (last - first)
+    return Table(rows)

@@ -8,14 +8,13 @@ from knowledge.readers.formats import embedded
 from knowledge.readers.office import package
 from knowledge.readers.options import Options
 from knowledge.readers.word.elements import element
-from knowledge.readers.word.styles import Styles
 from knowledge.readers.word.walk import Source, blocks
 
 
 def read(path: Path, options: Options) -> Iterator[Block]:
     if package.is_xml(path) and (root := package.parse_file(path)).tag == "wordDocument":
         body = element("", *root.findall("body"))  # as Word 2003 saved XML
-        yield from blocks(Source(body, Styles(element("", *root.findall("styles/*")), element(""))))
+        yield from blocks(Source(body, element("", *root.findall("styles/*"))))
         return
     with package.open_package(path) as archive:
         main = package.related(archive)["officeDocument"]
@@ -24,12 +23,12 @@ def read(path: Path, options: Options) -> Iterator[Block]:
         styles, numbering, footnotes, endnotes = (
             package.parse(archive, related.get(kind)) for kind in kinds
         )
-        names = set(archive.namelist())
         source = Source(
             package.parse(archive, main),
-            Styles(styles, numbering),
+            styles,
+            numbering,
             {(f"{note.tag}Reference", note.get("id")): note for note in [*footnotes, *endnotes]},
-            lambda key: package.parse(archive, related[key] if related.get(key) in names else None),
+            lambda key: package.parse_optional(archive, related.get(key)),
             lambda key: embedded(archive.read(related[key]), related[key], options),
         )
         yield from blocks(source)

@@ -13,11 +13,10 @@ from knowledge.readers import limits
 from knowledge.readers.blocks import Block
 from knowledge.readers.office import package
 from knowledge.readers.options import Options
-from knowledge.readers.word import doc_structures as tables
+from knowledge.readers.word import doc_structures as structures
 from knowledge.readers.word import elements
 from knowledge.readers.word.doc_structures import Sprms, number
-from knowledge.readers.word.elements import Cell, element
-from knowledge.readers.word.styles import Styles
+from knowledge.readers.word.elements import Story, element
 from knowledge.readers.word.walk import Source, blocks
 
 # Where the header lists each table.
@@ -26,7 +25,8 @@ _NOTES = ((2, 3, 1), (46, 47, 5))  # their references, their bounds, and the sto
 _BOXES = 6  # the story of the text boxes
 
 _TOGGLES = {0x0835: "b", 0x0837: "strike", 0x2A53: "dstrike", 0x083C: "vanish", 0x0800: "vanish"}
-_STYLE, _RAISED, _FONT, _SYMBOL, _HIGHLIGHT = 0x4A30, 0x2A48, 0x4A4F, 0x6A09, 0x2A0C
+_TOGGLES |= {0x0838: "outline", 0x0839: "shadow", 0x0858: "emboss", 0x0854: "imprint"}
+_STYLE, _RAISED, _FONT, _SYMBOL = 0x4A30, 0x2A48, 0x4A4F, 0x6A09
 _IS_FORM, _DATA_AT, _MORE_AT = 0x0806, 0x6A03, (0x6645, 0x6646, 0x646B)
 _IN_TABLE, _ENDS_ROW, _CENTRED = 0x2416, 0x2417, 0x2403
 _SETTINGS = {0x460B: "numPr/numId", 0x260A: "numPr/ilvl", 0x2640: "outlineLvl"}
@@ -55,16 +55,16 @@ def read(path: Path, options: Options) -> Iterator[Block]:
 class _Document:
     def __init__(self, main: bytes, table: bytes, data: bytes) -> None:
         self.main, self.table, self.data = main, table, data
-        self.characters = tables.Formatting(main, self._table(_CHARACTERS), paragraphs=False)
-        self.paragraphs = tables.Formatting(main, self._table(_PARAGRAPHS), paragraphs=True)
-        self.styles = tables.styles(self._table(_STYLES))
-        self.fonts = list(tables.fonts(self._table(_FONTS)))
+        self.characters = structures.Formatting(main, self._table(_CHARACTERS), paragraphs=False)
+        self.paragraphs = structures.Formatting(main, self._table(_PARAGRAPHS), paragraphs=True)
+        self.styles = structures.styles(self._table(_STYLES))
+        self.fonts = list(structures.fonts(self._table(_FONTS)))
         pieces = self._table(_PIECES)
         self.edits: list[bytes] = []  # a fast save keeps changes of formatting beside the pieces
         while pieces[0] == 1:
             self.edits.append(pieces[3 : 3 + number(pieces, 1)])
             pieces = pieces[3 + number(pieces, 1) :]
-        self.bounds, self.pieces = tables.positions(pieces[5:], 8)
+        self.bounds, self.pieces = structures.positions(pieces[5:], 8)
         self.stories = [0, *accumulate(unpack_from("<7I", main, 0x4C))]
         self.references: dict[int, str] = {}  # to notes, by their position in the text
 
@@ -78,17 +78,17 @@ class _Document:
     def source(self) -> Source:
         notes: dict[tuple[str, str | None], Element] = {}
         for references, bounds, story in _NOTES:
-            cited = tables.positions(self._table(references), 2)[0][:-1]
-            texts = pairwise(tables.positions(self._table(bounds), 0)[0])
+            cited = structures.positions(self._table(references), 2)[0][:-1]
+            texts = pairwise(structures.positions(self._table(bounds), 0)[0])
             for at, (start, stop) in zip(cited, texts, strict=False):
                 self.references[at] = str(at)
                 first = self.stories[story]
                 notes["footnoteReference", str(at)] = self._story(first + start, first + stop)
         body = self._story(0, self.stories[1])
         body.extend(self._story(*self.stories[_BOXES : _BOXES + 2]))
-        lists = tables.numbering(self.table, self._where(_LISTS)[0], self._table(_LIST_USES))
+        lists = structures.numbering(self.table, self._where(_LISTS)[0], self._table(_LIST_USES))
         contents = element("style", element("name", val="toc 1"), styleId="toc")
-        return Source(body, Styles(element("styles", contents), lists), notes)
+        return Source(body, element("styles", contents), lists, notes)
 
     def _runs(self, start: int, stop: int) -> Iterator[tuple[int, int, str, bytes]]:
         """Text in one style up to a control character: its position, offset, text, properties."""
@@ -96,10 +96,8 @@ class _Document:
             at, last = max(start, self.bounds[index]), min(stop, self.bounds[index + 1])
             if self.bounds[index] >= stop:
                 return
-            offset, edit = (
-                number(self.pieces[index], 2, 4),
-                self._edit(number(self.pieces[index], 6)),
-            )
+            offset = number(self.pieces[index], 2, 4)
+            edit = self._edit(number(self.pieces[index], 6))
             width, offset = (1, (offset & 0x3FFFFFFF) // 2) if offset >> 30 else (2, offset)
             offset += width * (at - self.bounds[index])
             while at < last and offset < len(self.main):
@@ -119,29 +117,22 @@ class _Document:
         return pack("<HB", code, prm >> 8) if code else b""
 
     def _story(self, start: int, stop: int) -> Element:
-        body, waiting = Element("body"), []
-        rows: list[list[Cell]] = []
-        cells: list[list[Element]] = [[]]
+        story, waiting = Story(), []
         for at, offset, text, look in self._runs(start, stop):
             waiting.append((at, text, look))
             if text not in "\r\x07\x0c":
                 continue
             identity, own = self._paragraph_sprms(offset, look)
-            made, waiting = self._paragraph(waiting, identity, own), []
             if number(own.get(_ENDS_ROW, b"")):
-                rows.append(list(_cells(own.get(tables.TABLE_DEFINITION, b""), cells[:-1])))
-                cells = [[]]
-            elif number(own.get(_IN_TABLE, b"")):
-                cells[-1].append(made)
-                cells += [[]] if text == "\x07" else []
+                story.end_row(list(structures.cells(own)))
             else:
-                body.extend([elements.table(rows)] if rows else [])
-                body.extend(it for cell in cells for it in cell)
-                body.append(made)
-                rows, cells = [], [[]]
-        body.extend([elements.table(rows)] if rows else [])
-        body.extend([*(it for cell in cells for it in cell), self._paragraph(waiting, 0, {})])
-        return body
+                in_table = bool(number(own.get(_IN_TABLE, b"")))
+                story.add(self._paragraph(waiting, identity, own), in_table)
+                if in_table and text == "\x07":
+                    story.end_cell()
+            waiting = []
+        story.add(self._paragraph(waiting, 0, {}))
+        return story.body
 
     def _style(self, index: int) -> tuple[int, Sprms]:
         return self.styles[index] if index < len(self.styles) else (0, {})
@@ -149,11 +140,11 @@ class _Document:
     def _paragraph_sprms(self, offset: int, edit: bytes) -> tuple[int, Sprms]:
         data = self.paragraphs.at(offset)[0]
         identity, inherited = self._style(number(data))
-        own = tables.sprms(data[2:])
+        own = structures.sprms(data[2:])
         for code in (it for it in _MORE_AT if it in own):  # too long for its page
             at = number(own[code], 0, 4)
-            own |= tables.sprms(self.data[at + 2 : at + 2 + number(self.data, at)])
-        edited = {code: it for code, it in tables.sprms(edit).items() if code >> 10 & 7 != 2}
+            own |= structures.sprms(self.data[at + 2 : at + 2 + number(self.data, at)])
+        edited = {code: it for code, it in structures.sprms(edit).items() if code >> 10 & 7 != 2}
         return identity, inherited | own | edited  # those of kind 2 are its mark's own look
 
     def _paragraph(self, runs: list[tuple[int, str, bytes]], identity: int, own: Sprms) -> Element:
@@ -164,10 +155,11 @@ class _Document:
             look["pStyle"] = "toc"
         if number(own.get(_CENTRED, b"")) == 1:
             look["jc"] = "center"
+        look["shd"] = structures.paragraph_fill(own)
         return elements.paragraph([self._run(*run, own) for run in runs], look)
 
     def _run(self, at: int, text: str, data: bytes, paragraph: Sprms) -> Element:
-        own = tables.sprms(data)
+        own = structures.sprms(data)
         style = paragraph | (self._style(number(own[_STYLE]))[1] if _STYLE in own else {})
         every = style | own
         look = {}
@@ -177,8 +169,7 @@ class _Document:
                 look[name] = "1"
         if number(every.get(_RAISED, b"")) == 1:
             look["vertAlign"] = "superscript"
-        if number(every.get(_HIGHLIGHT, b"")) == 1:
-            look["highlight"] = "black"
+        look |= structures.colours(every)
         look["rFonts"] = self._font(every.get(_FONT, b""))
         return elements.run(self._content(at, text, every), look)
 
@@ -196,18 +187,9 @@ class _Document:
         if text in _FIELD_MARKS:
             return elements.field_mark(_FIELD_MARKS[text])
         if text == "\x01" and _IS_FORM in look:
-            form = tables.form_field(self.data, number(look.get(_DATA_AT, b""), 0, 4))
-            return elements.field_mark("form", form)
+            return structures.form_field(self.data, number(look.get(_DATA_AT, b""), 0, 4))
+        if text == "\x08":
+            return elements.floating_shape()
         if text == "\x0c":
             return element("br", type="page")
         return Element("object" if text == "\x01" else _SIGNS.get(text, ""))
-
-
-def _cells(definition: bytes, contents: list[list[Element]]) -> Iterator[Cell]:
-    count = number(definition, 0, 1)
-    for at, content in enumerate(contents):
-        edge = definition[3 + 2 * at : 5 + 2 * at] if at < count else b""
-        flags = number(definition, 3 + 2 * count + 20 * at) if edge else 0
-        merged = "left" if flags & 3 == 2 else "above" if flags >> 5 & 3 == 1 else ""
-        right = int.from_bytes(edge, "little", signed=True) if edge else 1000 * (at + 1)
-        yield Cell(right, merged, content)

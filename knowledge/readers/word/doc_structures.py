@@ -1,4 +1,4 @@
-"""The tables in which a Word 97-2003 file keeps its formatting, styles, fonts and lists.
+"""The structures in which a Word 97-2003 file keeps its formatting, styles, fonts and lists.
 
 Names and offsets are those of Microsoft's [MS-DOC].
 """
@@ -8,11 +8,17 @@ from collections.abc import Iterator
 from struct import unpack_from
 from xml.etree.ElementTree import Element
 
+from knowledge.readers.office.colours import BLACK, UNKNOWN
 from knowledge.readers.word import elements
+from knowledge.readers.word.grounds import COLOURS
 
 Sprms = dict[int, bytes]  # each property's operand, by its code
 
-TABLE_DEFINITION = 0xD608
+_TABLE_DEFINITION, _HIGHLIGHT = 0xD608, 0x2A0C
+# Each of these has a code for any colour, and an older one for the sixteen named colours.
+_INK, _RUN_SHADING = (0x6870, 0x2A42), (0xCA71, 0x4866)
+_PARAGRAPH_SHADING, _CELL_SHADING = (0xC64D, 0x442D), (0xD612, 0xD609)
+_NAMED = dict(enumerate(COLOURS.values(), 1))
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, None, 3)
 _NUMBERS = {1: "upperRoman", 2: "lowerRoman", 3: "upperLetter", 4: "lowerLetter", 22: "decimalZero"}
 _NUMBERS |= {18: "decimalEnclosedCircle", 28: "decimalEnclosedCircle", 23: "bullet", 255: "none"}
@@ -41,7 +47,7 @@ def sprms(data: bytes) -> Sprms:
     found, at = {}, 0
     while at + 2 < len(data):
         code, at = number(data, at), at + 2
-        if code == TABLE_DEFINITION:
+        if code == _TABLE_DEFINITION:
             size, at = number(data, at) - 1, at + 2
         elif (fixed := _OPERAND_SIZES[code >> 13]) is None:
             size, at = data[at], at + 1
@@ -152,15 +158,52 @@ def form_field(data: bytes, at: int) -> Element:
     at += number(data, at + 4) + 4
     kind, chosen = number(data, at) & 3, number(data, at) >> 2 & 31
     at = string(data, at + 6)[1] + 2
-    chosen = number(data, at) if chosen == 25 else chosen  # as by default
-    if kind != 2:
-        return elements.check_box(bool(chosen)) if kind == 1 else Element("ffData")
-    at += 2
-    for _ in range(5):  # its format, help texts and macros
-        at = string(data, at)[1] + 2
-    form = elements.settings("ffData", {"ddList/result": str(chosen)})
-    count, at = number(data, at + 2), at + 6
-    for _ in range(min(count, 25)):
-        entry, at = string(data, at)
-        form[0].append(elements.element("listEntry", val=entry))
-    return form
+    default, entries = number(data, at), []
+    if kind == 2:
+        at += 2
+        for _ in range(5):  # its format, help texts and macros
+            at = string(data, at)[1] + 2
+        count, at = number(data, at + 2), at + 6
+        for _ in range(min(count, 25)):
+            entry, at = string(data, at)
+            entries.append(entry)
+    return elements.form_field(kind, chosen, default, entries)
+
+
+def cells(row: Sprms) -> Iterator[elements.Cell]:
+    """Those of a table's row, without their content."""
+    definition = row.get(_TABLE_DEFINITION, b"")
+    count = number(definition, 0, 1)
+    for at in range(count):
+        right = int.from_bytes(definition[3 + 2 * at : 5 + 2 * at], "little", signed=True)
+        flags = number(definition, 3 + 2 * count + 20 * at)
+        merged = "left" if flags & 3 == 2 else "above" if flags >> 5 & 3 == 1 else ""
+        yield elements.Cell(right, merged, [], _fill(row, _CELL_SHADING, at))
+
+
+def paragraph_fill(paragraph: Sprms) -> str:
+    return _fill(paragraph, _PARAGRAPH_SHADING)
+
+
+def colours(run: Sprms) -> dict[str, str]:
+    exact, named = (run.get(code, b"") for code in _INK)
+    return {
+        "color": _colour(exact) if exact else _NAMED.get(number(named), ""),
+        "highlight": _NAMED.get(number(run.get(_HIGHLIGHT, b"")), ""),
+        "shd": _fill(run, _RUN_SHADING),
+    }
+
+
+def _colour(reference: bytes) -> str:
+    """A COLORREF; nothing if it is automatic."""
+    return reference[:3].hex() if reference[3:4] == b"\0" else ""
+
+
+def _fill(own: Sprms, codes: tuple[int, int], index: int = 0) -> str:
+    """The colour that a Shd or a Shd80 gives: a pattern's, drawn on a ground."""
+    if shading := own.get(codes[0], b"")[10 * index : 10 * index + 10]:
+        front, back, pattern = _colour(shading[:4]), _colour(shading[4:8]), number(shading, 8)
+    else:
+        bits = number(own.get(codes[1], b""), 2 * index)
+        front, back, pattern = _NAMED.get(bits & 31, ""), _NAMED.get(bits >> 5 & 31, ""), bits >> 10
+    return {0: back, 1: front or BLACK, 0x3F: "", 0xFFFF: ""}.get(pattern, UNKNOWN)

@@ -10,24 +10,24 @@ from zipfile import ZipFile
 from knowledge.readers import limits
 from knowledge.readers.blocks import Block
 from knowledge.readers.office import package
+from knowledge.readers.office.colours import UNKNOWN, WHITE
+from knowledge.readers.office.opendocument import Properties, Styles, fill, ink, is_bold, is_struck
 from knowledge.readers.options import Options
 from knowledge.readers.symbols import TICKED, UNTICKED
 from knowledge.readers.word import elements
 from knowledge.readers.word.elements import element
-from knowledge.readers.word.styles import Styles
 from knowledge.readers.word.walk import Source, blocks
 
 _UNSEEN = {"annotation", "tracked-changes", "table-of-content", "ruby-text", "title", "desc"}
 _UNSEEN |= {"forms", "notes", "number", "note-citation", "hidden-paragraph"}
 _SIGNS = {"s": "tab", "tab": "tab", "line-break": "br", "soft-page-break": "lastRenderedPageBreak"}
-_NUMBERS = {
-    "a": "lowerLetter",
-    "A": "upperLetter",
-    "i": "lowerRoman",
-    "I": "upperRoman",
+_NUMBERS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+_NUMBERS |= {
+    "一": "chinese",
+    "①": "decimalEnclosedCircle",
+    "甲": "ideographTraditional",
     "": "none",
 }
-_NUMBERS |= {"一": "chinese", "①": "decimalEnclosedCircle", "甲": "ideographTraditional"}
 
 
 def read(path: Path, options: Options) -> Iterator[Block]:
@@ -40,30 +40,27 @@ class Converter:
     def __init__(self, archive: ZipFile) -> None:
         self.archive = archive
         self.content = package.parse(archive, "content.xml")
-        common = package.parse(
-            archive, "styles.xml" if "styles.xml" in archive.namelist() else None
-        )
+        self.common = common = package.parse_optional(archive, "styles.xml")
         defined = [*common.iterfind("styles/*"), *self.content.iterfind("automatic-styles/*")]
-        self.styles = {(it.tag, it.get("family"), it.get("name")): it for it in defined}
+        self.styles = Styles(defined)
         self.outline = common.find("styles/outline-style")
         self.controls = {it.get("id"): it for it in self.content.iterfind(".//forms//*[@id]")}
         self.numbering = Element("numbering")
         self.lists: dict[str | None, str] = {}  # the last numbering of each list style
         self.notes: dict[tuple[str, str | None], Element] = {}
         self.keys = map(str, count(1))
+        layouts = common.iterfind("automatic-styles/page-layout/page-layout-properties")
+        # A slide's ground comes from its master and its shapes, which are not looked into.
+        self.on_paper = self.content.find("body/text") is not None and not any(
+            fill(it.attrib) not in ("", WHITE) for it in layouts
+        )
 
     def blocks(self, parents: list[Element]) -> Iterator[Block]:
         self.numbering, self.lists = Element("numbering"), {}
         body = element("body", *self._blocks(element("", *parents), {}))
-        return blocks(Source(body, Styles(Element(""), self.numbering), self.notes))
-
-    def properties(self, family: str, name: str | None) -> dict[str, str]:
-        found: dict[str, str] = {}
-        for _ in range(10):  # a damaged file may base styles on each other
-            if (style := self.styles.get(("style", family, name))) is not None:
-                found = {key: it for part in style for key, it in part.items()} | found
-                name = style.get("parent-style-name")
-        return found
+        if not self.on_paper:
+            body.append(element("background", color=UNKNOWN))
+        return blocks(Source(body, numbering=self.numbering, notes=self.notes))
 
     def _blocks(self, parent: Element, listed: dict[str, str]) -> Iterator[Element]:
         for child in parent:
@@ -84,8 +81,10 @@ class Converter:
                 yield from self._blocks(child, listed)
 
     def _paragraph(self, source: Element, listed: dict[str, str]) -> Element:
-        style = self.properties("paragraph", source.get("style-name"))
-        look = dict(listed)
+        name = source.get("style-name")
+        style = self.styles.properties("paragraph", name)
+        letters = self.styles.properties("paragraph", name, "text-properties")
+        look = listed | {"shd": fill(style)}
         if source.tag == "h":
             look["outlineLvl"] = str(int(source.get("outline-level", 1)) - 1)
             if not listed and self.outline is not None and source.get("is-list-header") != "true":
@@ -94,18 +93,20 @@ class Converter:
         look |= {"jc": "center"} if style.get("text-align") == "center" else {}
         look |= {"pageBreakBefore": "1"} if style.get("break-before") == "page" else {}
         hidden = source.find(".//hidden-paragraph[@is-hidden='true']") is not None
-        return elements.paragraph([] if hidden else list(self._runs(source, style)), look)
+        return elements.paragraph([] if hidden else list(self._runs(source, letters)), look)
 
-    def _runs(self, parent: Element, style: dict[str, str]) -> Iterator[Element]:
+    def _runs(self, parent: Element, style: Properties) -> Iterator[Element]:
         look = _look(style)
         yield elements.run(re.sub(r"\s+", " ", parent.text or ""), look)
         for child in parent:
+            drawn = self.styles.properties("graphic", child.get("style-name"))
+            if drawn.get("run-through") == "background":
+                yield elements.run(elements.floating_shape(), {})
             if (content := self._content(child)) is not None:
                 yield elements.run(content, look)
             elif child.tag not in _UNSEEN and child.get("is-hidden") != "true":
-                yield from self._runs(
-                    child, style | self.properties("text", child.get("style-name"))
-                )
+                own = self.styles.properties("text", child.get("style-name"))
+                yield from self._runs(child, style | own)
             yield elements.run(re.sub(r"\s+", " ", child.tail or ""), look)
 
     def _content(self, part: Element) -> str | Element | None:
@@ -125,20 +126,15 @@ class Converter:
         if (control := self.controls.get(part.get("control"))) is not None:
             if control.tag not in ("checkbox", "radio"):
                 return control.get("current-value", "")
-            ticked = (
-                control.get("current-state") == "checked"
-                or control.get("current-selected") == "true"
-            )
+            states = control.get("current-state"), control.get("current-selected")
+            ticked = "checked" in states or "true" in states
             return f"{TICKED if ticked else UNTICKED} {control.get('label', '')}"
         return None
 
     def _chart(self, frame: Element) -> list[Element]:
         """The table behind it, if it is one."""
-        names = (
-            f"{it.get('href', '').removeprefix('./')}/content.xml"
-            for it in frame.iterfind("object")
-        )
-        parts = (package.parse(self.archive, it) for it in names if it in self.archive.NameToInfo)
+        folders = (it.get("href", "").removeprefix("./") for it in frame.iterfind("object"))
+        parts = (package.parse_optional(self.archive, f"{it}/content.xml") for it in folders)
         return [table for part in parts for table in part.iterfind("body/chart//table")]
 
     def _object(self, frame: Element) -> Iterator[Element]:
@@ -151,7 +147,7 @@ class Converter:
         name = source.get("style-name")
         if key is None:
             continues = source.get("continue-numbering") == "true" or source.get("continue-list")
-            style = self.styles.get(("list-style", None, name), Element(""))
+            style = self.styles.find("list-style", name)
             key = self.lists[name] = (continues and self.lists.get(name)) or self._numbering(style)
         for item in source:
             look = {"numPr/numId": key, "numPr/ilvl": str(depth)} if item.tag == "list-item" else {}
@@ -168,14 +164,12 @@ class Converter:
         design.extend(elements.level(depth, "bullet", "", 1) for depth in range(10))
         for level in style.iterfind("*[@num-format]"):
             depth = int(level.get("level", 1))
-            slots = (
-                f"%{it}" for it in range(depth - int(level.get("display-levels", 1)) + 1, depth + 1)
-            )
-            pattern = level.get("num-prefix", "") + ".".join(slots) + level.get("num-suffix", "")
+            first = depth - int(level.get("display-levels", 1)) + 1
+            slots = ".".join(f"%{it}" for it in range(first, depth + 1))
+            pattern = level.get("num-prefix", "") + slots + level.get("num-suffix", "")
             kind = _NUMBERS.get(level.get("num-format", "")[:1], "decimal")
-            design.append(
-                elements.level(depth - 1, kind, pattern, int(level.get("start-value", 1)))
-            )
+            start = int(level.get("start-value", 1))
+            design.append(elements.level(depth - 1, kind, pattern, start))
         use = element("num", element("abstractNumId", val=key), numId=key)
         self.numbering.extend([design, use])
         return key
@@ -183,31 +177,40 @@ class Converter:
     def _table(self, source: Element) -> Element:
         rows: list[list[elements.Cell]] = []
         for row in [*source.iterfind("*/table-row"), *source.iterfind("table-row")]:
-            cells: list[elements.Cell] = []
-            spanned = 0
-            for cell in (it for it in row if it.tag.endswith("table-cell")):
-                for _ in range(min(int(cell.get("number-columns-repeated", 1)), 64)):
-                    covered = cell.tag.startswith("covered")
-                    merged = ("left" if spanned > 0 else "above") * covered
-                    spanned = (
-                        spanned - 1 if covered else int(cell.get("number-columns-spanned", 1)) - 1
-                    )
-                    content = [] if covered else list(self._blocks(cell, {}))
-                    cells.append(elements.Cell(1000 * len(cells), merged, content))
-            rows.append(cells)
-            limits.CELLS.check(len(rows) * len(cells))
+            ground = self._fill("table-row", row) or self._fill("table", source)
+            rows.append(self._cells(row, ground))
+            limits.CELLS.check(len(rows) * len(rows[-1]))
         return elements.table(rows)
 
+    def _cells(self, row: Element, ground: str) -> list[elements.Cell]:
+        cells: list[elements.Cell] = []
+        spanned = 0  # columns that the last cell still covers
+        for cell in (it for it in row if it.tag.endswith("table-cell")):
+            for _ in range(min(int(cell.get("number-columns-repeated", 1)), 64)):
+                right = 1000 * len(cells)
+                if cell.tag.startswith("covered"):
+                    cells.append(elements.Cell(right, "left" if spanned > 0 else "above", []))
+                    spanned -= 1
+                else:
+                    own = self._fill("table-cell", cell) or ground
+                    cells.append(elements.Cell(right, "", list(self._blocks(cell, {})), own))
+                    spanned = int(cell.get("number-columns-spanned", 1)) - 1
+        return cells
 
-def _look(style: dict[str, str]) -> dict[str, str]:
-    position = style.get("text-position", "0")
-    ground = style.get("background-color")
+    def _fill(self, family: str, part: Element) -> str:
+        return fill(self.styles.properties(family, part.get("style-name")))
+
+
+def _look(style: Properties) -> dict[str, str]:
     flags = {
         "vanish": style.get("display") == "none",
-        "strike": style.get("text-line-through-style", "none") != "none",
-        "b": style.get("font-weight") in ("bold", "700"),
+        "strike": is_struck(style),
+        "b": is_bold(style),
+        "outline": style.get("text-outline") == "true"
+        or style.get("text-shadow", "none") != "none",
     }
     look = {name: "1" for name, on in flags.items() if on}
-    look |= {"vertAlign": "superscript"} if re.match("super|[1-9]", position) else {}
-    look |= {"highlight": "black"} if ground == "#000000" == style.get("color") else {}
-    return look | {"rFonts": re.sub(r"(?<! )\d$", "", style.get("font-name", ""))}
+    if re.match("super|[1-9]", style.get("text-position", "")):
+        look["vertAlign"] = "superscript"
+    font = re.sub(r"(?<! )\d$", "", style.get("font-name", ""))
+    return look | {"color": ink(style), "shd": fill(style), "rFonts": font}

@@ -3,17 +3,17 @@
 import codecs
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement
 
 from knowledge.readers import limits
 from knowledge.readers.blocks import Block
+from knowledge.readers.office.colours import UNKNOWN
 from knowledge.readers.options import Options
 from knowledge.readers.symbols import symbol_font
 from knowledge.readers.word import elements
-from knowledge.readers.word.elements import Cell, element
-from knowledge.readers.word.styles import Styles
+from knowledge.readers.word.elements import Cell, Story, element
 from knowledge.readers.word.walk import Source, blocks
 
 _TOKEN = re.compile(
@@ -21,21 +21,25 @@ _TOKEN = re.compile(
     rb"|(?P<text>(?:[^\\{}]++|\\[\\{}]|\\'[0-9a-fA-F]{2})++)"
 )
 _ESCAPE = re.compile(rb"\\'(..)|\\(.)|[\r\n\0]", re.DOTALL)
-_CHARSETS = {
-    128: "cp932",
-    129: "cp949",
-    134: "gb18030",
+_CHARSETS = {2: "latin-1", 77: "mac_roman", 128: "cp932", 129: "cp949", 134: "gb18030"}
+_CHARSETS |= {
     136: "cp950",
-    2: "latin-1",
-    77: "mac_roman",
+    161: "cp1253",
+    162: "cp1254",
+    204: "cp1251",
+    222: "cp874",
+    238: "cp1250",
 }
-_CHARSETS |= {161: "cp1253", 162: "cp1254", 204: "cp1251", 238: "cp1250", 222: "cp874"}
 _LETTERS = {"emdash": "—", "endash": "–", "bullet": "•", "lquote": "‘", "rquote": "’", "~": " "}
 _LETTERS |= {"ldblquote": "“", "rdblquote": "”", "_": "-", "line": "\n", "nestcell": " "}
 _LETTERS |= dict.fromkeys(("tab", "emspace", "enspace", "qmspace"), " ")
 _TOGGLES = {"b": "b", "strike": "strike", "striked": "dstrike", "v": "vanish", "deleted": "vanish"}
+_TOGGLES |= {"outl": "outline", "shad": "shadow", "embo": "emboss", "impr": "imprint"}
+_COLOURED = {"cf": "color", "highlight": "highlight", "cb": "shd", "chcbpat": "shd"}
+_PARAGRAPH = {"s": "pStyle", "outlinelevel": "outlineLvl", "intbl": "inTable"}
+_PARAGRAPH |= {"ls": "numPr/numId", "ilvl": "numPr/ilvl"}
 _UNSEEN = re.compile(
-    r"(?:header|footer)[lrf]?|info|colortbl|listtable|listoverridetable|nonshppict|shprslt|sp|pict"
+    r"(?:header|footer)[lrf]?|info|listtable|listoverridetable|nonshppict|shprslt|sp|pict"
     r"|object|nonesttables|xe|tc|annotation|mmathPict|pn|falt|fname|ftnsepc?|aftnsepc?"
 )
 # Of the groups that a reader may skip, those that hold something seen.
@@ -46,38 +50,24 @@ _MATH = re.compile(
 )
 
 
-@dataclass
-class _Story:
-    """The body, a note or a text box, as far as it has been read."""
-
-    body: Element = field(default_factory=lambda: Element("body"))
-    runs: list[Element] = field(default_factory=list)
-    cells: list[list[Element]] = field(default_factory=lambda: [[]])
-    edges: list[tuple[int, str]] = field(default_factory=list)
-    merged: str = ""
-    rows: list[list[Cell]] = field(default_factory=list)
+class _Story(Story):
+    def __init__(self) -> None:
+        super().__init__()
+        self.runs: list[Element] = []
+        self.declared: list[Cell] = []  # the cells of the row
+        self.cell = Cell(0, "", [])  # the one that is being declared
 
     def end_paragraph(self, look: dict[str, str]) -> None:
-        made, self.runs = elements.paragraph(self.runs, look), []
-        if "inTable" in look:
-            self.cells[-1].append(made)
-            return
-        self.body.extend([elements.table(self.rows)] if self.rows else [])
-        self.body.extend([*(it for cell in self.cells for it in cell), made])
-        self.rows, self.cells = [], [[]]
-
-    def end_row(self) -> None:
-        edges = self.edges + [(1 << 20, "")] * len(self.cells)
-        self.rows.append([Cell(*edges[at], it) for at, it in enumerate(self.cells[:-1])])
-        self.cells = [[]]
+        self.add(elements.paragraph(self.runs, look), "inTable" in look)
+        self.runs = []
 
 
 @dataclass
 class _Group:
+    """`look` and `paragraph` are shared with outer groups, so they are replaced, not changed."""
+
     story: _Story
-    look: dict[
-        str, str
-    ]  # these two are shared with outer groups, so they are replaced, not changed
+    look: dict[str, str]
     paragraph: dict[str, str]
     font: int = 0
     fallback: int = 1  # characters that follow a \u, for readers that do not know it
@@ -99,6 +89,7 @@ class _Parser:
         self.encoding, self.default_font = "cp1252", 0
         self.encodings: dict[int, str] = {}
         self.fonts: dict[int, str] = {}
+        self.colours = [""]  # the first is mostly left empty, as the automatic one
         self.styles = Element("styles")
         self.notes: dict[tuple[str, str | None], Element] = {}
         self.form: dict[str, int] = {}
@@ -119,8 +110,9 @@ class _Parser:
             elif token["brace"]:
                 self._close(self.groups.pop())
                 if len(self.groups) == 1:
-                    group.story.end_paragraph({} if group.story.rows else group.paragraph)
-                    return Source(group.story.body, Styles(self.styles, Element("")), self.notes)
+                    group.story.end_paragraph(group.paragraph)
+                    group.story.end_paragraph({})  # which ends any table
+                    return Source(group.story.body, self.styles, notes=self.notes)
             elif group.purpose != "skip" and word:
                 self._word(group, word, int(token["number"] or 1))
             elif group.purpose != "skip":
@@ -132,12 +124,9 @@ class _Parser:
         if group.opened == "field":
             self._add(group, elements.field_mark("end"))
         elif group.opened == "formfield":
-            chosen = self.form.get("ffres", 25)
-            chosen = self.form.get("ffdefres", 0) if chosen == 25 else chosen
-            form = elements.settings("ffData", {"ddList/result": str(chosen)})
-            form[0].extend(element("listEntry", val=entry) for entry in self.entries)
-            form = elements.check_box(bool(chosen)) if self.form.get("fftype") == 1 else form
-            self._add(group, elements.field_mark("form", form))
+            kind, default = self.form.get("fftype", 0), self.form.get("ffdefres", 0)
+            chosen = self.form.get("ffres", elements.UNCHANGED)
+            self._add(group, elements.form_field(kind, chosen, default, self.entries))
         elif group.story is not self.groups[-1].story:
             group.story.end_paragraph({})
 
@@ -156,6 +145,8 @@ class _Parser:
     def _text(self, group: _Group, text: str) -> None:
         if group.purpose == "fonttbl":
             self.fonts[group.font] = self.fonts.get(group.font, "") + text.strip(";")
+        elif group.purpose == "colortbl":
+            self.colours += [""] * text.count(";")
         elif group.purpose == "stylesheet":
             name = element("name", val=text.strip("; "))
             self.styles.append(element("style", name, styleId=group.paragraph.get("pStyle", "")))
@@ -181,8 +172,26 @@ class _Parser:
         elif (tag := _MATH.fullmatch(word)) and (group.math is not None or word == "moMath"):
             parent, group.math = group.math, Element(tag[1])
             (group.story.runs if parent is None else parent).append(group.math)
-        elif not (self._format(group, word, number) or self._layout(group, word, number)):
+        elif not any(it(group, word, number) for it in (self._format, self._colour, self._layout)):
             self._destination(group, word, number)
+
+    def _colour(self, group: _Group, word: str, number: int) -> bool:
+        colour = self.colours[number] if 0 <= number < len(self.colours) else ""
+        if word in ("red", "green", "blue"):
+            self.colours[-1] += f"{number:02x}"
+        elif word in _COLOURED:
+            group.look = group.look | {_COLOURED[word]: colour}
+        elif word == "chshdng" and number:  # a pattern
+            group.look = group.look | {"highlight": UNKNOWN}
+        elif word == "cbpat" or (word == "shading" and number):
+            patterned = word == "shading" or group.paragraph.get("shd") == UNKNOWN
+            group.paragraph = group.paragraph | {"shd": UNKNOWN if patterned else colour}
+        elif word == "clcbpat" or (word == "clshdng" and number):
+            patterned = word == "clshdng" or group.story.cell.fill == UNKNOWN
+            group.story.cell = group.story.cell._replace(fill=UNKNOWN if patterned else colour)
+        else:
+            return False
+        return True
 
     def _format(self, group: _Group, word: str, number: int) -> bool:
         if word in _TOGGLES:
@@ -208,10 +217,10 @@ class _Parser:
 
     def _layout(self, group: _Group, word: str, number: int) -> bool:
         story = group.story
-        settings = {"s": "pStyle", "outlinelevel": "outlineLvl", "intbl": "inTable"}
-        if word in settings or word == "qc":
-            setting = {"jc": "center"} if word == "qc" else {settings[word]: str(number)}
-            group.paragraph = group.paragraph | setting
+        if word in _PARAGRAPH:
+            group.paragraph = group.paragraph | {_PARAGRAPH[word]: str(number)}
+        elif word == "qc":
+            group.paragraph = group.paragraph | {"jc": "center"}
         elif word == "pard":
             group.paragraph = {}
         elif word in ("par", "sect", "\n", "\r"):
@@ -220,27 +229,29 @@ class _Parser:
             self._add(group, element("br", type="page"))
         elif word == "cell":
             story.end_paragraph(group.paragraph | {"inTable": "1"})
-            story.cells.append([])
+            story.end_cell()
         elif word == "row":
-            story.end_row()
+            story.end_row(story.declared)
         elif word == "trowd":
-            story.edges = []
+            story.declared = []
         elif word in ("clmrg", "clvmrg"):
-            story.merged = "left" if word == "clmrg" else "above"
+            story.cell = story.cell._replace(merged="left" if word == "clmrg" else "above")
         elif word == "cellx":
-            story.edges.append((number, story.merged))
-            story.merged = ""
+            story.declared.append(story.cell._replace(right=number))
+            story.cell = Cell(0, "", [])
         else:
             return False
         return True
 
     def _destination(self, group: _Group, word: str, number: int) -> None:
-        if word in ("fonttbl", "stylesheet", "ffl"):
+        if word in ("fonttbl", "colortbl", "stylesheet", "ffl"):
             group.purpose = word
             self.entries += [""] * (word == "ffl")
         elif word in ("field", "fldrslt"):
             group.opened = word
             self._add(group, elements.field_mark("begin" if word == "field" else "separate"))
+        elif word == "shpfblwtxt" and number:  # a shape below the text
+            self._add(group, elements.floating_shape())
         elif word == "formfield":
             group.opened, self.form, self.entries = word, {}, []
         elif word in ("fftype", "ffres", "ffdefres"):

@@ -11,12 +11,25 @@ from zipfile import ZipFile
 from knowledge.readers import limits
 from knowledge.readers.blocks import UNREAD
 from knowledge.readers.office import drawingml, package
+from knowledge.readers.office.colours import BLACK, UNKNOWN, WHITE
+from knowledge.readers.office.package import TRUE
 from knowledge.readers.spans import Span, written
 from knowledge.readers.symbols import drawn
-from knowledge.readers.workbook.formatting import PLAIN, Cell, Filter, Formatting, Look, look
+from knowledge.readers.workbook.filters import COMPARISONS, Filter, Rule
+from knowledge.readers.workbook.formatting import (
+    MOST_COLUMNS,
+    MOST_ROWS,
+    PLAIN,
+    Area,
+    Formatting,
+    Look,
+    look,
+)
 
 SPARSE = 500_000  # cells; calamine makes room for all between the first and the last
-_TRUE = ("1", "true")
+# The colours that are named by their place in the theme, or in the old palette.
+_NUMBERED = {("theme", "0"): WHITE, ("theme", "1"): BLACK, ("indexed", "1"): WHITE}
+_NUMBERED |= {("indexed", "9"): WHITE, ("indexed", "0"): BLACK, ("indexed", "8"): BLACK}
 
 
 def read(archive: ZipFile) -> tuple[dict[str, Formatting], BytesIO | None]:
@@ -50,32 +63,41 @@ def read(archive: ZipFile) -> tuple[dict[str, Formatting], BytesIO | None]:
 
 
 def _is_set(parent: Element, path: str) -> bool:
-    return any(it.get("val", "1") in _TRUE for it in parent.findall(path))
+    return any(it.get("val", "1") in TRUE for it in parent.findall(path))
 
 
 def _looks(styles: Element) -> dict[str, Look]:
     codes = {"9": "0%", "10": "0.00%"}
     codes |= {it.attrib["numFmtId"]: it.attrib["formatCode"] for it in styles.iterfind("numFmts/*")}
     fonts, fills = (dict(enumerate(styles.iterfind(it))) for it in ("fonts/font", "fills/fill"))
-
-    def is_black(colour: Element | None) -> bool:
-        return (
-            colour is None
-            or colour.get("rgb", "")[-6:] == "000000"
-            or colour.attrib == {"theme": "1"}
-        )
-
     found = {}
     for index, style in enumerate(styles.iterfind("cellXfs/xf")):
         font = fonts.get(int(style.get("fontId", 0)), Element(""))
-        ground = fills.get(int(style.get("fillId", 0)), Element("")).find(
-            "*[@patternType='solid']/fgColor"
+        found[str(index)] = look(
+            codes.get(style.get("numFmtId", ""), ""),
+            bold=_is_set(font, "b"),
+            struck=_is_set(font, "strike"),
+            font="".join(it.get("val", "") for it in font.findall("name")),
+            ink=_colour(font.find("color")),
+            fill=_fill(fills.get(int(style.get("fillId", 0)), Element(""))),
         )
-        blacked = ground is not None and is_black(ground) and is_black(font.find("color"))
-        name = "".join(it.get("val", "") for it in font.findall("name"))
-        code = codes.get(style.get("numFmtId", ""), "")
-        found[str(index)] = look(code, _is_set(font, "b"), _is_set(font, "strike"), name, blacked)
     return {index: it for index, it in found.items() if it != PLAIN}
+
+
+def _colour(colour: Element | None) -> str:
+    if colour is None:
+        return ""
+    if float(colour.get("tint", 0)):
+        return UNKNOWN
+    numbered = (_NUMBERED[it] for it in colour.items() if it in _NUMBERED)
+    return colour.get("rgb", "")[-6:] or next(numbered, UNKNOWN)
+
+
+def _fill(fill: Element) -> str:
+    if (solid := fill.find("patternFill[@patternType='solid']/fgColor")) is not None:
+        return _colour(solid)
+    plain = all(it.tag == "patternFill" and it.get("patternType", "none") == "none" for it in fill)
+    return "" if plain else UNKNOWN
 
 
 def _styled_strings(archive: ZipFile, part: str | None) -> dict[str, str]:
@@ -114,7 +136,8 @@ class _Scan:
     def __init__(self, looks: dict[str, Look], strings: dict[str, str]) -> None:
         self.looks, self.strings, self.found = looks, strings, Formatting()
         self.cell: dict[str, str] = {}
-        self.row = self.column = self.filtered = -1
+        self.row = self.column = -1
+        self.rule = Rule()  # the filter's, for the column at hand
         self.rows, self.columns = set[int](), set[int]()  # that hold a value
         self.parser = ParserCreate()
 
@@ -132,11 +155,8 @@ class _Scan:
         tag = tag.rpartition(":")[2]
         if tag == "c":
             self.cell = attributes
-            self.column = (
-                _column(attributes["r"].rstrip("0123456789"))
-                if "r" in attributes
-                else self.column + 1
-            )
+            name = attributes.get("r")
+            self.column = _column(name.rstrip("0123456789")) if name else self.column + 1
         elif tag in ("v", "is"):
             self.rows.add(self.row)
             self.columns.add(self.column)
@@ -145,11 +165,12 @@ class _Scan:
             if self.strings and self.cell.get("t") == "s":
                 self.parser.CharacterDataHandler = self._string
         elif tag == "f":
-            self.found.formulas += [(self.row, self.column)] * (self.cell.get("t") != "str")
+            if self.cell.get("t") != "str":
+                self.found.formulas.append((self.row, self.column))
         elif tag == "row":
             limits.CELLS.check(len(self.rows) * len(self.columns))
             self.row, self.column = int(attributes.get("r", self.row + 2)) - 1, -1
-            if attributes.get("hidden") in _TRUE or attributes.get("ht") == "0":
+            if attributes.get("hidden") in TRUE or attributes.get("ht") == "0":
                 self.found.hidden_rows.add(self.row)
         elif tag != "t":
             self._layout(tag, attributes)
@@ -161,22 +182,40 @@ class _Scan:
 
     def _layout(self, tag: str, attributes: dict[str, str]) -> None:
         found = self.found
-        if tag == "col" and (attributes.get("hidden") in _TRUE or attributes.get("width") == "0"):
-            found.hidden_columns.update(
-                range(int(attributes["min"]) - 1, min(int(attributes["max"]), 1 << 14))
-            )
+        if tag == "col" and (attributes.get("hidden") in TRUE or attributes.get("width") == "0"):
+            first, last = int(attributes["min"]), min(int(attributes["max"]), MOST_COLUMNS)
+            found.hidden_columns.update(range(first - 1, last))
         elif tag == "mergeCell":
             found.merges.append(_area(attributes["ref"]))
+        elif tag in ("conditionalFormatting", "table"):
+            found.recoloured += map(
+                _area, attributes.get("sqref", attributes.get("ref", "")).split()
+            )
         elif tag == "autoFilter" and "ref" in attributes:
-            (top, self.filtered), (bottom, _) = _area(attributes["ref"])
-            found.filters.append(Filter(range(top + 1, bottom + 1), {}))
-        elif tag == "filterColumn" and found.filters:
-            self.column = self.filtered + int(attributes.get("colId", 0))
-        elif tag == "filter" and found.filters:
-            listed = found.filters[-1].wanted.get(self.column) or ()
-            found.filters[-1].wanted[self.column] = {*listed, attributes.get("val", "").casefold()}
-        elif re.fullmatch(r"filters|\w+Filters?|top10", tag) and found.filters:
-            found.filters[-1].wanted[self.column] = None
+            (top, left), (bottom, _) = _area(attributes["ref"])
+            found.filters.append(Filter(range(top + 1, bottom + 1), left))
+        elif found.filters:
+            self._filter(tag, attributes)
+
+    def _filter(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "filterColumn":  # which may only hide its button
+            self.column = int(attributes.get("colId", 0))
+        elif tag in (
+            "filters",
+            "customFilters",
+            "top10",
+            "dynamicFilter",
+            "colorFilter",
+            "iconFilter",
+        ):
+            self.rule = self.found.filters[-1].rules[self.column]
+            self.rule.needs_all = attributes.get("and") in TRUE
+            if attributes.get("blank") in TRUE:
+                self.rule.values.add("")
+        elif tag == "filter":
+            self.rule.values.add(attributes.get("val", "").casefold())
+        elif tag == "customFilter" and (it := attributes.get("operator", "equal")) in COMPARISONS:
+            self.rule.conditions.append((it, attributes.get("val", "")))
 
 
 @cache
@@ -191,11 +230,10 @@ def _letters(column: int) -> str:
     return (_letters(column // 26 - 1) if column > 25 else "") + chr(ord("A") + column % 26)
 
 
-def _area(reference: str) -> tuple[Cell, Cell]:
-    corners = [
-        (int(row) - 1, _column(it)) for it, row in re.findall(r"([A-Z]+)\$?(\d+)", reference)
-    ]
-    return (corners[0], corners[-1]) if corners else ((0, 0), (1 << 20, 0))
+def _area(reference: str) -> Area:
+    named = re.findall(r"([A-Z]+)\$?(\d+)", reference)
+    corners = [(int(row) - 1, _column(letters)) for letters, row in named]
+    return (corners[0], corners[-1]) if corners else ((0, 0), (MOST_ROWS, 0))
 
 
 def _closed_up(sheet: bytes, rows: list[int], columns: list[int]) -> bytes:

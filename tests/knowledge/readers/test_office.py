@@ -248,3 +248,27 @@ def test_a_slide_is_read_as_its_audience_sees_it(saved, read):
     slide.notes_slide.notes_text_frame.text = "Go to 19%."
     assert saved(deck, "a.pptx").sentences == ["- Up to 10^3"]
     assert read("a.pptx", include=["notes"])["19%"].passage.heading == "Terms > Speaker notes"
+
+
+def test_nested_items_keep_their_indent_in_word(document, saved):
+    document.add_paragraph("Bring these:")
+    for text, style in ("Papers", ""), ("Visa", " 2"), ("Copy", " 3"), ("Keys", ""):
+        document.add_paragraph(text, f"List Bullet{style}")
+    text = "Bring these:\n- Papers\n    - Visa\n        - Copy\n- Keys"
+    assert saved(document).passages[0].text == text
+
+
+def test_items_under_one_that_is_a_heading_start_at_the_margin(document, saved):
+    document.add_paragraph("Scope", "List Number")
+    document.add_paragraph("All staff.", "List Bullet 2")
+    assert [(it.heading, it.text) for it in saved(document).passages] == [
+        ("1. Scope", "- All staff.")
+    ]
+
+
+def test_nested_items_keep_their_indent_on_a_slide(saved):
+    deck = pptx.Presentation()
+    body = deck.slides.add_slide(deck.slide_layouts[1]).placeholders[1].text_frame
+    body.text = "Papers\nVisa\nKeys"
+    body.paragraphs[1].level = 2
+    assert saved(deck, "a.pptx").passages[0].text == "- Papers\n    - Visa\n- Keys"

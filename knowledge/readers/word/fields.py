@@ -1,54 +1,15 @@
-"""The text of a Word paragraph: its runs, symbols, equations, fields and check boxes."""
+"""What a Word field shows: its stored result, a form's state, a symbol or an old equation."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
 from knowledge.readers.blocks import UNREAD
 from knowledge.readers.symbols import TICKED, UNTICKED, drawn
-from knowledge.readers.word.styles import is_on, value
+from knowledge.readers.word.elements import is_on, value
 
-SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-LARGE = 25 * 360_000**2  # 25 cm², in the units of a drawing
-
-# Fallback repeats a text box for old versions of Word, and rt is a reading aid above a character.
-_UNSEEN = ("del", "moveFrom", "Fallback", "pPr", "rPr", "rt", "sectPr", "sdtPr")
 # Fields that show nothing, or whose result may rightly be empty.
 _SILENT = re.compile(r"(?i)\s*(?:X[EA]|T[CAO]C?|RD|SET|ASK|ADVANCE|PRIVATE|FORMTEXT|IF|ADDIN|$)\b")
-
-
-def children(parent: Element, *tags: str) -> Iterator[Element]:
-    """The nearest elements of these kinds, through content controls and insertions."""
-    for child in parent:
-        if child.tag in tags:
-            yield child
-        elif child.tag not in _UNSEEN:
-            yield from children(child, *tags)
-
-
-def symbol(element: Element) -> str:
-    code = int(element.get("char", "0"), 16)
-    shown = drawn(chr(code), element.get("font", ""))
-    return UNREAD if code < 0x20 else shown
-
-
-def control(element: Element) -> str | None:
-    """The state of a content control that is a check box."""
-    box = element.find("sdtPr/checkbox")
-    return None if box is None else TICKED if is_on(value(box, "checked")) else UNTICKED
-
-
-def is_noticed(drawing: Element) -> bool:
-    """Whether a picture or object stands in the text, or is too large to be a logo or ornament."""
-    if drawing.tag == "object":
-        return True
-    if not any(it.tag in ("blip", "imagedata", "contentPart") for it in drawing.iter()):
-        return False
-    if (extent := drawing.find(".//anchor/extent")) is not None:
-        behind = drawing.find(".//anchor[@behindDoc='1']") is not None
-        return int(extent.get("cx", 0)) * int(extent.get("cy", 0)) > LARGE and not behind
-    return True
 
 
 @dataclass
@@ -74,6 +35,10 @@ class Fields:
         for it in self.open:
             it.shown = it.shown or bool(text)
         return text
+
+    def end_paragraph(self) -> None:
+        """An instruction that is never closed must not swallow the rest of the document."""
+        self.open = [it for it in self.open if it.computed]
 
     def mark(self, mark: Element) -> str:
         kind = mark.get("fldCharType")

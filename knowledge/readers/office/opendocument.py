@@ -1,0 +1,49 @@
+"""The styles of an OpenDocument file, whether it is a text, a presentation or a workbook."""
+
+from collections.abc import Iterable
+from xml.etree.ElementTree import Element
+
+Properties = dict[str, str]
+
+
+class Styles:
+    def __init__(self, defined: Iterable[Element] = ()) -> None:
+        self._styles: dict[tuple[str, str | None], Element] = {}
+        for style in defined:
+            self.add(style)
+
+    def add(self, style: Element) -> None:
+        self._styles[style.get("family", style.tag), style.get("name")] = style
+
+    def find(self, family: str, name: str | None) -> Element:
+        """An empty one if there is none. The family of a list's style is "list-style"."""
+        return self._styles.get((family, name), Element(""))
+
+    def properties(self, family: str, name: str | None, kind: str = "*") -> Properties:
+        """With those that it inherits. `kind` may be one such as "text-properties"."""
+        found: Properties = {}
+        for _ in range(10):  # a damaged file may base styles on each other
+            style = self.find(family, name)
+            found = {key: it for part in style.iterfind(kind) for key, it in part.items()} | found
+            if not (name := style.get("parent-style-name")):
+                break
+        return found
+
+
+def is_bold(style: Properties) -> bool:
+    return style.get("font-weight") in ("bold", "700")
+
+
+def is_struck(style: Properties) -> bool:
+    return style.get("text-line-through-style", "none") != "none"
+
+
+def ink(style: Properties) -> str:
+    """Nothing if it is automatic."""
+    return "" if style.get("use-window-font-color") == "true" else style.get("color", "")[1:]
+
+
+def fill(style: Properties) -> str:
+    """Nothing if it is transparent."""
+    colour = style.get("fill-color" if style.get("fill") == "solid" else "background-color", "")
+    return colour[1:] if colour.startswith("#") else ""
