@@ -2,8 +2,9 @@
 
     python -m benchmarks.check DOCUMENTS...
 
-Each answer has ten claims on five passages that the check has not seen. A claim is one of their
-sentences with a word left out, so that none is an exact quote and each takes the longest way.
+Each answer has ten claims on five passages: first unseen ones, and then the same again. A claim is
+one of their sentences with a word left out, so that none is an exact quote and each takes the
+longest way.
 """
 
 import argparse
@@ -40,17 +41,13 @@ def milliseconds(reply: str, sources: dict[str, Source], numbered: bool = False)
     return (time.process_time() - started) * 1000
 
 
-def ten_claims(passages: list[Passage], chance: random.Random) -> list[float]:
-    times = []
-    for at in range(0, len(passages) - PASSAGES + 1, PASSAGES):
-        cited = passages[at : at + PASSAGES]
-        reply = "\n".join(
-            f"- {reworded(sentence, chance)} [{passage.id}]"
-            for passage in cited
-            for sentence in sentences(passage)[:CLAIMS_ON_EACH]
-        )
-        times.append(milliseconds(reply, {passage.id: Source([passage]) for passage in cited}))
-    return times[1:]  # the first compiles the patterns
+def ten_claims(cited: list[Passage], chance: random.Random) -> float:
+    reply = "\n".join(
+        f"- {reworded(sentence, chance)} [{passage.id}]"
+        for passage in cited
+        for sentence in sentences(passage)[:CLAIMS_ON_EACH]
+    )
+    return milliseconds(reply, {passage.id: Source([passage]) for passage in cited})
 
 
 def main() -> None:
@@ -63,8 +60,14 @@ def main() -> None:
         read = [each for path in paths for each in read_document(path, path.name).passages]
         passages = [each for each in read if len(sentences(each)) >= CLAIMS_ON_EACH]
         everything += passages
-        times = ten_claims(passages, chance)
-        print(f"{folder}: median {median(times):.1f} ms, p90 {quantiles(times, n=10)[-1]:.1f} ms")
+        starts = range(0, len(passages) - PASSAGES + 1, PASSAGES)
+        fives = (passages[at : at + PASSAGES] for at in starts)
+        times = [(ten_claims(five, chance), ten_claims(five, chance)) for five in fives]
+        unseen, seen = zip(*times[1:], strict=True)  # the first compiles the patterns
+        print(
+            f"{folder}: median {median(unseen):.1f} ms, p90 {quantiles(unseen, n=10)[-1]:.1f} ms; "
+            f"on passages seen before, median {median(seen):.1f} ms"
+        )
     chance.shuffle(everything)
     for count in (5, 50, 500):
         cited = everything[:count]

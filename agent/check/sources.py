@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from heapq import nlargest
 
 # On Python 3.11 the standard one has one lock for all sources, so a long check would stall all.
@@ -26,6 +27,7 @@ from knowledge.terms import terms_of
 
 FEW = 64  # statements, that are all compared with a claim; of more, a shortlist is
 LONGEST_SENT = 12_000  # characters
+LONGEST_KEPT = 2_000  # characters of a passage; its statements take up to 300 bytes for each
 
 
 @dataclass(eq=False)
@@ -80,7 +82,7 @@ class Source:
 
     @cached_property
     def statements(self) -> list[Statement]:
-        return [statement for passage in self.passages for statement in _statements(passage)]
+        return [statement for passage in self.passages for statement in _statements_of(passage)]
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -141,6 +143,16 @@ def wording_of(text: str) -> str:
     """The same for two texts that differ only in markup, spacing, width, case or the last stop."""
     bare = " ".join(re.sub(r"[*_`\\\[\]()“”\"‘’']", "", normalise(text)).split())
     return re.sub(r" (?:(?![a-z\d])|(?<![a-z\d] ))", "", bare).strip(".。;:|")
+
+
+def _statements_of(passage: Passage) -> Iterable[Statement]:
+    """Many answers cite the same passages, and reading those is a third of a check."""
+    return _kept(passage) if len(passage.text) <= LONGEST_KEPT else _statements(passage)
+
+
+@lru_cache(maxsize=64)
+def _kept(passage: Passage) -> list[Statement]:
+    return list(_statements(passage))
 
 
 def _statements(passage: Passage) -> Iterator[Statement]:
