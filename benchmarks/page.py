@@ -4,10 +4,8 @@ One user has 10,000 turns. The figures span a million runs in a year, 50,000 mar
 documents. The owners have 5,000 gaps.
 """
 
-import os
 import random
 import statistics
-import subprocess
 import sys
 import time
 from collections import Counter
@@ -16,12 +14,9 @@ from datetime import date, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import httpx
-import psutil
-
 from agent.request import Request
+from benchmarks.serving import cpu_seconds, serving
 from tools.store import Store, StoreSettings
-from youju.server.auth import tokens
 from youju.server.records import usage
 from youju.server.records.conversations import DAY, Conversations
 
@@ -64,13 +59,12 @@ def fill(store, result):
 
 
 def report(server, client, method, path, body=None):
-    seconds, process = [], psutil.Process(server.pid)
-    cpu = sum(process.cpu_times()[:2])
+    seconds, cpu = [], cpu_seconds(server)
     for _ in range(21):
         started = time.perf_counter()
         client.request(method, path, json=body).raise_for_status()
         seconds.append((time.perf_counter() - started) * 1000)
-    cpu = (sum(process.cpu_times()[:2]) - cpu) / len(seconds) * 1000
+    cpu = (cpu_seconds(server) - cpu) / len(seconds) * 1000
     print(
         f"{f'{method} {path}':<36}{' '.join(body or ()):<26}first {seconds[0]:4.0f} ms  "
         f"median {statistics.median(seconds[1:]):4.0f} ms  server's CPU {cpu:4.0f} ms"
@@ -79,41 +73,26 @@ def report(server, client, method, path, body=None):
 
 def main(folder, url):
     write_documents(folder / "docs")
-    command = [sys.executable, "-m", "youju", "serve", "--port=0", "--knowledge=docs"]
-    environment = os.environ | {"YOUJU_STORE_URL": url}
-    with closing(Store(folder / ".youju", StoreSettings(url=url))) as store:
-        headers = {"Authorization": f"Bearer {tokens.issue(store, 'local')}"}
-        server = subprocess.Popen(
-            [*command, "--workers=1"],
-            cwd=folder,
-            env=environment,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        try:
-            address = server.stdout.readline().split()[-1]
-            client = httpx.Client(base_url=address, headers=headers, timeout=600, trust_env=False)
-            while not client.get("/healthz").is_success:
-                time.sleep(0.2)
-            question = {"question": "When does room R7 open?"}
-            fill(store, client.post("/v1/ask", json=question).json())
-            for path in (
-                "conversations",
-                "conversations?q=opens",
-                "conversations?q=N4321",
-                "conversations/long?limit=20",
-                "stats",
-                "stats?days=365",
-                "gaps",
-                "documents",
-            ):
-                report(server, client, "GET", f"/v1/{path}")
-            report(server, client, "POST", "/v1/ask", question)
-            report(server, client, "POST", "/v1/ask", {**question, "conversation_id": "long"})
-            report(server, client, "POST", "/v1/gaps", {"question": "Is there a bicycle shed?"})
-        finally:
-            server.terminate()
-            server.wait()
+    with (
+        serving(folder, "--workers=1", YOUJU_STORE_URL=url) as (server, client),
+        closing(Store(folder / ".youju", StoreSettings(url=url))) as store,
+    ):
+        question = {"question": "When does room R7 open?"}
+        fill(store, client.post("/v1/ask", json=question).json())
+        for path in (
+            "conversations",
+            "conversations?q=opens",
+            "conversations?q=N4321",
+            "conversations/long?limit=20",
+            "stats",
+            "stats?days=365",
+            "gaps",
+            "documents",
+        ):
+            report(server, client, "GET", f"/v1/{path}")
+        report(server, client, "POST", "/v1/ask", question)
+        report(server, client, "POST", "/v1/ask", {**question, "conversation_id": "long"})
+        report(server, client, "POST", "/v1/gaps", {"question": "Is there a bicycle shed?"})
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Load a real `youju serve` on loopback: python -m benchmarks.server CORPUS [PART ...]
 
-CORPUS holds docs/ and questions.jsonl; 1,000 documents from corpus.py are 10,000 passages.
-The parts are `load`, `waiting` and `kill`. It needs the `server` and `cloud` extras.
+CORPUS holds docs/ and questions.jsonl; 1,000 documents from benchmarks.corpus are 10,000
+passages. The parts are `load`, `waiting` and `kill`. It needs the `server` and `cloud` extras.
 """
 
 import argparse
@@ -10,21 +10,19 @@ import itertools
 import json
 import os
 import shutil
-import signal
 import socket
 import statistics
-import sys
 import time
 from collections import Counter
-from contextlib import asynccontextmanager, closing, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import aiohttp
-import psutil
 from aiohttp import web
 
 from agent.simulator.scripting import Proposal
+from benchmarks.serving import cpu_seconds, megabytes, serving
 from stand_ins.model import response, write_az
 from tools.store import Store, StoreSettings
 from tools.store.preferences import remember
@@ -53,21 +51,11 @@ class Bench:
             for user in USERS:
                 remember(store, user, user)
 
-    @asynccontextmanager
-    async def serving(self, *options, **environment):
-        command = [sys.executable, "-m", "youju", "serve", "--port=0", "--knowledge=docs", *options]
-        server = await asyncio.create_subprocess_exec(
-            *command, cwd=self.folder, env=os.environ | environment, stdout=asyncio.subprocess.PIPE
-        )
-        try:
-            self.url = (await server.stdout.readline()).split()[-1].decode()
-            while (await self.send(USERS[0], "GET", "/healthz"))[0] != 200:
-                await asyncio.sleep(0.1)
-            yield psutil.Process(server.pid)
-        finally:
-            with suppress(ProcessLookupError):
-                os.kill(server.pid, signal.SIGTERM)
-            await server.wait()
+    @contextmanager
+    def serving(self, *options, **environment):
+        with serving(self.folder, *options, **environment) as (server, owner):
+            self.url = str(owner.base_url)
+            yield server
 
     async def send(self, user, method, path, body=None):
         headers = {"Authorization": f"Bearer {self.tokens[user]}"}
@@ -88,24 +76,17 @@ class Bench:
                 else:
                     wrong["crossed"] += crossed(user, question, result)
 
-        started, cpu = time.perf_counter(), cpu_seconds(server)
+        started, cpu, own = time.perf_counter(), cpu_seconds(server), time.process_time()
         await asyncio.gather(*map(client, users))
         seconds, cpu = time.perf_counter() - started, cpu_seconds(server) - cpu
         percentiles = statistics.quantiles(times, n=100)
         print(
             f"{label:<22}{count / seconds:5.0f}/s  p50 {percentiles[49] * 1000:4.0f} ms  "
-            f"p95 {percentiles[94] * 1000:4.0f} ms  CPU {cpu / count * 1000:4.1f} ms each  "
+            f"p95 {percentiles[94] * 1000:4.0f} ms  CPU {cpu / count * 1000:4.1f} ms each, "
+            f"and the client's {(time.process_time() - own) / count * 1000:3.1f}  "
             f"{megabytes(server):4.0f} MB  {dict(wrong)}",
             flush=True,
         )
-
-
-def cpu_seconds(server):
-    return sum(sum(each.cpu_times()[:2]) for each in (server, *server.children()))
-
-
-def megabytes(server):
-    return sum(each.memory_info().rss for each in (server, *server.children())) / 2**20
 
 
 def crossed(user, question, result):
@@ -115,8 +96,8 @@ def crossed(user, question, result):
 
 
 async def load(bench, requests):
-    async with bench.serving() as server:
-        step = requests // 10
+    with bench.serving() as server:
+        step = requests // 5
         for done in range(step, requests + 1, step):
             await bench.ask_many(step, USERS, server, f"to {done:,} requests")
 
@@ -145,7 +126,7 @@ async def waiting(bench, requests):
         "FOUNDRY_PROJECT_ENDPOINT": f"http://127.0.0.1:{listener.getsockname()[1]}/api/projects/p",
         "FOUNDRY_MODEL": "stand-in",
     }
-    async with bench.serving("--model=foundry", "--timeout=600", **environment) as server:
+    with bench.serving("--model=foundry", "--timeout=600", **environment) as server:
         await bench.ask_many(20, USERS[:4], server, "warming up")
         await bench.ask_many(300, USERS[:4], server, "with none waiting")
         body = {"question": "please-wait"}
@@ -179,13 +160,13 @@ async def kill(bench, requests):
                 return
 
     for turn in range(5):
-        async with bench.serving() as server:
+        with bench.serving() as server:
             writers = asyncio.gather(*(writer(user, turn) for user in USERS))
             await asyncio.sleep(3 + turn / 7)
             for process in (*server.children(), server):
                 process.kill()
             await writers
-    async with bench.serving():
+    with bench.serving():
         print(f"5 kills: {len(acknowledged):,} acknowledged; {len(unanswered)} cut off and resent")
         for user, title in unanswered:
             await create(user, title)
@@ -200,7 +181,7 @@ async def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))
-    parser.add_argument("--requests", type=int, default=20_000)
+    parser.add_argument("--requests", type=int, default=10_000)
     options = parser.parse_args()
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
         with TemporaryDirectory() as folder:
