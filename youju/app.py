@@ -6,6 +6,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Self
 
+from agent.request import DOCUMENTS_STAGE, Request
 from knowledge.errors import YoujuError
 from knowledge.folder import settled_stamp, stamp_at
 from knowledge.library import SAMPLES, Library, SyncReport
@@ -79,6 +80,11 @@ class App:
         return self.library.sync()._replace(
             added=report.added + scanned.added, changed=report.changed, removed=report.removed
         )
+
+    def sync_for(self, request: Request) -> None:
+        """The early stages read no documents."""
+        if request.stage >= DOCUMENTS_STAGE or request.profile != "default":
+            self.sync()
 
     def __enter__(self) -> Self:
         return self

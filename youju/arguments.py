@@ -58,9 +58,9 @@ def add_limits(parser: ArgumentParser) -> None:
     )
 
 
-def add_model(parser: ArgumentParser) -> None:
+def add_model(parser: ArgumentParser, default: str = "simulated") -> None:
     add = parser.add_argument_group("model").add_argument
-    add("--model", choices=MODES, help="what answers (default: the settings', else simulated)")
+    add("--model", choices=MODES, help=f"what answers (default: the settings', else {default})")
     add("--base-url", metavar="URL", help="for --model openai, such as http://localhost:11434/v1")
     add("--model-name", metavar="NAME", help="for --model openai, such as qwen3:8b")
 

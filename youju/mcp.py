@@ -42,10 +42,10 @@ CHECK = (
 
 
 class McpServer:
-    def __init__(self, app: App, terms: Request) -> None:
+    def __init__(self, app: App, template: Request) -> None:
         self._app = app
         self._next_sync = 0.0
-        self._terms = replace(terms, read_only=True, only_tools=frozenset([search_docs.name]))
+        self._template = replace(template, read_only=True, only_tools=frozenset([search_docs.name]))
 
     async def serve(self) -> None:
         server: Server[Any] = Server(
@@ -95,13 +95,13 @@ class McpServer:
 
     async def _ask(self, asked: Question) -> types.CallToolResult:
         request = replace(
-            self._terms, question=asked.question, history=asked.turns, request_id=new_id()
+            self._template, question=asked.question, history=asked.turns, request_id=new_id()
         )
         result = for_clients(await self._app.runner.ask(request))
         return _reply(result, failed=result["error"] is not None)
 
     async def _through_gate(self, name: str, arguments: str) -> types.CallToolResult:
-        request = replace(self._terms, request_id=new_id())
+        request = replace(self._template, request_id=new_id())
         call, result = await self._app.runner.call(request, name, arguments)
         if call and call.data:
             return _reply(json.loads(envelope(call.data, None)), failed=False)

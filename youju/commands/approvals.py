@@ -16,9 +16,9 @@ from tools.store.tickets import handed_off
 from tools.tool import Data, Rejected
 from youju import arguments
 from youju.app import App
-from youju.terminal import BOLD, draw, plain, print_json, styled
+from youju.result_text import REFUSED, print_result
+from youju.terminal import BOLD, plain, print_json, styled
 
-REFUSED = 3
 UNCLEAR = (
     "youju cannot tell from this wording whose value it is. Approve only if it is the right one."
 )
@@ -56,9 +56,8 @@ def _documents_behind(options: Namespace) -> Path | None:
         return None
     with App.from_options(options) as app:
         groups = app.settings.groups_of(options.user)
-        folder = approvals.find(app.store, options.id, options.user, groups).context.get(
-            "knowledge"
-        )
+        approval = approvals.find(app.store, options.id, options.user, groups)
+    folder = approval.context.get("knowledge")
     return Path(folder) if folder else None
 
 
@@ -72,14 +71,8 @@ def _act(app: App, options: Namespace) -> int:
         lines = [f"{a.id}  {a.state}  {a.user}  {a.tool}  {a.context['target']}" for a in found]
         _print(options, [_as_json(user, a) for a in found], lines or ["Nothing is waiting."])
     elif options.action == "approve":
-        from youju.commands.ask import exit_code
-
         result = asyncio.run(app.runner.approve(options.id, user))
-        if options.json:
-            print_json(result)
-        else:
-            draw(result, language_of(result["answer"]))
-        return exit_code(result)
+        return print_result(result, language_of(result["answer"]), options.json)
     else:
         act = approvals.deny if options.action == "deny" else approvals.find
         approval = act(app.store, options.id, user, groups)

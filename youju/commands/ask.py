@@ -8,7 +8,7 @@ from datetime import datetime, time
 from agent.final_result import failure, without_run
 from agent.outcome import Done, Reply
 from agent.request import DOCUMENTS_STAGE, LAST_STAGE, MEMORY_STAGE, Request
-from agent.result import Notice, Result, Status
+from agent.result import Notice, Result
 from knowledge.errors import YoujuError
 from knowledge.language import Message, language_of
 from tools.store.preferences import remember
@@ -18,7 +18,8 @@ from youju.approval_hint import with_commands
 from youju.batch import read_batch
 from youju.batch_answers import answers
 from youju.erasing import erase
-from youju.terminal import draw, print_json, progress
+from youju.result_text import print_result
+from youju.terminal import print_json, progress
 
 # Each shows what its stage adds. With no stage named, it is the third.
 SAMPLE_QUESTIONS = {
@@ -29,12 +30,6 @@ SAMPLE_QUESTIONS = {
     5: "读取 zh/refund.md",
 }
 LISTING = "有哪些文档？"  # for stage 5, where the documents are not the samples
-EXIT_CODES = {
-    Status.FAILED: 1,
-    Status.APPROVAL_REQUIRED: 3,
-    Status.LIMIT_REACHED: 3,
-    Status.REJECTED: 3,
-}
 FORGOTTEN = Message("All data of this user was erased.", "已清除该用户的全部数据。")
 REMEMBERED = Message("The preference was saved.", "已记住这条偏好。")
 MEMORY = Message("Preferences in force: {memory}", "当前生效的偏好：{memory}")
@@ -83,10 +78,10 @@ def run(options: Namespace) -> int:
         raise ArgumentError(None, f"--remember needs --stage {MEMORY_STAGE} or more")
     if options.remember_until and options.remember is None:
         raise ArgumentError(None, "--remember-until goes with --remember")
-    return _batch(options) if options.batch else asyncio.run(_one(options))
+    return _batch(options) if options.batch else _one(options)
 
 
-async def _one(options: Namespace) -> int:
+def _one(options: Namespace) -> int:
     only_forgets = options.forget and options.question is None
     is_sample = options.question is None and not only_forgets
     request = arguments.request_from(
@@ -95,29 +90,32 @@ async def _one(options: Namespace) -> int:
     language = language_of(request.question)
     try:
         with App.from_options(options) as app:
-            notices = _prepare(app, options, request)
+            notices = _forget_and_remember(app, options, request)
             if only_forgets:
-                result = without_run(
-                    request, Done(Reply(" ".join(each["message"] for each in notices)))
-                )
+                reply = Reply(" ".join(notice["message"] for notice in notices))
+                result = without_run(request, Done(reply))
             else:
-                _sync(app, request)
-                async with aclosing(app.runner):
-                    result = with_commands(await app.runner.ask(request), app, request)
+                app.sync_for(request)
+                result = ask_once(app, request)
                 result["notices"] += notices
-    except YoujuError as fault:
-        result = failure(request, fault)
+    except YoujuError as error:
+        result = failure(request, error)
     except OSError as error:
         result = failure(request, YoujuError("FILE_ERROR", str(error)))
     if is_sample and options.stage == MEMORY_STAGE:
         memory = "; ".join(result["memory"]) or NO_MEMORY.say(language)
         result["notices"].append({"code": "MEMORY", "message": MEMORY.say(language, memory=memory)})
-    if options.json:
-        print_json(result)
-    else:
-        print(f"> {request.question}\n\n" * is_sample, end="")
-        draw(result, language)
-    return exit_code(result)
+    if is_sample and not options.json:
+        print(f"> {request.question}\n")
+    return print_result(result, language, options.json)
+
+
+def ask_once(app: App, request: Request) -> Result:
+    async def ask() -> Result:
+        async with aclosing(app.runner):
+            return await app.runner.ask(request)
+
+    return with_commands(asyncio.run(ask()), app, request)
 
 
 def _sample(options: Namespace) -> str:
@@ -129,9 +127,9 @@ def _sample(options: Namespace) -> str:
 def _batch(options: Namespace) -> int:
     cases = read_batch(options.batch)
     with App.from_options(options) as app, progress("Answering") as advance:
-        terms = arguments.request_from(options, "")
-        _prepare(app, options, terms)
-        _sync(app, terms)
+        template = arguments.request_from(options, "")
+        _forget_and_remember(app, options, template)
+        app.sync_for(template)
         with closing(answers(app, options, cases)) as results:
             for done, result in enumerate(results, 1):
                 print_json(result)
@@ -139,7 +137,7 @@ def _batch(options: Namespace) -> int:
     return 0
 
 
-def _prepare(app: App, options: Namespace, request: Request) -> list[Notice]:
+def _forget_and_remember(app: App, options: Namespace, request: Request) -> list[Notice]:
     done = {}
     if options.forget:
         erase(app.store, request.output_dir, request.user)
@@ -151,12 +149,3 @@ def _prepare(app: App, options: Namespace, request: Request) -> list[Notice]:
         done["REMEMBERED"] = REMEMBERED
     language = language_of(request.question)
     return [{"code": code, "message": message.say(language)} for code, message in done.items()]
-
-
-def _sync(app: App, request: Request) -> None:
-    if request.stage >= DOCUMENTS_STAGE or request.profile != "default":
-        app.sync()
-
-
-def exit_code(result: Result) -> int:
-    return EXIT_CODES.get(result["status"], 0)

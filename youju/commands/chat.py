@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from agent.final_result import failure
-from agent.request import DOCUMENTS_STAGE, Request
+from agent.request import Request
 from agent.result import Result
 from knowledge.errors import YoujuError
 from knowledge.evidence.results import Turn
@@ -18,7 +18,7 @@ from knowledge.language import language_of
 from youju import arguments
 from youju.app import App
 from youju.approval_hint import with_commands
-from youju.terminal import draw, print_json
+from youju.result_text import print_result
 
 TURNS_KEPT = 20
 GOODBYES = ("exit", "quit", "/exit", "/quit", "退出")
@@ -43,10 +43,8 @@ def run(options: Namespace) -> int:
             result = loop.run(_turn(app, request))
             if result["error"] is None:
                 history += [Turn("user", question), Turn("assistant", result["answer"])]
-            if options.json:
-                print_json(result)
-            else:
-                draw(result, language_of(question))
+            print_result(result, language_of(question), options.json)
+            if not options.json:
                 print()
         loop.run(app.runner.aclose())
     return 0
@@ -55,8 +53,7 @@ def run(options: Namespace) -> int:
 async def _turn(app: App, request: Request) -> Result:
     try:
         app.reload_settings()
-        if request.stage >= DOCUMENTS_STAGE:
-            app.sync()
+        app.sync_for(request)
     except YoujuError as error:
         return failure(request, error)
     return with_commands(await app.runner.ask(request), app, request)

@@ -1,19 +1,15 @@
 """Show a briefing on a fictional device guide, with a demo API that runs while the command does."""
 
-import asyncio
 from argparse import ArgumentParser, Namespace
-from contextlib import aclosing
 from pathlib import Path
 
-from agent.request import Request
-from agent.result import Result
 from knowledge.language import language_of
 from youju import arguments, demo
 from youju.app import App
-from youju.approval_hint import with_commands
-from youju.commands.ask import exit_code
+from youju.commands.ask import ask_once
 from youju.demo.api import serving
-from youju.terminal import draw, plain, print_json
+from youju.result_text import print_result
+from youju.terminal import plain
 
 GUIDE = Path(demo.__file__).parent / "guide"
 QUESTION = "查询 sensor-a1 的状态"
@@ -35,17 +31,11 @@ def run(options: Namespace) -> int:
     with serving() as operation, App.from_options(options) as app:
         app.sync()
         app.runner.settings = app.settings.model_copy(update={"operations": [operation]})
-        result = asyncio.run(_ask(app, arguments.request_from(options, options.question)))
-    if options.json:
-        print_json(result)
-    else:
+        result = ask_once(app, arguments.request_from(options, options.question))
+    if not options.json:
         print(plain(f"> {options.question}\n"))
-        draw(result, language_of(options.question))
+    status = print_result(result, language_of(options.question), options.json)
+    if not options.json:
         for step in result["trace"]:
             print(plain(f"  {step['tool']}: {step['outcome']}"))
-    return exit_code(result)
-
-
-async def _ask(app: App, request: Request) -> Result:
-    async with aclosing(app.runner):
-        return with_commands(await app.runner.ask(request), app, request)
+    return status

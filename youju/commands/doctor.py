@@ -4,7 +4,7 @@ import asyncio
 from argparse import ArgumentParser, Namespace
 from contextlib import aclosing
 
-from agent.request import MODES, Mode
+from agent.request import Mode
 from knowledge.errors import YoujuError
 from youju import arguments
 from youju.app import App
@@ -17,9 +17,6 @@ LIVE_SECONDS = 300.0  # a local model may have to be loaded first
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--live", action="store_true", help="also send the model each kind of request in a run")
-    add("--model", choices=MODES, help="which to check (default: the settings', else foundry)")
-    add("--base-url", metavar="URL", help="for --model openai")
-    add("--model-name", metavar="NAME", help="for --model openai")
     add(
         "--timeout",
         type=arguments.seconds,
@@ -27,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="SECONDS",
         help="for all the requests of --live (default: %(default)g)",
     )
+    arguments.add_model(parser, default="foundry")
     arguments.add_places(parser)
 
 

@@ -3,7 +3,6 @@
 import asyncio
 from argparse import ArgumentParser, Namespace
 
-from agent.request import MODES
 from knowledge.errors import needs_extra
 from youju import arguments
 from youju.app import App
@@ -11,7 +10,7 @@ from youju.process import quick_imports
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", choices=MODES, help="what answers `ask`")
+    arguments.add_model(parser)
     arguments.add_user(parser)
     arguments.add_places(parser)
     arguments.add_limits(parser)

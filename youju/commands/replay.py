@@ -3,20 +3,20 @@
 import asyncio
 import difflib
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import aclosing
 from dataclasses import replace
+from pathlib import Path
 
 from agent.records.recordings import COMPARED, CUT, Recording, recorded, request_in, summary
 from agent.request import PROFILES, Request
 from tools.tool import Data, Rejected
 from youju import arguments
 from youju.app import App
-from youju.stored_calls import read_stored_calls
-from youju.terminal import BOLD, plain, print_json, styled
+from youju.question_files.json_objects import read_objects
+from youju.result_text import REFUSED
+from youju.terminal import BOLD, plain, print_json, styled, warn
 
-REFUSED = 3
 EMPTY = "The input is empty, so there is nothing to ask."
 TRUNCATED = "The question was truncated when it was recorded, so it cannot be asked again."
 NOT_REPEATED = "A write is never repeated in a replay."
@@ -34,13 +34,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     try:
-        stored = read_stored_calls(options.file) if options.file else None
+        stored = _stored_calls(options.file) if options.file else None
     except Rejected as refusal:
         if options.json:
             error = {"code": refusal.code, "message": str(refusal)}
             print_json({"status": "REJECTED", "error": error})
         else:
-            print(plain(f"youju: {refusal}"), file=sys.stderr)
+            warn(str(refusal))
         return REFUSED
     with App.from_options(options) as app:
         app.sync()
@@ -59,6 +59,23 @@ def run(options: Namespace) -> int:
             f"{len(runs)} replayed, {changed} changed." + " Ask with --record first." * (not runs)
         )
     return 0
+
+
+def _stored_calls(path: Path) -> list[str]:
+    """The inputs that another system stored. One wrong call refuses the file, before any runs."""
+    questions = []
+    for number, call in enumerate(read_objects(path), 1):
+        match call.fields:
+            case {"input": str(question), **others} if not others:
+                questions.append(question)
+            case _:
+                form = '{"input": "<text>"}'
+                raise Rejected(
+                    "INVALID_REQUEST",
+                    f"{path}, call {number}: it must be exactly {form}. {call.error}".strip(),
+                    f"{path} 的第 {number} 条：格式必须是 {form}。{call.error}",
+                )
+    return questions
 
 
 async def _replay_all(app: App, options: Namespace, runs: list[tuple[Request, Recording]]) -> int:

@@ -10,7 +10,8 @@ from knowledge.evidence.settings import DEFAULT_BUDGET, DEFAULT_TOP_K, MAX_TOP_K
 from knowledge.language import Message, language_of
 from youju import arguments
 from youju.app import App
-from youju.terminal import BOLD, DIM, plain, print_json, styled, where
+from youju.result_text import where
+from youju.terminal import BOLD, DIM, plain, print_json, styled
 
 MATCHED = Message("score {score:.2f} · matched: {terms}", "得分 {score:.2f} · 匹配：{terms}")
 NOTHING = Message("No passage matches.", "没有匹配的段落。")

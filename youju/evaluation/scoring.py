@@ -8,7 +8,7 @@ from youju.evaluation.case import Case
 from youju.evaluation.label_matching import polarity, share_quoted
 from youju.evaluation.report import Attempt, Cited, Judged, Loss
 from youju.evaluation.verdicts import Answer, Verdict, holds_label, label_tells, verdict
-from youju.terminal import where
+from youju.result_text import where
 
 PASSED = ("OK", "NOT_FOUND", "APPROVAL_REQUIRED")  # outcomes of a call that the gate let stand
 CONCLUDED = (Status.ANSWERED, Status.NO_EVIDENCE, Status.DONE)

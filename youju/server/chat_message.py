@@ -2,8 +2,8 @@
 
 from agent.result import Candidate, Result
 from knowledge.language import Language
+from youju.result_text import CLOSEST, checks, opening, verdict, where
 from youju.server.markup.escaping import inert, literal
-from youju.terminal import CLOSEST, checks, opening, verdict, where
 
 RULE = "\n\n---\n\n"  # between an answer and what is said about it
 

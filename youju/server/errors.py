@@ -12,7 +12,7 @@ from typing_extensions import TypedDict
 from agent.result import Notice
 from knowledge.errors import YoujuError
 from knowledge.language import Language
-from youju.server.limits import TooMany, body_limit, too_large
+from youju.server.limits import RateLimited, body_limit, too_large
 from youju.server.validation import explained
 
 TEMPORARY = (
@@ -66,7 +66,9 @@ def respond(request: Request, error: YoujuError, status: int | None = None) -> J
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     elif status in (429, 503):
-        response.headers["Retry-After"] = str(error.retry_after if type(error) is TooMany else 1)
+        response.headers["Retry-After"] = str(
+            error.retry_after if type(error) is RateLimited else 1
+        )
     return response
 
 

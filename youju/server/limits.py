@@ -37,7 +37,7 @@ def require_room(saved: int) -> None:
         )
 
 
-class TooMany(YoujuError):
+class RateLimited(YoujuError):
     def __init__(self, english: str, chinese: str, retry_after: int) -> None:
         super().__init__("RATE_LIMITED", english, chinese)
         self.retry_after = retry_after
@@ -58,13 +58,13 @@ class RateLimiter:
         if now >= self._minute_ends:
             self._minute_ends, self._this_minute = now + MINUTE, Counter()
         if self._this_minute[user] >= limits.requests_per_minute:
-            raise TooMany(
+            raise RateLimited(
                 f"One user may send {limits.requests_per_minute:,} requests a minute.",
                 f"每位用户每分钟最多发送 {limits.requests_per_minute} 个请求。",
                 math.ceil(self._minute_ends - now),
             )
         if self._open[user] >= limits.requests_at_once:
-            raise TooMany(
+            raise RateLimited(
                 f"One user may have {limits.requests_at_once:,} requests open at once.",
                 f"每位用户最多同时进行 {limits.requests_at_once} 个请求。",
                 1,

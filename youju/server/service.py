@@ -1,4 +1,4 @@
-"""What the routes share: one app, and the terms on which the operator started it."""
+"""What the routes share: one app, and the options with which the operator started it."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -25,8 +25,8 @@ PAGES_DRAWN_AT_ONCE = 2  # each takes a process
 
 
 class Service:
-    def __init__(self, app: App, terms: Request) -> None:
-        """`terms` holds the model, limits and output folder. No client can change these."""
+    def __init__(self, app: App, template: Request) -> None:
+        """`template` holds the model, limits and output folder. No client can change these."""
         self.app, self.store, self.runner = app, app.store, app.runner
         self.syncer = Syncer(app.library, app.data_dir)
         self.usage = UsageCounter(app.store)
@@ -35,9 +35,9 @@ class Service:
         self.drawing = asyncio.Semaphore(PAGES_DRAWN_AT_ONCE)
         oidc = app.settings.server.oidc
         self.issuer = Issuer(oidc) if oidc else None
-        self._terms = terms
+        self._template = template
         for profile in self.settings.profiles:  # a model that is not set up stops the start
-            self.runner.model(self.mode(profile), terms.base_url, terms.model_name)
+            self.runner.model(self.mode(profile), template.base_url, template.model_name)
 
     @property
     def settings(self) -> ServerSettings:
@@ -91,9 +91,9 @@ class Service:
         return Conversations(self.store, caller.user, days, self.may_read(caller))
 
     def mode(self, profile: str) -> Mode:
-        return self.app.settings.mode_of(replace(self._terms, profile=profile))
+        return self.app.settings.mode_of(replace(self._template, profile=profile))
 
-    def question(
+    def request_for(
         self,
         caller: Caller,
         question: str,
@@ -111,7 +111,7 @@ class Service:
                 f"此服务器只提供这些配置：{names}。",
             )
         request = replace(
-            self._terms,
+            self._template,
             question=question,
             history=history,
             user=caller.user,
@@ -119,11 +119,11 @@ class Service:
             attributes=caller.attributes,
             profile=profile or offered[0],
             request_id=request_id or new_id(),
-            output_dir=own_folder(self.store, self._terms.output_dir, caller.user),
+            output_dir=own_folder(self.store, self._template.output_dir, caller.user),
         )
         request.check()
         self.syncer.require_synced()
         return request
 
     def erase(self, caller: Caller) -> None:
-        erase(self.store, self._terms.output_dir, caller.user)
+        erase(self.store, self._template.output_dir, caller.user)

@@ -101,11 +101,11 @@ class Site(Product):
         path.parent.mkdir(parents=True, exist_ok=True)
         draft.replace(path)
 
-    def start(self, scripted=False, wait=True, **terms):
+    def start(self, scripted=False, wait=True, **template):
         self.app = self._stack.enter_context(App(self.data, self.docs, self.config))
         if scripted:
             self.app.runner.models["simulated"] = ScriptedModel(self.script)
-        self.service = Service(self.app, Request(question="", **terms))
+        self.service = Service(self.app, Request(question="", **template))
         self._stack.enter_context(self.service.syncer)
         listener = self._stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

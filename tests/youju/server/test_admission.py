@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.youju.server.serving import ASK_REFUND, TEAM, refusal
-from youju.server.limits import MAX_BODY_BYTES, RateLimiter, TooMany
+from youju.server.limits import MAX_BODY_BYTES, RateLimited, RateLimiter
 from youju.settings import ServerSettings
 
 JSON = {"Content-Type": "application/json"}
@@ -135,10 +135,10 @@ def test_an_allowance_comes_back():
         with allowance.request("bob", limits):
             pass
 
-    with allowance.request("bob", limits), pytest.raises(TooMany, match="at once"):
+    with allowance.request("bob", limits), pytest.raises(RateLimited, match="at once"):
         send()
     send()
-    with pytest.raises(TooMany, match="a minute"):
+    with pytest.raises(RateLimited, match="a minute"):
         send()
     now[0] = 60
     send()

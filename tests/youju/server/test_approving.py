@@ -51,6 +51,6 @@ def test_an_approver_sees_the_action_but_no_question_or_closed_document(site, bu
 def test_each_user_writes_files_in_a_folder_of_their_own(site, tmp_path):
     service = site.start(output_dir=tmp_path / "out").service
     users = ["bob", "Bob", "..", "a/b", "a_b", "张三"]
-    folders = [service.question(Caller(user, user), "q", []).output_dir for user in users]
+    folders = [service.request_for(Caller(user, user), "q", []).output_dir for user in users]
     assert {folder.parent for folder in folders} == {tmp_path / "out"}
     assert len({folder.name.lower() for folder in folders}) == len(users)

@@ -13,7 +13,7 @@ from agent.run import Event, Listener
 from agent.threads import in_thread
 from knowledge.errors import YoujuError
 from knowledge.language import Message, language_of
-from youju.server.api.conversations import ConversationId, shown
+from youju.server.api.conversations import ConversationId, exchange_of
 from youju.server.api.dependencies import CallerDep, ServiceDep
 from youju.server.errors import TEMPORARY
 from youju.server.runs import answer, stream
@@ -38,7 +38,7 @@ async def ask(body: Ask, connection: Request, service: ServiceDep, caller: Calle
     With `Accept: text/event-stream` the reply is `progress` events, then one `result` event.
     Just before that, a conversation's `turn` event gives the turn as it would be reopened.
     """
-    request = service.question(caller, body.question, body.turns, body.profile, body.request_id)
+    request = service.request_for(caller, body.question, body.turns, body.profile, body.request_id)
     id, conversations = body.conversation_id, service.conversations(caller)
     if id and body.history is None:
         history = await in_thread(lambda: conversations.history(id, request))
@@ -56,7 +56,7 @@ async def ask(body: Ask, connection: Request, service: ServiceDep, caller: Calle
 
     async def last_events(listener: Listener) -> bytes:
         result = await run(listener)
-        turn = _event("turn", shown(request.question, result)) if id else b""
+        turn = _event("turn", exchange_of(request.question, result)) if id else b""
         return turn + _event("result", result)
 
     if "text/event-stream" in connection.headers.get("accept", ""):

@@ -72,7 +72,7 @@ async def complete(
     profile = next((name for name in PROFILES if _model(name) == chat.model), None)
     if (canned := background_task_reply(question)) is not None:
         return _Reply(chat, _model(profile or "default")).without_a_run(canned)
-    request = service.question(caller, question, history, profile)
+    request = service.request_for(caller, question, history, profile)
     reply, language = _Reply(chat, _model(request.profile)), language_of(question)
 
     async def last_events(listener: Listener) -> bytes:

@@ -75,7 +75,7 @@ def get_conversation(
     sent = gaps.sent_from(service.store, caller.user, runs)
     turns: list[Turn] = [
         {
-            **shown(turn.question, turn.result),
+            **exchange_of(turn.question, turn.result),
             "number": turn.number,
             "created": turn.created,
             "request_id": turn.request_id,
@@ -95,7 +95,7 @@ def delete_conversation(id: str, service: ServiceDep, caller: CallerDep) -> None
         raise not_found()
 
 
-def shown(question: str, result: Result | None) -> Exchange:
+def exchange_of(question: str, result: Result | None) -> Exchange:
     if not result:
         return {"question": question, "result": None, "blocks": []}
     answer, error = result["answer"], result["error"]

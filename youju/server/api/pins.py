@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from knowledge.uploads import Owner
 from knowledge.uploads.editing import MAX_ANSWER, MAX_QUESTION
 from youju.server.api.dependencies import OwnerDep, ServiceDep
-from youju.server.api.uploads import Upload, described
+from youju.server.api.uploads import Upload, upload_of
 from youju.server.errors import language_asked
 from youju.server.records import gaps
 from youju.server.schemas import Body
@@ -55,7 +55,7 @@ def list_pins(request: Request, service: ServiceDep, owner: OwnerDep) -> list[Pi
     """Those that this owner wrote or may read, newest first."""
     return [
         {
-            **described(pin, language_asked(request)),
+            **upload_of(pin, language_asked(request)),
             "id": PurePosixPath(pin.source).stem,
             "question": pin.question,
             "answer": pin.answer,

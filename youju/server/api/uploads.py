@@ -37,7 +37,7 @@ class Stored(TypedDict):
 def list_uploads(request: Request, service: ServiceDep, owner: OwnerDep) -> list[Upload]:
     """Those that this owner added or may read, and how each one stands."""
     listed = service.uploads.listed(owner)
-    return [described(each, language_asked(request)) for each in listed if each.question is None]
+    return [upload_of(each, language_asked(request)) for each in listed if each.question is None]
 
 
 @router.put("/documents/{path:path}", openapi_extra={"requestBody": _BYTES})
@@ -68,7 +68,7 @@ def delete_document(path: str, service: ServiceDep, owner: OwnerDep) -> None:
     service.syncer.wake()
 
 
-def described(listed: Listed, language: Language) -> Upload:
+def upload_of(listed: Listed, language: Language) -> Upload:
     return {
         "source": listed.source,
         "author": listed.author,

@@ -5,10 +5,10 @@ import { blocks } from "./blocks.js";
 import { button, h, icon, notice, pill } from "./dom.js";
 import { feedback } from "./feedback.js";
 import { dotted, named } from "./list.js";
-import { headingOf, nameOf, placeOf } from "./places.js";
+import { headingOf, nameOf, placeOf } from "./locations.js";
 import { openSource } from "./source.js";
 import { trace } from "./trace.js";
-import { t } from "./words.js";
+import { t } from "./messages.js";
 
 const EXCERPT = 220;
 const LOOKS = {

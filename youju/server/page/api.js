@@ -1,6 +1,6 @@
 // The server's API. The token is kept by origin: a cookie would also go to this host's other ports.
 
-import { language, t } from "./words.js";
+import { language, t } from "./messages.js";
 
 export const savedToken = () => localStorage.getItem("token");
 

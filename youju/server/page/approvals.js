@@ -5,7 +5,7 @@ import { button, empty, fill, h, icon, notice, pill, save, toast } from "./dom.j
 import { dotted, first, liveList, page } from "./list.js";
 import { live } from "./live.js";
 import { openSource } from "./source.js";
-import { t, when } from "./words.js";
+import { t, when } from "./messages.js";
 
 const TONES = { pending: "warn", running: "warn", done: "good", denied: "plain", expired: "plain" };
 

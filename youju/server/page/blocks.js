@@ -1,7 +1,7 @@
 // Draws the tree that the server makes of an answer or a section.
 
 import { h } from "./dom.js";
-import { t } from "./words.js";
+import { t } from "./messages.js";
 
 const PLAIN = new Set("p h3 h4 blockquote ul li hr tr th td strong em code br mark".split(" "));
 

@@ -3,7 +3,7 @@
 import { button, fill, h, icon } from "./dom.js";
 import { live } from "./live.js";
 import { me } from "./me.js";
-import { t } from "./words.js";
+import { t } from "./messages.js";
 
 export function composer({ onAsk, onStop, onRestart }) {
   const key = `draft ${me.user}`;

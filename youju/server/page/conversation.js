@@ -7,7 +7,7 @@ import { button, fill, h, icon, notice } from "./dom.js";
 import { live, reconcile, refresh } from "./live.js";
 import { me } from "./me.js";
 import { closeSource } from "./source.js";
-import { t } from "./words.js";
+import { t } from "./messages.js";
 
 const TURNS_AT_ONCE = 20;
 

@@ -1,7 +1,7 @@
 // A form in front of the page, which the lists behind it cannot disturb as they refresh.
 
 import { action, button, fill, h, notice } from "./dom.js";
-import { t } from "./words.js";
+import { t } from "./messages.js";
 
 export function openDialog(title, label, submit, ...fields) {
   const problem = h("", { role: "alert" });

@@ -5,9 +5,9 @@ import { button, empty, fill, h, icon } from "./dom.js";
 import { PAGE, dotted, named, page, searchBox } from "./list.js";
 import { live } from "./live.js";
 import { me } from "./me.js";
-import { isPinned, placeOf } from "./places.js";
+import { isPinned, placeOf } from "./locations.js";
 import { uploads } from "./uploads.js";
-import { t } from "./words.js";
+import { t } from "./messages.js";
 
 export async function documentsView() {
   const results = h(".stack");

@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { action, button, fill, h, icon, toast } from "./dom.js";
-import { t } from "./words.js";
+import { t } from "./messages.js";
 
 const DECLINE = "NO_EVIDENCE";
 const TURNS_IN_A_CASE = 10;

@@ -6,7 +6,7 @@ import { dotted, first, liveList, named, page, tabs } from "./list.js";
 import { me } from "./me.js";
 import { pinForm } from "./pin-form.js";
 import { pinList } from "./pins.js";
-import { t, when } from "./words.js";
+import { t, when } from "./messages.js";
 
 export async function gapsView(part, conversation) {
   const gapList = async (query) => {

@@ -4,7 +4,7 @@ import { call } from "./api.js";
 import { empty, h, iconButton, toast } from "./dom.js";
 import { dotted, first, liveList, named, page, searchBox } from "./list.js";
 import { me } from "./me.js";
-import { t, when } from "./words.js";
+import { t, when } from "./messages.js";
 
 let search; // kept, so that going back from a conversation finds the same list
 

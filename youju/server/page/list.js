@@ -3,7 +3,7 @@
 import { call } from "./api.js";
 import { button, fill, h, notice } from "./dom.js";
 import { live, reconcile } from "./live.js";
-import { t } from "./words.js";
+import { t } from "./messages.js";
 
 export const PAGE = 100;
 const MOST_AT_ONCE = 1000;

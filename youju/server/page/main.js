@@ -9,11 +9,11 @@ import { gapsView } from "./gaps.js";
 import { historyView } from "./history.js";
 import { live, poll } from "./live.js";
 import { me } from "./me.js";
-import { mineView } from "./mine.js";
+import { accountView } from "./account.js";
 import { finishSignIn, signInView } from "./sign-in.js";
 import { closeSource, sourcePanel } from "./source.js";
 import { usageView } from "./usage.js";
-import { language, t } from "./words.js";
+import { language, t } from "./messages.js";
 
 const root = document.getElementById("root");
 
@@ -52,7 +52,7 @@ function start(signedIn) {
     documents: documentsView,
     gaps: (part) => gapsView(part, asking),
     ...(me.owner && { usage: usageView }),
-    mine: mineView,
+    mine: accountView,
   };
   const link = (name) =>
     h(

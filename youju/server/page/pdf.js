@@ -2,7 +2,7 @@
 
 import { request } from "./api.js";
 import { button, h, iconButton } from "./dom.js";
-import { t } from "./words.js";
+import { t } from "./messages.js";
 
 const KEPT_MINUTES = 10;
 

@@ -5,9 +5,9 @@ import { openDialog } from "./dialog.js";
 import { action, button, h, toast } from "./dom.js";
 import { dotted, named, searchBox } from "./list.js";
 import { reconcile } from "./live.js";
-import { headingOf, isPinned } from "./places.js";
+import { headingOf, isPinned } from "./locations.js";
 import { readersField } from "./readers.js";
-import { t } from "./words.js";
+import { t } from "./messages.js";
 
 const EXCERPT = 160;
 

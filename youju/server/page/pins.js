@@ -5,7 +5,7 @@ import { button, empty, h, iconButton, pill } from "./dom.js";
 import { dotted, liveList, named } from "./list.js";
 import { pinForm } from "./pin-form.js";
 import { readersOf } from "./readers.js";
-import { t, when } from "./words.js";
+import { t, when } from "./messages.js";
 
 const TONES = { ready: "good", outdated: "warn", skipped: "bad" };
 

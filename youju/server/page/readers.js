@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { me } from "./me.js";
-import { t } from "./words.js";
+import { t } from "./messages.js";
 
 // A reader must be in one group of each list.
 export const readersOf = (audience) =>

@@ -2,7 +2,7 @@
 
 import { savedToken, setToken } from "./api.js";
 import { action, button, h, notice } from "./dom.js";
-import { t } from "./words.js";
+import { t } from "./messages.js";
 
 const here = location.origin + location.pathname;
 

@@ -7,8 +7,8 @@ import { live } from "./live.js";
 import { me } from "./me.js";
 import { openPdf, pagePicture } from "./pdf.js";
 import { pinForm } from "./pin-form.js";
-import { headingOf, isPinned, nameOf, placeOf } from "./places.js";
-import { t } from "./words.js";
+import { headingOf, isPinned, nameOf, placeOf } from "./locations.js";
+import { t } from "./messages.js";
 
 export const sourcePanel = h("dialog.passage", {
   "aria-label": t("passage"),

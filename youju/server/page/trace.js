@@ -3,7 +3,7 @@
 import { origin } from "./approvals.js";
 import { button, h, icon, pill } from "./dom.js";
 import { dotted } from "./list.js";
-import { t } from "./words.js";
+import { t } from "./messages.js";
 
 // Gives the button, and what it shows and hides.
 export function trace(result) {

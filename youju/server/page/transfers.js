@@ -5,7 +5,7 @@ import { button, fill, h, icon, iconButton } from "./dom.js";
 import { named } from "./list.js";
 import { refresh } from "./live.js";
 import { me } from "./me.js";
-import { size, t } from "./words.js";
+import { size, t } from "./messages.js";
 
 export const transfers = h("ul.list", { "aria-live": "polite" });
 let queue = Promise.resolve();

@@ -3,11 +3,11 @@
 import { call } from "./api.js";
 import { openDialog } from "./dialog.js";
 import { button, fill, h, icon, iconButton, pill } from "./dom.js";
-import { dropZone, pickFiles } from "./dropping.js";
+import { dropZone, pickFiles } from "./file-picker.js";
 import { dotted, liveList, named } from "./list.js";
 import { readersField, readersOf } from "./readers.js";
 import { documentPath, transfer, transfers } from "./transfers.js";
-import { size, t, when } from "./words.js";
+import { size, t, when } from "./messages.js";
 
 const INDEXING_POLL_MILLISECONDS = 700;
 const TONES = { ready: "good", skipped: "bad" };

@@ -4,8 +4,8 @@ import { call } from "./api.js";
 import { fill, h, notice } from "./dom.js";
 import { first, liveList, named, page, tabs } from "./list.js";
 import { live } from "./live.js";
-import { isPinned } from "./places.js";
-import { day, number, percent, t } from "./words.js";
+import { isPinned } from "./locations.js";
+import { day, number, percent, t } from "./messages.js";
 
 const PERIODS = ["7", "30", "90", "365"];
 const KINDS = ["answered", "refused", "other"];

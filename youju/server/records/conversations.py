@@ -62,14 +62,10 @@ class Conversations:
                 "turns = conversations.turns + ?, updated = excluded.updated",
                 (user, id, _title(question), now, int(not number)),
             )
-            sql = "SELECT turns FROM conversations WHERE user_name = ? AND id = ?"
-            asked = (
-                number or db.rows(sql, (user, id))[0][0],
-                now,
-                request.request_id,
-                request.profile,
-                question,
-            )
+            if not number:
+                sql = "SELECT turns FROM conversations WHERE user_name = ? AND id = ?"
+                [(number,)] = db.rows(sql, (user, id))
+            asked = number, now, request.request_id, request.profile, question
             db.execute(
                 "INSERT INTO turns (user_name, conversation_id, request_key, searchable, result, "
                 "number, created, request_id, profile, question) "

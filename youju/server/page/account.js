@@ -4,9 +4,9 @@ import { call, newId, request, signOutHere } from "./api.js";
 import { action, button, h, icon, iconButton, save } from "./dom.js";
 import { first, liveList, named, page } from "./list.js";
 import { me } from "./me.js";
-import { t } from "./words.js";
+import { t } from "./messages.js";
 
-export async function mineView() {
+export async function accountView() {
   const download = async () => save(await (await request("GET", "feedback")).blob(), "cases.jsonl");
   const signOut = async () => {
     // On a shared computer, leaving matters more than the server hearing of it.

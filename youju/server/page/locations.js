@@ -1,6 +1,6 @@
 // Where in its document a citation stands, in words.
 
-import { t } from "./words.js";
+import { t } from "./messages.js";
 
 const DETAILS = ["page", "sheet", "row", "line", "version", "effective", "expires"];
 const MOST_LISTED = 3;

@@ -1,7 +1,7 @@
 // Getting files from the user, by dropping or by choosing. Each is `{path, file}`.
 
 import { button, h, icon, toast } from "./dom.js";
-import { t } from "./words.js";
+import { t } from "./messages.js";
 
 export function dropZone(onFiles) {
   const given = (files) => files.length > 0 && onFiles(files);
