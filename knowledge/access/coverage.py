@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from knowledge.access.limits import Limits
-from knowledge.access.patterns import compile_pattern, fold, from_above, originals_of, parts_of
+from knowledge.access.patterns import compile_pattern, fold_path, from_above, originals_of, parts_of
 from knowledge.folder import Listing
 
 
@@ -48,11 +48,11 @@ class Coverage:
         """The existing path that a mistyped path or pattern most resembles."""
         from difflib import SequenceMatcher
 
-        names = (name for name in fold(wanted).split("/") if name.strip("*."))
+        names = (name for name in fold_path(wanted).split("/") if name.strip("*."))
         matcher = SequenceMatcher(None, b="/".join(names))
         best, likeness = None, -1.0
         for path in (*sorted(self._listing.folders), *sorted(self._paths)):
-            matcher.set_seq1(fold(path).rstrip("/"))
+            matcher.set_seq1(fold_path(path).rstrip("/"))
             if path and matcher.quick_ratio() > likeness and matcher.ratio() > likeness:
                 best, likeness = path, matcher.ratio()
         return best
@@ -72,14 +72,14 @@ class Coverage:
         readers = Limits(rule.limits.audience)
         exact = compile_pattern(pattern, anywhere=False).match
         loose = compile_pattern(pattern, anywhere=True).match if readers.audience else exact
-        lead, start = fold(rule.above), len(fold(rule.inside))
+        lead, start = fold_path(rule.above), len(fold_path(rule.inside))
         limits = {
             source: rule.limits if exact(path) else readers
             for source, folded in self._paths.items()
             if source.startswith(rule.inside) and loose(path := lead + folded[start:])
         }
         matches = bool(limits) or any(
-            folder.startswith(rule.inside) and loose(lead + fold(folder)[start:])
+            folder.startswith(rule.inside) and loose(lead + fold_path(folder)[start:])
             for folder in self._listing.folders
         )
         for source, original in self._originals if readers.audience else ():
@@ -89,7 +89,7 @@ class Coverage:
 
     @cached_property
     def _paths(self) -> dict[str, str]:
-        return {source: fold(source) for source in self._listing.sources()}
+        return {source: fold_path(source) for source in self._listing.sources()}
 
     @cached_property
     def _originals(self) -> list[tuple[str, str]]:

@@ -1,16 +1,16 @@
 """Digests by which a text is known again after an edit, or in another file format.
 
-Stores keep these for good, so what `fingerprints` returns for a text must never change. That is
-why they do not use `normalise`, which may.
+Stores keep these for good, so what `fingerprints` returns for a text must never change.
 """
 
 import re
 import struct
-import unicodedata
 from collections.abc import Iterable
 from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
+
+from knowledge.normalising import caseless
 
 WIDTH = 20  # bytes of one phrase: five Chinese characters, or three to four English words
 SAMPLED = 2**32 // 6  # digests below this are kept, so that a part of a text keeps its own
@@ -18,7 +18,6 @@ AT_LEAST = 8  # of each passage, however short
 OWNERS = 4  # cells of words that each figure of a row is digested with
 SHORT = 500  # phrases
 
-_FULL_WIDTH = tuple(zip("，：；（）！？", ",:;()!?", strict=True))
 _WORD = re.compile(r"[0-9a-z]+|[^\W_]")
 _BETWEEN_CELLS = re.compile(r" \| |\t")
 _FIGURE = re.compile(r"(?=.*\d).{1,24}")
@@ -74,9 +73,7 @@ def _unwrapped(passage: str) -> list[str]:
 
 
 def _of_text(text: str) -> list[int]:
-    for wide, narrow in _FULL_WIDTH:  # the usual cases, after which NFKC only has to check
-        text = text.replace(wide, narrow)
-    words = " ".join(_WORD.findall(unicodedata.normalize("NFKC", text).casefold())).encode()
+    words = " ".join(_WORD.findall(caseless(text))).encode()
     return [*map(crc32, _PHRASE.findall(b" " + words)), crc32(words[-WIDTH:])] if words else []
 
 

@@ -9,13 +9,13 @@ import textwrap
 from functools import lru_cache
 
 from knowledge.access.limits import NO_LIMITS, NOBODY, Limits, audience_of
-from knowledge.access.patterns import fold
 from knowledge.dates import parse_date
 from knowledge.errors import YoujuError
+from knowledge.normalising import normalise, squashed
 
 MAX_VALUE = 50_000  # characters
 _RESEMBLING = {
-    "readers": r"^reader|(?<!proof)readers$|^read(able)?by$|^[读讀]者$|^可[见見][范範][围圍]$",
+    "readers": r"^reader|(?<!proof)readers$|^read(able)?by$|^读者$|^可见范围$",
     "effective": r"^effective(?!ness)|^生效",
     "expires": r"^expir|^失效|^到期|^有效期至$",
 }
@@ -61,7 +61,7 @@ def _value(text: str, key: str) -> str | list[str] | None:
     found = []
     for entry in re.split(r"\n(?=[^\s#\]-])", text):
         parts = re.fullmatch(_ENTRY, entry, re.DOTALL)
-        if parts and fold(parts[1]).strip() == key:
+        if parts and normalise(parts[1]).strip() == key:
             found.append(parts[2])
         elif key in _RESEMBLING:
             _refuse_slips(entry, key)
@@ -102,7 +102,7 @@ def _refuse_slips(entry: str, key: str) -> None:
 def _resembles(word: str, key: str) -> bool:
     import difflib
 
-    letters = re.sub(r"[\W\d_]", "", fold(word))
+    letters = re.sub(r"\d", "", squashed(word))
     if re.fullmatch(_OTHER_WORDS, letters):
         return False
     similarity = difflib.SequenceMatcher(None, letters, key).ratio()

@@ -6,13 +6,14 @@ A pattern that covers too little leaves files open, so `*` crosses folders as fn
 
 import fnmatch
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
+from knowledge.normalising import caseless
+
 MAX_SPELLINGS = 256
 
-# What file managers, sync clients and people add to the name of a copy, as `fold` leaves it.
+# What file managers, sync clients and people add to the name of a copy, as `fold_path` leaves it.
 _COPY = (
     r"(?:(?<![a-z])(?:copy|kopie|copie|copia|old|bak|backup)"
     r"|的?(?:副本|複本|复件|拷[贝貝]|备份)|のコピー)"
@@ -30,19 +31,19 @@ _COPY_MARK = (
 )
 
 
-def fold(path: str) -> str:
+def fold_path(path: str) -> str:
     """One form for a path, whatever its case, width, accents' encoding and kind of slash."""
-    return unicodedata.normalize("NFKC", path).casefold().replace("\\", "/")
+    return caseless(path).replace("\\", "/")
 
 
 def is_under(path: str, tops: Iterable[str]) -> bool:
     """Whether it is one of these files or in one of these folders. "" is the knowledge folder."""
-    return any(not top or f"{fold(path)}/".startswith(f"{fold(top)}/") for top in tops)
+    return any(not top or f"{fold_path(path)}/".startswith(f"{fold_path(top)}/") for top in tops)
 
 
 def parts_of(pattern: str) -> list[str]:
     """Raises ValueError for a pattern that would cover something other than it seems to."""
-    parts = [part.strip() for part in fold(pattern).split("/")]
+    parts = [part.strip() for part in fold_path(pattern).split("/")]
     if not pattern.strip() or ".." in parts or parts[0].startswith("!"):
         raise ValueError("write a path under the knowledge folder, without '..' or a leading '!'")
     parts = [part for part in parts if part not in ("", ".")] or ["**"]
@@ -53,7 +54,7 @@ def parts_of(pattern: str) -> list[str]:
 def compile_pattern(pattern: str, *, anywhere: bool) -> re.Pattern[str]:
     """Matches folded paths. A folder covers all beneath it; `anywhere` frees a bare name."""
     glob = "/".join(parts_of(pattern))
-    if anywhere and "/" not in fold(pattern).strip().rstrip("/"):
+    if anywhere and "/" not in fold_path(pattern).strip().rstrip("/"):
         glob = f"**/{glob}"
     globs = [spelling + tail for spelling in _spellings(glob) for tail in ("", "/*")]
     return re.compile("|".join(map(fnmatch.translate, globs)))
@@ -61,7 +62,7 @@ def compile_pattern(pattern: str, *, anywhere: bool) -> re.Pattern[str]:
 
 def from_above(pattern: str, folder: PurePath) -> str | None:
     """What is left of a pattern that starts with the folder's own path, as `docs/hr/**` does."""
-    parts, own = parts_of(pattern), fold(folder.as_posix()).strip("/").split("/")
+    parts, own = parts_of(pattern), fold_path(folder.as_posix()).strip("/").split("/")
     for count in range(len(own), 0, -1):
         if parts[:count] == own[-count:]:
             return "/" + "/".join(parts[count:])
@@ -77,7 +78,7 @@ def originals_of(path: str) -> Iterator[str]:
 
 def may_match_outside(pattern: str, way: str) -> bool:
     """Whether a pattern does not spell out the whole way to a folder beneath its file."""
-    steps = fold(way).strip("/").split("/")
+    steps = fold_path(way).strip("/").split("/")
     return parts_of(pattern)[: len(steps)] != steps
 
 
@@ -90,8 +91,8 @@ def _spellings(glob: str) -> list[str]:
             choices = ["", "*/"]
         elif piece.startswith("{") and piece.endswith("}"):
             choices += [choice.strip() for choice in piece[1:-1].split(",")]
-        elif piece.startswith("["):
-            choices.append("[[]" + piece[1:])  # a name such as [Confidential], as it stands
+        # A name such as [Confidential], as it stands.
+        choices += [choice.replace("[", "[[]") for choice in choices if "[" in choice]
         spellings = [start + choice for start in spellings for choice in choices]
         if len(spellings) > MAX_SPELLINGS:
             raise ValueError("too many alternatives; split it into several rules")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 
 from knowledge.access.limits import audience_of
-from knowledge.access.patterns import fold
+from knowledge.access.patterns import fold_path
 from knowledge.errors import YoujuError
 from knowledge.uploads.listing import Indexed, Listed, is_theirs, listed
 from knowledge.uploads.paths import source_of
@@ -97,9 +97,9 @@ class Uploads:
         source = _spelt_as(source_of(path), uploads)
         old = self._existing(source, owner) if source in uploads else None
         listing = (self._last() or self._current()).listing
-        theirs = {fold(each).rstrip("/") for each in (*listing.stamps, *listing.folders)}
-        taken = fold(source) in theirs or os.path.lexists(listing.folder / source)
-        if taken or re.fullmatch(PINNED, fold(source)):
+        theirs = {fold_path(each).rstrip("/") for each in (*listing.stamps, *listing.folders)}
+        taken = fold_path(source) in theirs or os.path.lexists(listing.folder / source)
+        if taken or re.fullmatch(PINNED, fold_path(source)):
             raise YoujuError(
                 "PATH_TAKEN",
                 "This path is taken by a file of the knowledge folder or by a pinned answer. "
@@ -163,7 +163,7 @@ def _checked(pin: Pin) -> Pin:
 
 def _spelt_as(source: str, uploads: Mapping[str, Upload]) -> str:
     """Rules cannot tell `HR.md` from `hr.md`, so they are one upload."""
-    return next((other for other in uploads if fold(other) == fold(source)), source)
+    return next((other for other in uploads if fold_path(other) == fold_path(source)), source)
 
 
 def _not_found() -> YoujuError:

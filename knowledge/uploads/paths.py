@@ -3,7 +3,7 @@
 import unicodedata
 from pathlib import Path
 
-from knowledge.access.patterns import fold
+from knowledge.access.patterns import fold_path
 from knowledge.errors import YoujuError
 from knowledge.folder import is_document_name
 from knowledge.readers import format_of
@@ -14,7 +14,7 @@ MAX_PATH = 500  # characters; PostgreSQL indexes about 2,700 bytes
 def source_of(path: str) -> str:
     """One that a file in the folder could have, and that a rule reads as it stands."""
     source = unicodedata.normalize("NFC", path)
-    names = fold(source).split("/")
+    names = fold_path(source).split("/")
     plain = source.isprintable() and len(names) == len(source.split("/")) and ":" not in source
     if not (plain and len(source) <= MAX_PATH and all(map(_is_plain, names))):
         raise YoujuError(

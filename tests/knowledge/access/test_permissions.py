@@ -3,10 +3,10 @@ import unicodedata
 from datetime import date
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
-from knowledge.access.patterns import compile_pattern, fold
+from knowledge.access.patterns import compile_pattern, fold_path
 from knowledge.errors import YoujuError
 from knowledge.sync import SyncOptions
 
@@ -61,10 +61,13 @@ def test_every_spelling_of_a_pattern_closes(embedded, match):
 
 
 @given(st.lists(st.text("aZé人 .[]{},*?+(ß", min_size=1), min_size=1, max_size=3))
+@example(["[?", "[", "]"])
+@example(["{[}", "]"])
 def test_a_files_own_path_covers_it(names):
     names = [f"x{name[:6]}x" for name in names]
+    assume(sum(map("".join(names).count, "[{")) <= 4)  # many more are refused as too many
     pattern = compile_pattern("\\".join(names), anywhere=False)
-    assert pattern.match(fold(unicodedata.normalize("NFD", "/".join(names))))
+    assert pattern.match(fold_path(unicodedata.normalize("NFD", "/".join(names))))
 
 
 def test_a_rule_holds_when_its_folder_is_the_knowledge_folder(embedded):
