@@ -7,6 +7,7 @@ Each DOCS is a folder of Markdown or text files. It is copied, never changed.
 """
 
 import argparse
+import os
 import random
 import re
 import shutil
@@ -102,11 +103,15 @@ def cost(folder: Path) -> None:
 
 
 def _seconds(work: Callable[[], object], times: int = 1) -> float:
-    """CPU time of this process, which keeps the record. Workers only parse."""
-    started = time.process_time()
+    """CPU time, with that of the workers."""
+    started = _cpu_time()
     for _ in range(times):
         work()
-    return (time.process_time() - started) / times
+    return (_cpu_time() - started) / times
+
+
+def _cpu_time() -> float:
+    return time.process_time() + os.times().children_user + os.times().children_system
 
 
 if __name__ == "__main__":

@@ -42,24 +42,9 @@ _NEVER_LAST = {"mr", "mrs", "ms", "dr", "prof", "st", "mt", "vs", "cf", "approx"
 _NEVER_ENDS = {"a", "an", "the", "of", "to", "at", "by", "for", "from", "with", "and", "or", "your"}
 _SOMETIMES_LAST = {
     *("etc", "inc", "ltd", "co", "corp", "jr", "sr", "al", "no", "nos", "fig", "art", "sec", "vol"),
-    *(
-        "pp",
-        "ext",
-        "tel",
-        "max",
-        "min",
-        "dept",
-        "rs",
-        "ref",
-        "para",
-        "hr",
-        "hrs",
-        "oz",
-        "lb",
-        "lbs",
-    ),
+    *("pp", "ext", "tel", "max", "min", "dept", "rs", "ref", "para", "hr", "hrs", "oz", "lb"),
     *("jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec"),
-    *("a.m", "p.m", "ph.d"),
+    *("lbs", "a.m", "p.m", "ph.d"),
 }
 
 

@@ -1,6 +1,6 @@
 """Passages as engines take and keep them: plain values, which are cheap to pass from a worker."""
 
-import pickle
+import marshal
 import zlib
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from knowledge.access.limits import NO_LIMITS, Limits
 from knowledge.index.tags import terms_of
 from knowledge.passage import Passage, Place
 
-BATCH = 4_000  # passages
+BATCH = 1_000  # passages
 
 # Id, source, position, terms and the rest. Terms are bytes, since a string that is pickled or
 # handed to an engine keeps a second copy of itself in UTF-8.
@@ -34,21 +34,17 @@ class Rows:
         self.count = len(passages)
         self._first = _batch(passages[:BATCH])
         self._waiting = [
-            zlib.compress(pickle.dumps(passages[start : start + BATCH]), level=1)
-            for start in range(BATCH, len(passages), BATCH)
+            _packed(passages[start : start + BATCH]) for start in range(BATCH, len(passages), BATCH)
         ]
 
     def batches(self) -> Iterator[Batch]:
         yield self._first
-        yield from map(_batch, self._later_passages())
+        yield from (_batch(_unpacked(data)) for data in self._waiting)
 
     def passages(self) -> Iterator[Passage]:
-        yield from (restored(list(stored(row, NO_LIMITS))) for row in self._first.rows)
-        for passages in self._later_passages():
-            yield from passages
-
-    def _later_passages(self) -> Iterator[list[Passage]]:
-        return (pickle.loads(zlib.decompress(data)) for data in self._waiting)
+        yield from map(_passage, self._first.rows)
+        for data in self._waiting:
+            yield from _unpacked(data)
 
 
 def stored(row: Row, limits: Limits) -> tuple[Any, ...]:
@@ -64,12 +60,25 @@ def restored(values: list[Any]) -> Passage:
 
 
 def _batch(passages: Sequence[Passage]) -> Batch:
-    rows = list(map(_row, passages))
+    rows = [_row(passage, terms_of(passage)) for passage in passages]
     # Counting where terms start takes half as long as splitting them.
     return Batch(rows, sum((b" " + row[3]).translate(_MASK).count(b" x") for row in rows))
 
 
-def _row(passage: Passage) -> Row:
+def _packed(passages: Sequence[Passage]) -> bytes:
+    """Not pickled, which would leave that second copy of every text."""
+    return zlib.compress(marshal.dumps([_row(passage, "") for passage in passages]), level=1)
+
+
+def _unpacked(data: bytes) -> list[Passage]:
+    return list(map(_passage, marshal.loads(zlib.decompress(data))))
+
+
+def _passage(row: Row) -> Passage:
+    return restored(list(stored(row, NO_LIMITS)))
+
+
+def _row(passage: Passage, terms: str) -> Row:
     place = tuple(passage.place)
     rest = passage.heading, passage.text, place, passage.recognised, passage.section
-    return passage.id, passage.source, passage.position, terms_of(passage).encode(), rest
+    return passage.id, passage.source, passage.position, terms.encode(), rest

@@ -5,7 +5,7 @@ from contextlib import closing
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar, overload
+from typing import Any, TypeVar
 
 from knowledge.errors import YoujuError
 from knowledge.readers import Document, format_of, limits, read_document
@@ -23,19 +23,13 @@ Outcome = tuple[str, Any]
 T = TypeVar("T")
 
 
-@overload
+def _as_read(document: Document) -> Any:
+    return document
+
+
 def read_documents(
-    files: Sequence[File], options: Options = DEFAULTS
-) -> Iterator[tuple[str, Document | YoujuError]]: ...
-@overload
-def read_documents(
-    files: Sequence[File], options: Options, then: Callable[[Document], T]
-) -> Iterator[tuple[str, T | YoujuError]]: ...
-def read_documents(
-    files: Sequence[File],
-    options: Options = DEFAULTS,
-    then: Callable[[Document], Any] | None = None,
-) -> Iterator[tuple[str, Any]]:
+    files: Sequence[File], options: Options = DEFAULTS, then: Callable[[Document], T] = _as_read
+) -> Iterator[tuple[str, T | YoujuError]]:
     """Each file's source with its document, or with why it has none, in any order.
 
     `then`, a module's own function, takes over each document in the process that read it.
@@ -81,7 +75,7 @@ def _read_apart(
 
 
 def _read_batch(
-    options: Options, then: Callable[[Document], Any] | None, files: list[File]
+    options: Options, then: Callable[[Document], Any], files: list[File]
 ) -> list[Outcome]:
     outcomes: list[Outcome] = []
     for path, source in files:
@@ -90,7 +84,7 @@ def _read_batch(
         except YoujuError as error:
             outcomes.append((source, error))
         else:
-            outcomes.append((source, then(document) if then else document))
+            outcomes.append((source, then(document)))
     return outcomes
 
 

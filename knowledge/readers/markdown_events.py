@@ -7,7 +7,7 @@ from typing import Any
 
 import pyromark
 
-STRETCH = 2 << 20  # bytes
+STRETCH = 512 << 10  # bytes
 
 _PARSER = pyromark.Markdown(
     options=pyromark.Options.ENABLE_TABLES
