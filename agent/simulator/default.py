@@ -19,7 +19,8 @@ FILE_SIGN = r"文[档檔件]|[资資]料|目[录錄]|知[识識][库庫]|doc|fil
 THANKS = (
     r"(?:非常|太|十分)?(?:[谢謝]{2}|感[谢謝]|多[谢謝])[你您]?|辛苦|好的|明白|知道了|收到|再[见見]|拜拜"
     r"|(?:many )?thanks(?: a lot)?|thx|thank you(?: (?:so|very) much)?|ok|okay|got it|great|cheers"
-    r"|bye|goodbye"
+    r"|bye|goodbye|perfect|awesome|(?:that|this|it) (?:helps|helped|works)"
+    r"|(?:that was |very )helpful|懂了|了解了|很?有帮助"
 )
 GREETING = (
     r"你们?好|您好|大家好|嗨|哈[喽囉]|在[吗嗎]|早安|(?:早上|上午|中午|下午|晚上)好|你是[谁誰]"
