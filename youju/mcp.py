@@ -1,9 +1,8 @@
 """The documents and the check as read-only MCP tools. The operator chooses the user."""
 
 import json
-import time
 from collections.abc import Mapping
-from contextlib import aclosing
+from contextlib import ExitStack, aclosing
 from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
@@ -22,9 +21,9 @@ from tools.tool import Rejected, ToolError, envelope
 from youju.app import App
 from youju.checking import Submission, report_on
 from youju.server.schemas import Question, for_clients
+from youju.server.syncing import Syncer
 
 MANY_PASSAGES = 20_000
-SECONDS_BETWEEN_SYNCS = 5.0
 
 INSTRUCTIONS = (
     "Answers from a team's Chinese and English documents. Quote and cite what these tools give. "
@@ -44,7 +43,8 @@ CHECK = (
 class McpServer:
     def __init__(self, app: App, template: Request) -> None:
         self._app = app
-        self._next_sync = 0.0
+        self._syncer: Syncer | None = None
+        self._at_exit = ExitStack()
         self._template = replace(template, read_only=True, only_tools=frozenset([search_docs.name]))
 
     async def serve(self) -> None:
@@ -56,7 +56,8 @@ class McpServer:
             on_call_tool=self._call,
         )
         async with aclosing(self._app.runner), stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
+            with self._at_exit:
+                await server.run(incoming, outgoing, server.create_initialization_options())
 
     async def _list(self, context: object, params: object) -> types.ListToolsResult:
         tools = [
@@ -74,7 +75,7 @@ class McpServer:
             if call.name == "check_answer":
                 report = await report_on(Submission.model_validate_json(arguments))
                 return _reply(report, failed=False)
-            await in_thread(self._catch_up)
+            await self._catch_up()
             if call.name == "ask":
                 return await self._ask(Question.model_validate_json(arguments))
             return await self._through_gate(call.name, arguments)
@@ -84,14 +85,16 @@ class McpServer:
             # A model may read it, and its user may not see every file's name.
             return _failure(ToolError(error.code, *without_paths(error).message))
 
-    def _catch_up(self) -> None:
-        self._app.reload_settings()
-        if time.monotonic() >= self._next_sync:
-            report = self._app.library.sync()
-            # On a huge folder, a walk for each call would cost far more than the answers. A file
-            # that is about to be shown is checked again anyway.
-            if report.passages > MANY_PASSAGES:
-                self._next_sync = time.monotonic() + SECONDS_BETWEEN_SYNCS
+    async def _catch_up(self) -> None:
+        """A look through a huge folder would cost each call far more than its answer, so such a
+        folder is followed in the background. A file about to be shown is checked again anyway."""
+        app = self._app
+        await in_thread(app.reload_settings)
+        if not self._syncer:
+            report = await in_thread(app.library.sync)
+            if report.passages > MANY_PASSAGES and not self._syncer:
+                self._syncer = Syncer(app.library, app.data_dir)
+                self._at_exit.enter_context(self._syncer)
 
     async def _ask(self, asked: Question) -> types.CallToolResult:
         request = replace(

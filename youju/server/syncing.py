@@ -11,12 +11,13 @@ import watchfiles
 from knowledge.errors import YoujuError, without_paths
 from knowledge.library import Library
 from youju.holds import warnings_of
-from youju.server.errors import INTERNAL
 from youju.terminal import plain
 
 RESCAN_SECONDS = 30.0  # network shares send no events
 RETRY_SECONDS = 2.0
 STOP_SECONDS = 5.0
+
+INTERNAL = YoujuError("INTERNAL", "The sync met an unexpected error.", "同步时遇到意外错误。")
 
 logger = logging.getLogger(__name__)
 

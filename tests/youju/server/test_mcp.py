@@ -5,7 +5,8 @@ from contextlib import closing
 
 from mcp import Client, StdioServerParameters
 
-from tests.youju.server.serving import ASK_REFUND, ASK_SALARY, REFUND, TEAM
+from tests.youju.server.serving import ASK_PARKING, ASK_REFUND, ASK_SALARY, PARKING, REFUND, TEAM
+from youju.mcp import MANY_PASSAGES
 
 
 def session(servers, user, work):
@@ -68,5 +69,21 @@ def test_new_files_and_lost_groups_hold_on_the_next_call(servers, site):
         site.configure(TEAM.replace('alice = ["hr"]', ""))
         assert "4321" in await answer("What is the parking fee?")
         assert "98765 dollars" not in await answer(ASK_SALARY)
+
+    session(servers, "alice", work)
+
+
+def test_a_huge_folder_is_followed_in_the_background(servers, site):
+    site.write("rooms.md", "".join(f"# R{n}\n\nR{n} is free.\n\n" for n in range(MANY_PASSAGES)))
+
+    async def work(client):
+        async def answer():
+            return (await client.call_tool("ask", {"question": ASK_PARKING})).content[0].text
+
+        assert "4321 dollars" not in await answer()
+        site.write("parking.md", PARKING)
+        async with asyncio.timeout(120):
+            while "4321 dollars" not in await answer():
+                await asyncio.sleep(0.1)
 
     session(servers, "alice", work)
