@@ -168,7 +168,7 @@ def uploading(inputs):
         ("one file", inputs.tiny, [5_000, 1_000_000, 50_000_000]),
         ("50,000 files", inputs.many, [5_000]),
     ]:
-        with serving(inputs.folder(write)) as (server, client):
+        with serving(inputs.folder(write), "--timeout=600") as (server, client):
             for size in [100, *sizes]:  # the first one loads the code
                 content = f"The stock of part P-77777 is {size} boxes.\n\n".encode()
                 content += inputs.markdown(size)

@@ -22,7 +22,7 @@ import aiohttp
 from aiohttp import web
 
 from agent.simulator.scripting import Proposal
-from benchmarks.serving import cpu_seconds, megabytes, serving
+from benchmarks.serving import serving
 from stand_ins.model import response, write_az
 from tools.store import Store, StoreSettings
 from tools.store.preferences import remember
@@ -76,17 +76,28 @@ class Bench:
                 else:
                     wrong["crossed"] += crossed(user, question, result)
 
-        started, cpu, own = time.perf_counter(), cpu_seconds(server), time.process_time()
+        processes = [server, *server.children(), psutil.Process()]
+        started, before = time.perf_counter(), [own_cpu(each) for each in processes]
         await asyncio.gather(*map(client, users))
-        seconds, cpu = time.perf_counter() - started, cpu_seconds(server) - cpu
+        seconds = time.perf_counter() - started
+        *servers, ours = (own_cpu(each) - cpu for each, cpu in zip(processes, before, strict=True))
+        cores = " + ".join(f"{cpu / seconds:.2f}" for cpu in servers)
         percentiles = statistics.quantiles(times, n=100)
         print(
-            f"{label:<22}{count / seconds:5.0f}/s  p50 {percentiles[49] * 1000:4.0f} ms  "
-            f"p95 {percentiles[94] * 1000:4.0f} ms  CPU {cpu / count * 1000:4.1f} ms each, "
-            f"and the client's {(time.process_time() - own) / count * 1000:3.1f}  "
+            f"{label:<20}{count / seconds:4.0f}/s  p50 {percentiles[49] * 1000:4.0f} ms  "
+            f"p95 {percentiles[94] * 1000:4.0f} ms  CPU {sum(servers) / count * 1000:4.1f} ms each "
+            f"on {cores} cores (client {ours / count * 1000:.1f} ms)  "
             f"{megabytes(server):4.0f} MB  {dict(wrong)}",
             flush=True,
         )
+
+
+def own_cpu(process):
+    return sum(process.cpu_times()[:2])
+
+
+def megabytes(server):
+    return sum(each.memory_info().rss for each in (server, *server.children())) / 2**20
 
 
 def crossed(user, question, result):

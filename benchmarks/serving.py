@@ -36,7 +36,3 @@ def serving(folder, *options, **environment):
 def cpu_seconds(server):
     """Of all its processes, those that have ended included."""
     return sum(sum(each.cpu_times()[:4]) for each in (server, *server.children(recursive=True)))
-
-
-def megabytes(server):
-    return sum(each.memory_info().rss for each in (server, *server.children())) / 2**20
