@@ -19,6 +19,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import aiohttp
+import psutil
 from aiohttp import web
 
 from agent.simulator.scripting import Proposal
