@@ -71,9 +71,8 @@ class Author:
 
 
 def write(folder: Path, documents: int, seed: int) -> None:
-    with closing(sqlite3.connect(f"{lexicon.PATH.as_uri()}?mode=ro", uri=True)) as database:
-        rows = database.execute("SELECT word, zipf / 10.0 FROM words ORDER BY word").fetchall()
-    chance, words = random.Random(seed), [row for row in rows if row[0].isalpha()]
+    chance = random.Random(seed)
+    words = [(word, entry.zipf) for word, entry in lexicon.entries() if word.isalpha()]
     authors = [
         Author(ENGLISH, {word: zipf for word, zipf in words if word.isascii()}, chance),
         Author(CHINESE, {word: zipf for word, zipf in words if is_chinese(word)}, chance),

@@ -11,6 +11,7 @@ import argparse
 import json
 import re
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -37,6 +38,7 @@ SETTINGS = SearchSettings()
 # that if it is answered wrongly, which is no gain in accuracy to refuse but is one in precision.
 WEIGHTS = {
     "staff": (3, 1, 0.55),
+    "further": (1.5, 1, 0.55),
     "public": (1, 1.1, 0.05),
     "small": (1.8, 1.1, 0.05),
     "policies": (1.5, 1, 0.05),
@@ -51,7 +53,7 @@ SHAPES = {"passage": (0, 0.005, 1), "sentence": (4, 0.001, 1), "answer": (6, 0.0
 PLAIN = """
     merit section_chance document_chance lead heading_filled earlier concepts has_story foreign
     lacks_figure passage_lacks_figure document_covers_mass sentence_misses_mass tiny_folder
-    tiny_foreign tiny_covers tiny_unknown tiny_lacks_focus tiny_focus_unknown tiny_misses_word
+    tiny_foreign tiny_unknown tiny_lacks_focus tiny_focus_unknown tiny_misses_word
     tiny_gives_figure foreign_misses_word relevance foreign_relevance tiny_relevance
     sentence_relevance nearness
 """.split()  # noqa: SIM905
@@ -137,7 +139,7 @@ def _fit_decision(decided: Sequence[tuple[Case, dict[str, float], bool]]) -> dic
     def loss(staff: float) -> network.Loss:
         weights = [
             case.weight
-            * (staff if case.kind == "staff" else 1)
+            * (staff if case.kind in ("staff", "further") else 1)
             * (WEIGHTS[case.kind][2] if case.label["answerable"] and not right else 1)
             for case, _, right in decided
         ]
@@ -175,10 +177,13 @@ def measure(answers: Sequence[tuple[Case, Evidence]]) -> dict[str, float]:
 
 def report(title: str, answers: Sequence[tuple[Case, Evidence]]) -> None:
     print(f"## {title}\n")
-    for kinds in (["staff"], ["public"], ["small", "policies", "samples"]):
-        groups = {case.group: None for case, _ in answers if case.kind in kinds}
-        figures = {g: measure([pair for pair in answers if pair[0].group == g]) for g in groups}
-        if figures:
+    for kinds in (["staff"], ["further"], ["public"], ["small", "policies", "samples"]):
+        groups = defaultdict(list)
+        for case, found in answers:
+            if case.kind in kinds:
+                groups[case.group].append((case, found))
+        if figures := {group: measure(own) for group, own in groups.items()}:
+            print(f"{', '.join(kinds)}:", end="\n\n")
             print(labelled.table(figures), end="\n\n", flush=True)
 
 
@@ -197,12 +202,14 @@ def load(
             ranking = library._semantic.ranking
         reader = library.view(frozenset(), date.today())._reader
         labels = score.read(folder / "cases.jsonl")[: most if kind == "public" else None]
-        for number, label in enumerate(labels):
-            history = [Turn(**turn) for turn in label.get("history", [])]
-            query = build_query(reader, label["question"], history, SETTINGS)
-            fold = {"public": number % len(staff)}.get(kind)
-            fold = staff.index(folder) if kind == "staff" else fold
-            yield Case(kind, group, fold, label, ranking(reader, query), score)
+        further = labelled.further_cases(folder) if kind == "staff" else ()
+        for own_kind, some in ((kind, labels), ("further", list(further)[:most])):
+            for number, label in enumerate(some):
+                history = [Turn(**turn) for turn in label.get("history", [])]
+                query = build_query(reader, label["question"], history, SETTINGS)
+                fold = {"public": number % len(staff)}.get(kind)
+                fold = staff.index(folder) if kind == "staff" else fold
+                yield Case(own_kind, group, fold, label, ranking(reader, query), score)
 
 
 def write(fitted: dict[str, Any], path: Path) -> None:

@@ -54,6 +54,19 @@ def folders(evaluation: Path, scratch: Path | None = None) -> Iterator[tuple[str
         yield from (("changed", "changed", f) for f in changed_topic(small, scratch))
 
 
+def further_cases(folder: Path) -> Iterator[Label]:
+    """More questions on an everyday set. Its text is not ours to keep, so their labels are spans:
+    a file, and where in its characters the words start and stop."""
+
+    def words(source: str, start: int, stop: int) -> str:
+        return (folder / "docs" / source).read_text(encoding="utf-8")[start:stop]
+
+    for number, case in enumerate(_read(OWN / "staff" / f"{folder.name}.jsonl")):
+        spans = {name: case.get(name, []) for name in ("evidence", "conditions")}
+        labels = {name: [words(*span) for span in some] for name, some in spans.items()}
+        yield case | labels | {"id": f"further-{number}", "answerable": bool(case["evidence"])}
+
+
 def _kind(folder: Path) -> str:
     return next((kind for kind in ("policies", "samples") if kind in folder.name), "small")
 
@@ -90,7 +103,11 @@ def changed_topic(folders: list[Path], into: Path) -> Iterator[Path]:
 
 
 def _cases(folder: Path) -> list[Label]:
-    return list(map(json.loads, (folder / "cases.jsonl").read_bytes().splitlines()))
+    return _read(folder / "cases.jsonl")
+
+
+def _read(path: Path) -> list[Label]:
+    return list(map(json.loads, path.read_bytes().splitlines()))
 
 
 def _write(folder: Path, documents: Iterable[Path], cases: list[Label]) -> Path:

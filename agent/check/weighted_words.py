@@ -69,11 +69,10 @@ def words_in(text: str, sources: Sequence[Set[str]]) -> list[Word]:
 def _looked_up(token: str) -> list[tuple[str, lexicon.Entry]]:
     """An English word's stem, or the words of a run of Chinese."""
     if terms.is_chinese(token):
-        entries = lexicon.look_up(lexicon.possible_words(token))
-        words = [word for word in lexicon.segment(token, entries, ()) if word not in _EMPTY]
+        words = [word for word in lexicon.segment(token) if word not in _EMPTY]
     else:
-        entries = lexicon.look_up(words := [stem(token)])
-    return [(word, entries.get(word, lexicon.UNKNOWN)) for word in words]
+        words = [stem(token)]
+    return [(word, lexicon.find(word) or lexicon.UNKNOWN) for word in words]
 
 
 def _word(text: str, entry: lexicon.Entry, sources: Sequence[Set[str]]) -> Word:

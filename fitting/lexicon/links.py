@@ -15,7 +15,7 @@ import numpy as np
 from fitting.lexicon.sources import key, senses
 from knowledge.terms import is_chinese
 
-EVERYDAY = Path(__file__).with_name("everyday_words.txt")
+EVERYDAY = Path(__file__).with_name("synonyms.txt")
 EVERYDAY_WORD, EVERYDAY_PART = 0.851, 0.701  # odd, so that these links are known and always kept
 NEIGHBOURS = 12
 TRANSLATIONS, SYNONYMS = 10, 5  # links kept for each word
@@ -128,16 +128,15 @@ def everyday_links(links: Links, zipf: dict[str, float]) -> None:
                 link(links, case, general, EVERYDAY_PART)
 
 
-def written(word: str, found: dict[str, float], zipf: dict[str, float]) -> str:
-    """The likeliest links of each language, as `word=percent` between commas."""
+def likeliest(word: str, found: dict[str, float], zipf: dict[str, float]) -> dict[str, float]:
+    """A few links in each language."""
     usable = [other for other in found if other != word and found[other] >= 0.25]
     usable.sort(key=lambda other: (-found[other] - 0.12 * min(zipf.get(other, 2), 4.5), other))
     same = [other for other in usable if is_chinese(other) == is_chinese(word)]
     foreign = [other for other in usable if other not in same]
-    kept = [
-        other
+    return {
+        other: found[other]
         for side, most in ((foreign, TRANSLATIONS), (same, SYNONYMS))
         for at, other in enumerate(side)
         if at < most or found[other] in (EVERYDAY_WORD, EVERYDAY_PART)
-    ]
-    return ",".join(f"{other}={found[other] * 100:.0f}" for other in kept)
+    }

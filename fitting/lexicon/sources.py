@@ -11,13 +11,14 @@ from pathlib import Path
 import numpy as np
 from wordfreq import get_frequency_dict
 
-from knowledge.evidence.lexicon import LONGEST_WORD
+from knowledge.evidence.concepts import form_of
 from knowledge.evidence.wording import GRAMMAR
-from knowledge.semantic.encoder import Encoder, folder_of
-from knowledge.semantic.models import Embedder
-from knowledge.terms import UNINDEXED, is_chinese, stem, words
+from knowledge.semantic.models import load
+from knowledge.semantic.settings import SemanticSettings
+from knowledge.terms import stem, words
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+LONGEST_WORD = 6  # Chinese characters
 EMBEDDED = {"zh": ("[\u4e00-\u9fff]{1,4}", 36_000), "en": ("[a-z]{2,}", 30_000)}
 NO_SENSE = re.compile(r"^(CL:|see |surname |used in|also (pr|written)|Taiwan pr)|variant of")
 FILLER = GRAMMAR | {"sb", "sth", "one", "oneself", "etc", "esp", "lit", "fig", "abbr", "e", "g"}
@@ -32,17 +33,16 @@ def common(language: str, pattern: str, count: int) -> dict[str, float]:
     return dict(islice(((w, f) for w, f in listed if re.fullmatch(pattern, w)), count))
 
 
-def key(word: str) -> str:
-    if is_chinese(word) or "_" not in word:
-        return word if is_chinese(word) else stem(word)
-    return " ".join(stem(part) for part in word.split("_") if part not in UNINDEXED)
+def key(phrase: str) -> str:
+    """As the lexicon lists it. English words may be joined by underscores."""
+    return form_of(phrase.replace("_", " ")) or phrase
 
 
 def vectors(cache: Path) -> dict[str, np.ndarray]:
     """One unit vector a word or stem, less its language's mean, so that languages compare."""
     lists = [common(language, *rule) for language, rule in EMBEDDED.items()]
     if not cache.exists():
-        embed = Embedder(Encoder(folder_of(MODEL, Path()), threads=1))
+        embed = load(SemanticSettings(embedder=MODEL, threads=1), Path(), cache.parent).embed
         np.save(cache, [embed(word) for listed in lists for word in listed])
     sums: dict[str, np.ndarray] = {}
     for listed, rows in zip(lists, np.split(np.load(cache), [len(lists[0])]), strict=True):

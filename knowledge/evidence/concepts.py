@@ -1,9 +1,9 @@
 """The things that a text speaks of, each with every way in which a passage may name it."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from knowledge import terms
 from knowledge.evidence import lexicon, spelling
@@ -11,6 +11,8 @@ from knowledge.evidence.wording import GRAMMAR, LIGHT
 from knowledge.normalising import HAN, normalise
 
 LONE_CHARACTER = 0.65  # of a translation's sureness
+JOINED = 0.95
+LONGEST_IDIOM = 3  # words
 _TOKEN = f"{HAN}+|{terms.WORD}"
 _NOT_CHINESE = re.compile("[a-z0-9\xdf-\u052f][!-\u052f]*")
 _PARTICLES = frozenset({"in", "out", "up", "off", "on"})
@@ -36,6 +38,11 @@ class Concept:
     def is_name(self) -> bool:
         return self.entry.is_name or self.entry.zipf < 2.5
 
+    @property
+    def is_light(self) -> bool:
+        """Whether people ask with it, and an answer need not repeat it."""
+        return self.entry.is_chatter or self.word in LIGHT
+
     def widen(self) -> None:
         """Add its translations, synonyms, parts and other spellings."""
         # A lone character stands in many words: 带, for "bring", also in 带薪.
@@ -50,47 +57,50 @@ class Concept:
 def concepts_of(normal: str, used: Container[str] = ()) -> tuple[list[Concept], list[str]]:
     """A normalised text's concepts in order, and its phrases: each word or character with the
     next. `used` holds the pairs of characters that the documents are known to use."""
-    tokens = [(match[0], match.start()) for match in re.finditer(_TOKEN, normal)]
-    runs = [token for token, _ in tokens if terms.is_chinese(token)]
-    english = [token for token, _ in tokens if not terms.is_chinese(token)]
-    keys = {word: terms.stem(word) for word in english}
-    indexed = [word for word in english if word not in terms.UNINDEXED]
-    phrases = [f"{keys[a]} {keys[b]}" for a, b in pairwise(indexed) if not {a, b} <= GRAMMAR]
-    # "check in" and "wi-fi" are also written as one word.
-    joined = {(a, b): terms.stem(a + b) for a, b in pairwise(english) if (a + b).isalpha()}
-    possible = [word for run in runs for word in lexicon.possible_words(run)]
-    entries = lexicon.look_up({*possible, *phrases, *keys.values(), *joined.values()})
-    phrases += [word for (_, second), word in joined.items() if second in _PARTICLES]
-
-    concepts = []
-    for token, start in tokens:
-        words = [token] if token in keys else _words(token, entries, used)
-        for word in words:
-            key = keys.get(word, word)
-            if word not in GRAMMAR:
-                entry = entries.get(key, lexicon.UNKNOWN)
-                concepts.append(Concept(word, key, entry, start, {key: 1.0}))
-            start += len(word)
-        if token not in keys:
-            pairs = terms.pairs("".join(" " if w in GRAMMAR and w[1:] else w for w in words))
-            phrases += [pair for pair in pairs if " " not in pair and not set(pair) <= GRAMMAR]
-    by_word = {concept.word: concept for concept in reversed(concepts)}
-    for first, second in pairwise(indexed):
-        # Two words may have links of their own, as "annual leave" and "from home" have.
-        phrase = entries.get(f"{keys[first]} {keys[second]}", lexicon.UNKNOWN)
-        shared = {**phrase.related(), **phrase.links()}
-        if joined.get((first, second)) in entries and second not in GRAMMAR:
-            shared[joined[first, second]] = 0.95
-        for word in by_word.keys() & {first, second}:
-            by_word[word].add(shared)
-    return concepts, phrases
+    concepts, phrases, english = [], [], []
+    for token in re.finditer(_TOKEN, normal):
+        if not terms.is_chinese(token[0]):
+            english.append(_concept(token[0], terms.stem(token[0]), token.start()))
+            continue
+        words = _words(token[0], used)
+        starts = accumulate(map(len, words), initial=token.start())
+        concepts += (run := list(map(_concept, words, words, starts)))
+        _share_idioms(run, "")
+        pairs = terms.pairs("".join(" " if w in GRAMMAR and w[1:] else w for w in words))
+        phrases += [pair for pair in pairs if " " not in pair and not set(pair) <= GRAMMAR]
+    indexed = [concept for concept in english if concept.word not in terms.UNINDEXED]
+    _share_idioms(indexed, " ")
+    phrases += [f"{a.key} {b.key}" for a, b in pairwise(indexed) if not {a.word, b.word} <= GRAMMAR]
+    for first, second in pairwise(english):  # "check in" and "wi-fi" are also written as one word
+        if (first.word + second.word).isalpha():
+            joined = terms.stem(first.word + second.word)
+            phrases += [joined] * (second.word in _PARTICLES)
+            if second.word not in GRAMMAR and lexicon.find(joined):
+                first.add({joined: JOINED})
+                second.add({joined: JOINED})
+    meant = [concept for concept in concepts + english if concept.word not in GRAMMAR]
+    return sorted(meant, key=lambda concept: concept.start), phrases
 
 
-def _words(run: str, entries: dict[str, lexicon.Entry], used: Container[str]) -> list[str]:
+def _concept(word: str, key: str, start: int) -> Concept:
+    return Concept(word, key, lexicon.find(key) or lexicon.UNKNOWN, start, {key: 1.0})
+
+
+def _share_idioms(concepts: Sequence[Concept], space: str) -> None:
+    """A few words together may have links of their own, as "let go" and 不想干 have."""
+    for length in range(2, LONGEST_IDIOM + 1):
+        for start in range(len(concepts) - length + 1):
+            idiom = concepts[start : start + length]
+            if entry := lexicon.find(space.join([concept.key for concept in idiom])):
+                for concept in idiom:
+                    concept.add({**entry.related(), **entry.links()})
+
+
+def _words(run: str, used: Container[str]) -> list[str]:
     """What the lexicon leaves in pieces may be one word: a name written by its sound, or two
     characters that the documents use together."""
     words: list[str] = []
-    for word in lexicon.segment(run, entries, used):
+    for word in lexicon.segment(run, used):
         last = words[-1] if words else ""
         both = last + word
         foreign = spelling.is_by_sound(both) and min(len(last), len(word)) == 1

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from math import log1p
 from operator import mul
 
-from knowledge.document_names import clause_opened
 from knowledge.evidence.candidates import Candidate, Sentence
-from knowledge.evidence.features import FEW, Features, named_in, tininess
+from knowledge.evidence.features import Features, named_in
 from knowledge.evidence.matching import Row, dot
 from knowledge.evidence.query import Query
 from knowledge.evidence.rarity import rarity
@@ -14,6 +13,7 @@ from knowledge.evidence.rows import key_is_missing
 from knowledge.evidence.sections import section_key
 from knowledge.evidence.wording import FIGURE_KINDS
 
+TINY, FEW = 30, 8  # passages in a folder that is half tiny, and in one that is as tiny as any
 WHOLE = 0.75  # of the question
 SURE = 0.7  # a form less sure helps to find a passage, but is little proof that it answers
 
@@ -54,11 +54,10 @@ def answer_features(query: Query, ranked: Sequence[Candidate]) -> Features:
         "gives_figure": wants_figure and gives,
         "lacks_figure": wants_figure and not gives,
         "passage_lacks_figure": wants_figure and not best.features["gives_kind"],
-        "in_clause": bool(clause_opened(reading.heading.normal)),
         "foreign": reading.language != query.language,
         "foreign_misses_word": (reading.language != query.language)
         * max(map(mul, query.asked, _absent(reading.anywhere))),
-        **{name: best.features[name] for name in ("heading_filled", "phrases", "earlier", "story")},
+        **{name: best.features[name] for name in ("heading_filled", "phrases", "earlier")},
         **_covers(query, sentence, named_in([candidate.reading for candidate in kin])),
         **_of_question(query),
         **_in_a_tiny_folder(query, sentence),
@@ -78,14 +77,11 @@ def _covers(query: Query, sentence: Sentence, document: Row) -> Features:
         "sentence_covers_mass": log1p(dot(mass, sentence.named)),
         "sentence_misses_mass": log1p(dot(mass, _absent(sentence.named))),
         "passage_covers_surely": dot(query.asked, [sureness >= SURE for sureness in passage]),
-        "passage_covers_focus": passage[query.focus],
-        "passage_misses_thing": max(map(mul, things, _absent(passage))),
         "document_covers": dot(query.topic, document),
         "document_covers_mass": log1p(dot(mass, document)),
         "document_misses_mass": log1p(dot(mass, _absent(document))),
         "document_misses_name": max(map(mul, names, _absent(document))),
         "index_covers": dot(query.topic, index),
-        "index_covers_literally": dot(query.asked, [sureness == 1 for sureness in index]),
         "index_misses_thing": max(map(mul, things, _absent(index))),
         "index_misses_name": max(map(mul, names, _absent(index))),
         "index_misses_phrases": query.unknown_phrases,
@@ -103,20 +99,19 @@ def _of_question(query: Query) -> Features:
         "has_story": any(query.story),
         "leaning": query.leaning,
         "swaps": query.swaps,
-        "wants_ruling": query.kind.name == "yes_no",
         "wants_fact": query.kind.name in ("person", "place", "thing"),
         "folder_size": log1p(max(query.size, FEW)),
     }
 
 
 def _in_a_tiny_folder(query: Query, sentence: Sentence) -> Features:
-    tiny, focus, reading = tininess(query), query.focus, sentence.reading
+    """A tiny folder's counts say little, and its best passage has few rivals."""
+    tiny, focus, reading = TINY / (TINY + max(query.size, FEW)), query.focus, sentence.reading
     known = [concept.known for concept in query.concepts]
     gives = query.kind.name in FIGURE_KINDS and query.kind.is_given_by(sentence.part.normal)
     return {
         "tiny_folder": tiny,
         "tiny_foreign": tiny * (reading.language != query.language),
-        "tiny_covers": tiny * dot(query.asked, reading.anywhere),
         "tiny_gives_figure": tiny * gives * dot(query.asked, sentence.named) ** 2,
         "tiny_misses_word": tiny * max(map(mul, query.asked, _absent(reading.anywhere))),
         "tiny_lacks_focus": tiny * query.asked[focus] * (1 - reading.anywhere[focus]),

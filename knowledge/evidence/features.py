@@ -14,33 +14,19 @@ from knowledge.evidence.concepts import Concept
 from knowledge.evidence.matching import Part, Reading, Row, dot, either
 from knowledge.evidence.query import Query, shares
 from knowledge.evidence.wording import AMOUNT_KINDS, FIGURE_KINDS
-from knowledge.sentences import is_row, marker_end
+from knowledge.sentences import marker_end
 
 Features = dict[str, float]
 
-TINY, FEW = 30, 8  # passages in a folder that is half tiny, and in one that is as tiny as any
+LOOSELY = 0.4  # a form less sure than this hardly names a concept
+USUAL_LENGTH = 6  # the logarithm of a passage's bytes
 
-_CONDITIONAL = r"\b(?:if|unless|must)\b|如果|的,|须"
 _STEPS = r"(?m)^(?:1[.)、]|```)"
 _ARTICLE = r"第.{1,9}条|(?:article|section) [0-9]"
 
 
-def tininess(query: Query) -> float:
-    """From 0 to 1. A tiny folder's counts say little, and its best passage has few rivals."""
-    return TINY / (TINY + max(query.size, FEW))
-
-
-def of_query(query: Query) -> Features:
-    return {
-        "has_story": any(query.story),
-        "has_history": any(query.earlier),
-        "wants_figure": query.kind.name in FIGURE_KINDS,
-        "wants_ruling": query.kind.name in ("yes_no", "method"),
-    }
-
-
 def of_passages(query: Query, readings: Sequence[Reading]) -> list[Features]:
-    topic, kind, tiny = query.topic, query.kind, tininess(query)
+    topic, kind = query.topic, query.kind
     top = max(reading.score for reading in readings) or 1
     # A concept that few of these passages name is what tells them apart.
     spread = map(sum, zip(*(reading.anywhere for reading in readings), strict=True))
@@ -48,10 +34,11 @@ def of_passages(query: Query, readings: Sequence[Reading]) -> list[Features]:
     uncommon = shares(
         [s / c.rarity * _oddity(c) for s, c in zip(topic, query.concepts, strict=True)]
     )
+    evenly = shares([share > 0 for share in topic])
+    scores = sum([reading.score**3 for reading in readings]) or 1  # cubed, so that the best count
     documents = defaultdict(list)
     for reading in readings:
         documents[reading.passage.source].append(reading)
-    document_covers = {source: dot(topic, named_in(kin)) for source, kin in documents.items()}
     found: list[Features] = []
     bests = []
     for reading in readings:
@@ -71,25 +58,26 @@ def of_passages(query: Query, readings: Sequence[Reading]) -> list[Features]:
         found.append(
             {
                 "score": reading.score / top,
+                "covers": dot(topic, reading.anywhere),
+                "words_named": dot(evenly, [named > LOOSELY for named in reading.anywhere]),
+                "length": (length := log1p(len(passage.text.encode())) - USUAL_LENGTH),
+                "length_for_many_words": length * log1p(sum(map(bool, topic))),
+                "foreign": reading.language != query.language,
+                "document_share": sum([r.score**3 for r in documents[passage.source]]) / scores,
                 "score_beside": max(beside, default=0) / top,
-                "document": document_covers[passage.source],
                 "nearby": dot(topic, named_in(near)),
                 "title": dot(topic, reading.title.named),
-                "opens_subject": (not passage.position) * dot(topic, reading.title.named) ** 2,
                 "heading": dot(topic, reading.heading.named),
                 "heading_filled": _filled(query, reading.heading),
                 "uncommon_words": dot(uncommon, reading.anywhere),
                 "repeated": dot(topic, [n / (n + 1) for n in mentions]),
                 "phrases": reading.phrased,
-                "tiny_literal": tiny * max(dot(topic, [n == 1 for n in p.named]) for p in parts),
                 "best_telling": dot(telling, best),
                 "best_with_last": dot(topic, either(best, parts[at - 1].named) if at else best),
                 "best_gives_amount": amounts[at],
                 "best_length": log1p(len(parts[at].normal.encode())),
                 "gives_kind": any(gives),
-                "heading_names_kind": kind.is_named_by(reading.heading.normal),
                 "gives_steps": kind.name == "method" and bool(re.search(_STEPS, passage.text)),
-                "story": dot(query.story, reading.anywhere),
                 "story_heading": dot(query.story, above),
                 "earlier": query.leaning and query.leaning * dot(query.earlier, reading.anywhere),
             }
@@ -138,7 +126,9 @@ def of_sentences(query: Query, reading: Reading) -> list[Features]:
     told = [dot(telling, part.named) for part in parts]
     gives = [query.kind.is_given_by(part.normal) for part in parts]
     best, best_told, best_phrased = max(own), max(told), max([part.phrased for part in parts])
-    shared = of_query(query) | {
+    shared = {
+        "has_history": any(query.earlier),
+        "wants_figure": query.kind.name in FIGURE_KINDS,
         "sentences": log(len(parts)),
         "in_article": bool(re.match(_ARTICLE, reading.heading.normal)),  # of a law: read whole
     }
@@ -152,21 +142,15 @@ def of_sentences(query: Query, reading: Reading) -> list[Features]:
             "telling": told[at],
             "telling_of_best": told[at] / (best_told or 1),
             "phrases_behind": best_phrased - part.phrased,
-            "focus": part.named[query.focus],
-            "before": own[at - 1] if at else 0,
             "earlier": dot(earlier, part.named),
             "gives_kind": gives[at] / (sum(gives) or 1),
             "lacks_kind": any(gives) and not gives[at],
             "length": log1p(len(part.normal.encode())),
-            "conditional": bool(re.search(_CONDITIONAL, part.normal)),
             "introduces": part.normal.endswith(":"),
             "is_item": marker_end(text, start) > start,
-            "is_row": is_row(text, start, stop),
             "is_first": not at,
-            "after": own[at + 1] if at + 1 < len(own) else 0,
             "asks": part.normal.endswith("?"),
             "has_link": "http" in part.normal,
-            "has_figure": bool(re.search("[0-9]", part.normal)),
         }
-        for at, (part, (start, stop)) in enumerate(zip(parts, reading.spans, strict=True))
+        for at, (part, (start, _)) in enumerate(zip(parts, reading.spans, strict=True))
     ]

@@ -1,34 +1,30 @@
 """What is known of words apart from any document: how common they are, and what else says the same.
 
-fitting/lexicon builds the file; data/NOTICE.md credits its sources.
+The file is text, so that git keeps only the lines that a rebuild changes. It has one word a line,
+in order, and is searched where it lies. fitting/lexicon builds it; data/NOTICE.md gives the credit.
 """
 
-import json
-import sqlite3
-import struct
-import threading
-from collections.abc import Container, Iterable, Mapping
+import mmap
+from bisect import bisect_right
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
-PATH = Path(__file__).parent / "data" / "lexicon.sqlite"
-LONGEST_WORD = 6  # Chinese characters
-RELATED = struct.Struct("<HB")  # a word's number, and a percentage
-
-_NUMBERED = "SELECT word FROM json_each(?) CROSS JOIN numbered ON number = value"
-_LOOK_UP = "SELECT words.* FROM json_each(?) CROSS JOIN words ON word = value"
-_lock = threading.Lock()
+PATH = Path(__file__).parent / "data" / "lexicon.tsv"
+PAGE = 2048  # bytes, which is more than any line has
 
 
 class Entry(NamedTuple):
-    """A Simplified Chinese word, an English stem, or two stems with a space between them."""
+    """A Simplified Chinese word, an English stem, or a few stems with spaces between them."""
 
-    zipf: float = 1.5  # log10 of its uses in a billion words
+    zipf: float = 1.5  # log10 of its uses in a billion words; 0 for several words, an idiom
     is_name: bool = False
+    is_chatter: bool = False  # it carries no topic: "honestly", 其实
     verb: float = 0  # the share of its senses that are verbs
     written_links: str = ""
-    packed_related: bytes = b""
+    written_related: str = ""
 
     def links(self) -> Mapping[str, float]:
         """Translations, then synonyms, each with how surely it means the same, from 0 to 1."""
@@ -37,69 +33,85 @@ class Entry(NamedTuple):
     def related(self) -> Mapping[str, float]:
         """Likewise, the many words that may stand in its place. They help to find a passage, but
         prove nothing: "fired" has "terminate", and also "flame"."""
-        return _unpack(self.packed_related) if self.packed_related else {}
+        return _parse(self.written_related)
 
 
 UNKNOWN = Entry()
 
 
-@lru_cache(maxsize=2048)
-def _parse(written: str) -> Mapping[str, float]:
-    links = (link.split("=") for link in written.split(",") if link)
-    return {word: int(percent) / 100 for word, percent in links}
+def look_up(words: Iterable[str]) -> dict[str, Entry]:
+    return {word: entry for word in words if (entry := find(word))}
 
 
-@lru_cache(maxsize=512)
-def _unpack(packed: bytes) -> Mapping[str, float]:
-    numbers, percents = zip(*RELATED.iter_unpack(packed), strict=True)
-    with _lock:
-        rows = _database().execute(_NUMBERED, [json.dumps(numbers)]).fetchall()
-    return {word: percent / 100 for (word,), percent in zip(rows, percents, strict=True)}
+def entries() -> Iterator[tuple[str, Entry]]:
+    return map(_read, PATH.read_bytes().splitlines()[1:])
+
+
+@lru_cache(maxsize=8192)
+def find(word: str) -> Entry | None:
+    start = _line_opening(f"{word}\t")
+    return _read(_text()[start : _text().find(b"\n", start)])[1] if start else None
+
+
+@lru_cache(maxsize=8192)
+def _opens_a_word(characters: str) -> bool:
+    return bool(_line_opening(characters))
+
+
+def _line_opening(characters: str) -> int:
+    """Where the first line that opens with these starts; 0 if there is none."""
+    text, opening = _text(), f"\n{characters}".encode(errors="replace")
+    page = bisect_right(range(1, len(text) // PAGE), opening, key=_first_word)
+    return text.find(opening, page * PAGE, (page + 2) * PAGE) + 1
 
 
 @cache
-def _database() -> sqlite3.Connection:
-    address = f"{PATH.absolute().as_uri()}?mode=ro&immutable=1"
-    database = sqlite3.connect(address, uri=True, check_same_thread=False)
-    database.execute("PRAGMA mmap_size = 67108864")
-    return database
+def _first_word(page: int) -> bytes:
+    """With the line feed before it and the tab after it."""
+    start = _text().find(b"\n", page * PAGE)
+    return _text()[start : _text().find(b"\t", start) + 1]
 
 
-def look_up(words: Iterable[str]) -> dict[str, Entry]:
-    if not (wanted := list(words)):
-        return {}
-    with _lock:
-        rows = _database().execute(_LOOK_UP, [json.dumps(wanted, ensure_ascii=False)]).fetchall()
-    return {
-        word: Entry(zipf / 10, bool(name), verb / 10, *linked)
-        for word, zipf, name, verb, *linked in rows
-    }
+@cache
+def _text() -> mmap.mmap:
+    with PATH.open("rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
 
-def possible_words(run: str) -> list[str]:
-    return [
-        run[start:stop]
-        for start in range(len(run))
-        for stop in range(start + 1, min(start + LONGEST_WORD, len(run)) + 1)
-    ]
+def _read(line: bytes) -> tuple[str, Entry]:
+    word, zipf, name, chatter, verb, links, related = line.decode().split("\t")
+    return word, Entry(float(zipf), name == "1", chatter == "1", float(verb), links, related)
 
 
-def segment(run: str, entries: Mapping[str, Entry], used: Container[str]) -> list[str]:
+@lru_cache(maxsize=2048)
+def _parse(written: str) -> Mapping[str, float]:
+    """From "90:dismiss,let go;55:flame", where the numbers are percentages."""
+    groups = (group.split(":") for group in written.split(";") if group)
+    return {word: int(percent) / 100 for percent, words in groups for word in words.split(",")}
+
+
+def segment(run: str, used: Container[str] = ()) -> list[str]:
     """A run of Chinese characters as its likeliest words. Those `used` in the documents are
     likelier than in the language at large: 开发票 is 开 发票 in a shop."""
-    costs, starts = [0.0], [0]  # for each prefix: its best reading, and that one's last word
-    for stop in range(1, len(run) + 1):
-        start = stop - 1
-        cost = costs[start] + 9 - entries.get(run[start], UNKNOWN).zipf
-        for earlier in range(max(0, stop - LONGEST_WORD), stop - 1):
-            if (word := run[earlier:stop]) in entries:
-                longer = costs[earlier] + 9 - entries[word].zipf - 1.5 * (word in used)
-                if longer < cost:
-                    cost, start = longer, earlier
-        costs.append(cost)
-        starts.append(start)
+    # For each prefix: the cost of its best reading, and where that one's last word starts.
+    costs, starts = [0.0] + [inf] * len(run), [0] * (len(run) + 1)
+    for start in range(len(run)):
+        for word, zipf in _words_at(run, start):
+            stop = start + len(word)
+            cost = costs[start] + 9 - zipf - 1.5 * (len(word) > 1 and word in used)
+            if cost < costs[stop]:
+                costs[stop], starts[stop] = cost, start
     words, stop = [], len(run)
     while stop:
         words.append(run[starts[stop] : stop])
         stop = starts[stop]
     return words[::-1]
+
+
+def _words_at(run: str, start: int) -> Iterator[tuple[str, float]]:
+    yield run[start], (find(run[start]) or UNKNOWN).zipf
+    for stop in range(start + 2, len(run) + 1):
+        if not _opens_a_word(word := run[start:stop]):
+            return
+        if (entry := find(word)) and entry.zipf:
+            yield word, entry.zipf

@@ -1,6 +1,5 @@
 """Which of a query's concepts each sentence of a passage names, and how surely."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,7 +14,7 @@ from knowledge.language import Language, language_of
 from knowledge.normalising import normalise
 from knowledge.passage import HEADING_SEPARATOR, Hit, Passage
 from knowledge.sentences import Span
-from knowledge.terms import is_chinese, spelt_out
+from knowledge.terms import spelt_out
 
 Row = list[float]  # one number for each concept
 Form = tuple[float, str, int]  # its sureness, its probe, and its concept's place in a row
@@ -73,22 +72,22 @@ class Matcher:
     def __init__(self, concepts: Sequence[Concept], phrases: Mapping[str, float]) -> None:
         self._width = len(concepts)
         self._phrases = [(probe(phrase), share) for phrase, share in phrases.items()]
-        # There are hundreds of forms, so each is tried only where its first word or character is.
-        self._forms = defaultdict[str, list[Form]](list)
-        for at, concept in enumerate(concepts):
-            for form, sureness in concept.forms.items():
-                opening = form[0] if is_chinese(form) else form.partition(" ")[0]
-                self._forms[opening].append((sureness, probe(form), at))
+        self._forms: list[Form] = sorted(  # the surest last
+            (sureness, probe(form), at)
+            for at, concept in enumerate(concepts)
+            for form, sureness in concept.forms.items()
+        )
+
+    def narrow(self, text: str) -> None:
+        """Forgets the forms that are not in this text, which holds all that will be read."""
+        self._forms = self._held(text)
 
     def named(self, text: str) -> Row:
         """How surely any text names each concept."""
         return self._row(self._held(searchable(normalise(text))))
 
     def _held(self, text: str) -> list[Form]:
-        """The surest last."""
-        known = self._forms.keys()
-        openings = known & text.split() if text.isascii() else known & [*text.split(), *text]
-        return sorted([form for at in openings for form in self._forms[at] if form[1] in text])
+        return [form for form in self._forms if form[1] in text]
 
     def _row(self, forms: Sequence[Form]) -> Row:
         named = [0.0] * self._width
@@ -124,10 +123,11 @@ class Matcher:
 
 
 def read(query: Query, hits: Sequence[Hit]) -> list[Reading]:
-    texts = (text for p, _ in hits for text in _parts(p.source, p.heading, p.text)[2])
+    text = "\n".join([text for p, _ in hits for text in _parts(p.source, p.heading, p.text)[2]])
     asked = [concept for concept, share in zip(query.concepts, query.asked, strict=True) if share]
-    add_full_forms(asked, "\n".join(texts))
+    add_full_forms(asked, text)
     matcher = Matcher(query.concepts, query.phrases)
+    matcher.narrow(text)
     return [matcher.read(*hit) for hit in hits]
 
 

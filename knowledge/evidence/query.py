@@ -77,11 +77,7 @@ def build_query(
     for concept in concepts:
         if concept.key in asked or concept.key in story or earlier[concept.key] >= 1:
             concept.widen()
-        if (
-            concept.key in asked
-            and concept.word not in wording.LIGHT
-            and concept.entry.zipf < VAGUE
-        ):
+        if concept.key in asked and not concept.is_light and concept.entry.zipf < VAGUE:
             concept.add(concept.entry.related())
     _keep_apart(concepts, asked)
     if settings.synonyms:
@@ -191,6 +187,6 @@ def _leaning(normal: str, weight: float) -> float:
 
 def _focus(asked: list[Concept], start: int, stop: int) -> tuple[int, bool]:
     """The concept just after the words that ask, from `start` to `stop`; or else the last."""
-    solid = [at for at, concept in enumerate(asked) if concept.word not in wording.LIGHT]
+    solid = [at for at, concept in enumerate(asked) if not concept.is_light]
     following = [at for at in solid if start < stop <= asked[at].start <= stop + 1]
     return (following or solid or [0])[-1], bool(following)

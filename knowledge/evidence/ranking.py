@@ -1,7 +1,8 @@
 """Three fitted models in turn: which passage, which of its sentences, and whether they answer."""
 
 from collections.abc import Sequence
-from functools import cached_property
+
+from propcache.api import cached_property
 
 from knowledge.evidence import decision, features, model
 from knowledge.evidence.barring import bar

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from math import log
 
 from knowledge.evidence.concepts import Concept, index_terms_of
-from knowledge.evidence.wording import LIGHT
 from knowledge.index.reader import Reader
 
 PRIOR_PASSAGES = 100  # the language at large counts for as much as this many passages
@@ -20,7 +19,7 @@ def rarity(count: float, zipf: float, size: int) -> float:
 
 
 def worth(concept: Concept) -> float:
-    return LIGHT_WORTH if concept.word in LIGHT else 1.0
+    return LIGHT_WORTH if concept.is_light else 1.0
 
 
 def weigh(reader: Reader, concepts: Sequence[Concept]) -> None:

@@ -14,7 +14,7 @@ from knowledge.index.scoped import rarity as idf
 from knowledge.normalising import normalise
 from knowledge.passage import Hit
 
-DEPTH = 24  # passages that are read closely
+DEPTH = 16  # passages that are read closely
 COPIES = 4  # how much deeper to look when copies of one text crowd the others out
 MAX_TERMS = 36
 MAX_POSTINGS = 30_000  # common terms cost the engine the most and tell it the least

@@ -49,5 +49,5 @@ def _slips(word: str) -> dict[str, float]:
     for head, tail in ((word[:at], word[at:]) for at in range(1, len(word))):
         slips |= {head + tail[1:], head + tail[1:2] + tail[0] + tail[2:], head + head[-1] + tail}
         slips |= {head + vowel + rest for vowel in "aeiou" for rest in (tail, tail[1:])}
-    entries = lexicon.look_up(map(terms.stem, slips))
-    return {form: SLIP for form in sorted(entries) if entries[form].zipf >= COMMON}
+    stems = sorted(map(terms.stem, slips))
+    return {stem: SLIP for stem in stems if (entry := lexicon.find(stem)) and entry.zipf >= COMMON}

@@ -95,12 +95,7 @@ class Kind(NamedTuple):
             normal = re.sub(_NO_FIGURE, " ", normal)
         return bool(self.given and re.search(self.given, normal))
 
-    def is_named_by(self, heading: str) -> bool:
-        return any(noun in heading for noun in _NOUNS.get(self.name, ()))
 
-
-_WHEN = ("period", "time", "deadline", "hours", "date", "期限", "时间", "周期", "有效期")
-_NOUNS = {"duration": _WHEN, "time": _WHEN, "money": ("fee", "cost", "pric", "费", "价")}
 KINDS = (
     Kind(
         "phone",
