@@ -23,8 +23,10 @@ def read(path: Path, options: Options) -> Iterator[Block]:
     for block in layout.blocks(_pages(path, scans)):
         empty = False
         yield block
-    unread = list(scans.unread())
-    yield from unread or [Omission("no text on any page", "所有页面都没有文字")] * empty
+    if unread := list(scans.unread()):
+        yield from unread
+    elif empty:
+        yield Omission("no text on any page", "所有页面都没有文字")
 
 
 def _pages(path: Path, scans: Scans) -> Iterator[tuple[int, list[Layer]]]:

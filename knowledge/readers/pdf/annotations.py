@@ -31,25 +31,25 @@ def read_annotations(page: PdfPage) -> Annotations:
     found = Annotations()
     for index in range(pdfium.FPDFPage_GetAnnotCount(page.raw)):
         note = pdfium.FPDFPage_GetAnnot(page.raw, index)
-        kind, rect = pdfium.FPDFAnnot_GetSubtype(note), pdfium.FS_RECTF()
-        if (
-            pdfium.FPDFAnnot_GetRect(note, rect)
-            and not pdfium.FPDFAnnot_GetFlags(note) & _NOT_SHOWN
-        ):
-            box = _around([rect.left, rect.right], [rect.bottom, rect.top])
-            if kind == pdfium.FPDF_ANNOT_WIDGET and page.pdf.formenv:
-                found.values.append((box, _value(page.pdf.formenv.raw, note)))
-            elif kind == pdfium.FPDF_ANNOT_FREETEXT:
-                found.values.append(
-                    (box, _string(pdfium.FPDFAnnot_GetStringValue, note, b"Contents"))
-                )
-            elif kind in (pdfium.FPDF_ANNOT_STRIKEOUT, pdfium.FPDF_ANNOT_REDACT):
-                mark = UNREAD if kind == pdfium.FPDF_ANNOT_REDACT else ""
-                found.withdrawn += [(it, mark) for it in list(_lines(note)) or [box]]
-            if kind in _OPAQUE or kind in _TINTS:
-                found.covers.append(Mark(box, sys.maxsize, shade=kind in _OPAQUE))
+        rect = pdfium.FS_RECTF()
+        shown = not pdfium.FPDFAnnot_GetFlags(note) & _NOT_SHOWN
+        if shown and pdfium.FPDFAnnot_GetRect(note, rect):
+            _add(found, page, note, _around([rect.left, rect.right], [rect.bottom, rect.top]))
         pdfium.FPDFPage_CloseAnnot(note)
     return found
+
+
+def _add(found: Annotations, page: PdfPage, note: Any, box: Box) -> None:
+    kind = pdfium.FPDFAnnot_GetSubtype(note)
+    if kind == pdfium.FPDF_ANNOT_WIDGET and page.pdf.formenv:
+        found.values.append((box, _value(page.pdf.formenv.raw, note)))
+    elif kind == pdfium.FPDF_ANNOT_FREETEXT:
+        found.values.append((box, _string(pdfium.FPDFAnnot_GetStringValue, note, b"Contents")))
+    elif kind in (pdfium.FPDF_ANNOT_STRIKEOUT, pdfium.FPDF_ANNOT_REDACT):
+        mark = UNREAD if kind == pdfium.FPDF_ANNOT_REDACT else ""
+        found.withdrawn += [(it, mark) for it in list(_lines(note)) or [box]]
+    if kind in _OPAQUE or kind in _TINTS:
+        found.covers.append(Mark(box, sys.maxsize, shade=kind in _OPAQUE))
 
 
 def _around(xs: list[float], ys: list[float]) -> Box:

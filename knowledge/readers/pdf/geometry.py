@@ -49,18 +49,33 @@ class Piece(NamedTuple):
     def centre(self) -> float:
         return (self.left + self.right) / 2
 
+    @property
+    def extent(self) -> Interval:
+        return self.left, self.right
+
+    def overlaps(self, column: Interval, by: float = 0) -> bool:
+        return self.left < column[1] - by and column[0] + by < self.right
+
+    def over(self, columns: Iterable[Interval], by: float = 0) -> list[int]:
+        """The columns that it reaches into by more than so much."""
+        return [at for at, column in enumerate(columns) if self.overlaps(column, by)]
+
+    def parted(self, spaces: Iterable[int]) -> list["Piece"]:
+        """At these places in its text."""
+        bounds = [-1, *sorted(spaces), len(self.text)]
+        return [self.part(start + 1, stop) for start, stop in pairwise(bounds)]
+
     def part(self, start: int, stop: int) -> "Piece":
         """Some of its text. Where no space shows the place, it is estimated."""
         step = (self.right - self.left) / len(self.text)
         before = [it.right for it in self.spaces if it.at == start - 1]
         after = [it.left for it in self.spaces if it.at == stop]
+        inner = [it._replace(at=it.at - start) for it in self.spaces if start < it.at < stop]
         return self._replace(
             left=before[0] if before else self.left + step * start,
             right=after[0] if after else self.left + step * stop,
             text=self.text[start:stop],
-            spaces=tuple(
-                it._replace(at=it.at - start) for it in self.spaces if start < it.at < stop
-            ),
+            spaces=tuple(inner),
         )
 
 
@@ -96,6 +111,14 @@ class Layer(NamedTuple):
     upright: list[Rule]
     turn: int = 0  # degrees from the page's main layer
     recognised: bool = False  # by OCR
+
+
+class Region(NamedTuple):
+    """A stretch of one column."""
+
+    page: int
+    items: list[Piece | Grid]
+    recognised: bool
 
 
 def lines(pieces: Iterable[Piece]) -> list[list[Piece]]:

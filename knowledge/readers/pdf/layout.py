@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator
 
 from knowledge.passage import Place
 from knowledge.readers.blocks import UNREAD, Block, Text
-from knowledge.readers.pdf import flow, reading_order
-from knowledge.readers.pdf.geometry import Grid, Layer, Piece, Rule, Space, cell_text
+from knowledge.readers.pdf import paragraphs, reading_order
+from knowledge.readers.pdf.geometry import Grid, Layer, Piece, Region, Rule, Space, cell_text
 from knowledge.readers.pdf.running_lines import Margins, running_lines
-from knowledge.readers.pdf.tables import ruled
+from knowledge.readers.pdf.tables import continued, ruled
 from knowledge.readers.scan_cache import Scan
 
 
 def blocks(pages: Iterable[tuple[int, list[Layer]]]) -> Iterator[Block]:
-    regions: list[flow.Region] = []
+    regions: list[Region] = []
     margins: list[Margins] = []
     sizes: Counter[float] = Counter()
     asides: dict[str, int] = {}
@@ -26,7 +26,7 @@ def blocks(pages: Iterable[tuple[int, list[Layer]]]) -> Iterator[Block]:
                 continue
             for piece in layer.pieces:
                 sizes[piece.size] += len(piece.text)
-            regions += [flow.Region(number, it, layer.recognised) for it in found]
+            regions += [Region(number, it, layer.recognised) for it in found]
             lines = [item for region in found for item in region if isinstance(item, Piece)]
             margins.append(Margins(number, layer.top, layer.bottom, lines))
     body_size = max(sizes, key=sizes.__getitem__, default=1)
@@ -34,7 +34,27 @@ def blocks(pages: Iterable[tuple[int, list[Layer]]]) -> Iterator[Block]:
     for number, items, _ in regions:
         items[:] = [it for it in items if isinstance(it, Grid) or (number, it) not in running]
     yield from (Text(text, Place(page=number), literal=True) for text, number in asides.items())
-    yield from flow.blocks(regions, body_size)
+    yield from _joined(regions, body_size)
+
+
+def _joined(regions: list[Region], body_size: float) -> Iterator[Block]:
+    """The paragraphs and tables of these regions, which are in reading order."""
+    parts: continued.Parts = []
+    for region in regions:
+        edge = max((item.right for item in region.items if isinstance(item, Piece)), default=0)
+        for at, item in enumerate(region.items):
+            if isinstance(item, Grid):
+                continued.add_grid(parts, item, region)
+            elif not continued.add_stray_line(parts, item, region):
+                line = paragraphs.Paragraph(region.page, region.recognised, [item], edge)
+                if not paragraphs.add_line(parts, line, at == 0, body_size):
+                    parts.append(line)
+    words = paragraphs.vocabulary(it for it in parts if isinstance(it, paragraphs.Paragraph))
+    for part in parts:
+        if isinstance(part, paragraphs.Paragraph):
+            yield from paragraphs.blocks(part, words, body_size)
+        else:
+            yield part.closed()
 
 
 def recognised(scan: Scan) -> Layer:

@@ -25,10 +25,8 @@ def is_garbage(text: str, unmapped: bool) -> bool:
     jumbled = [token for token in tokens if not is_value(token) and _JUMBLED.search(token)]
     if unmapped:
         return not all(map(is_value, tokens))
-    return (
-        len(jumbled) > max(3, 0.4 * len(tokens))
-        and len(set(re.findall(_ODD, "".join(jumbled)))) > 3
-    )
+    signs = set(re.findall(_ODD, "".join(jumbled)))
+    return len(jumbled) > max(3, 0.4 * len(tokens)) and len(signs) > 3
 
 
 def legible(text: str) -> str:
@@ -38,13 +36,16 @@ def legible(text: str) -> str:
     return re.sub(f"[{_UNMAPPED}]+(?: [{_UNMAPPED}]+)*", UNREAD, text)
 
 
-def unmapped(text: str) -> list[int]:
+def unmapped(letters: list[str]) -> list[int]:
+    text = "".join(letters)
+    if len(text) != len(letters):
+        text = "".join(it or " " for it in letters)
     return [sign.start() for sign in re.finditer(f"[{_UNMAPPED}]", text)]
 
 
-def is_bullet(text: str) -> bool:
-    """Whether it is one sign of a font's own, as a list's bullets often are."""
-    return len(text) == 1 and text != UNREAD and bool(re.match(f"[{_UNMAPPED}]", text))
+def has_own_bullet(text: str) -> bool:
+    """Whether it opens with one sign of a font's own, as a list's items often do."""
+    return text[0] != UNREAD and bool(re.match(f"[{_UNMAPPED}](?: |$)|[\uf000-\uf8ff]", text))
 
 
 def _lookalike(match: re.Match[str]) -> str:

@@ -48,11 +48,8 @@ def gather(
     high = False  # whether the last letter was raised
     stroke: Rule | None = None
     box, handle, view = pdfium.FS_RECTF(), text.raw, view_at(angle)
-    get_box, pointer, edges_of = (
-        pdfium.FPDFText_GetLooseCharBox,
-        ctypes.pointer(box),
-        Struct("4f").unpack,
-    )
+    get_box = pdfium.FPDFText_GetLooseCharBox  # looked up once, since it is called for each letter
+    pointer, edges_of = ctypes.pointer(box), Struct("4f").unpack
     fonts: dict[int, tuple[float, bool, str]] = {}  # by text object
     band, crossed = (0.0, 0.0), False  # the last letter's top and bottom; whether a line runs there
 
@@ -81,13 +78,8 @@ def gather(
         get_box(handle, at, pointer)
         x0, y0, x1, y1 = edges_of(box)
         x0, y0, x1, y1 = view.on_rect(x0, y1, x1, y0) if angle else (x0, -y0, x1, -y1)
-        if (
-            -0.9 < x0 - right < 0.9
-            and y0 == top
-            and y1 == bottom
-            and words
-            and not (space or high or crossed)
-        ):
+        follows = -0.9 < x0 - right < 0.9 and y0 == top and y1 == bottom
+        if follows and words and not (space or high or crossed):
             words, right, last = words + letter, x1, at  # as most letters are: a short cut
             continue
         gap, height = x0 - right, bottom - top
@@ -95,9 +87,7 @@ def gather(
         beside = words and top < middle < bottom and -height < gap < GAP * height
         if band != (y0, y1):
             band = y0, y1
-            crossed = bisect_left(level, (y0 + 0.35 * (y1 - y0),)) < bisect_left(
-                level, (y1 - 0.3 * (y1 - y0),)
-            )
+            crossed = bool(_through(level, y0, y1))
         if crossed and letter != UNREAD and (stroke := _stroke(level, stroke, x0, x1, y0, y1)):
             right = x1 if beside else right  # struck out, as a tracked deletion is printed
             continue
@@ -116,11 +106,7 @@ def gather(
                 and (high or rise(at) > 0.15 * height)
             ):
                 if not high:
-                    ahead = "".join(letters[at : at + 2])
-                    alone = letter if letter.isdigit() and not ahead.isdigit() else ahead
-                    fraction = re.match(r"\d+⁄", "".join(letters[at : at + 4]))
-                    shown = after_raised(words, alone) if fraction else raised(words, alone)
-                    letter = shown.removesuffix(alone[1:])
+                    letter = _first_raised(words, letter, "".join(letters[at : at + 4]))
                 high = True
             elif high or (y1 > bottom + 0.2 * height and rise(at) < -0.15 * height):
                 if y1 - y0 > 1.2 * height:  # after a note's number
@@ -189,18 +175,27 @@ def _narrowest_space(words: str, invented: str, letter: str) -> float:
     return 0 if invented == " " else 0.1
 
 
+def _first_raised(words: str, letter: str, ahead: str) -> str:
+    """With what sets it apart from the words before. `ahead` starts with the letter."""
+    alone = letter if letter.isdigit() and not ahead[:2].isdigit() else ahead[:2]
+    shown = after_raised(words, alone) if re.match(r"\d+⁄", ahead) else raised(words, alone)
+    return shown.removesuffix(alone[1:])
+
+
+def _through(level: list[Rule], top: float, bottom: float) -> list[Rule]:
+    """The lines at the height of a letter's middle."""
+    first, last = (bisect_left(level, (top + it * (bottom - top),)) for it in (0.35, 0.7))
+    return level[first:last]
+
+
 def _stroke(
     level: list[Rule], last: Rule | None, left: float, right: float, top: float, bottom: float
 ) -> Rule | None:
-    """The line through a letter's middle, if it starts there or struck the letter before."""
-    height = bottom - top
-    at = bisect_left(level, (top + 0.35 * height,))
-    while at < len(level) and (rule := level[at]).at < top + 0.7 * height:
-        if rule.start < (left + right) / 2 < rule.stop and (
-            rule == last or left - rule.start < 0.4 * height
-        ):
+    """The line through a letter, if it starts there or struck the letter before."""
+    for rule in _through(level, top, bottom):
+        starts = rule == last or left - rule.start < 0.4 * (bottom - top)
+        if starts and rule.start < (left + right) / 2 < rule.stop:
             return rule
-        at += 1
     return None
 
 

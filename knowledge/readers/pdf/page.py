@@ -40,6 +40,7 @@ def read_page(page: PdfPage) -> Page:
     upright = max(turns, key=turns.__getitem__, default=page.get_rotation())
     # Invisible text over a scan is another program's OCR.
     recognised = 2 * sum(not it.opacity for it in drawing.texts) > len(drawing.texts)
+    recognised = recognised and bool(drawing.pictures)
     waiting: list[tuple[int, Sequence[int]]] = [(upright, range(count))]
     layers, lost = [], 0
     for angle, indices in waiting:
@@ -57,9 +58,7 @@ def read_page(page: PdfPage) -> Page:
         lost += sum(len(it.text) for it in pieces if it.font in garbage)
         pieces = [part for it in pieces for part in _legible(it, it.font in garbage)]
         turn = (angle - upright) % 360
-        layers.append(
-            Layer(top, bottom, pieces, level, walls, turn, recognised and bool(drawing.pictures))
-        )
+        layers.append(Layer(top, bottom, pieces, level, walls, turn, recognised))
     layers[0].pieces.extend(_placed(box, it, upright, count) for box, it in notes.values if it)
     pictures = _bare_pictures(drawing, bounds)
     outlined = drawing.curves > 1500 and count < drawing.curves / 15
@@ -86,10 +85,7 @@ def _letters(page: PdfPage, text: PdfTextPage, drawing: Drawing, notes: Annotati
         mapped = letter > "\xff" or font == "symbol" or letter in ("·", "\x02")
         if font and (not mapped or "\uf020" <= letter <= "\uf0ff"):
             letters[at] = shown if (shown := drawn(letter, font)) != UNREAD else "\ue000"
-    joined = "".join(letters)
-    for sign in legibility.unmapped(
-        joined if len(joined) == count else "".join(it or " " for it in letters)
-    ):
+    for sign in legibility.unmapped(letters):
         _, bottom, _, top = text.get_charbox(sign)
         if top - bottom < 0.1:  # it draws nothing
             letters[sign] = " "
@@ -106,9 +102,8 @@ def _letters(page: PdfPage, text: PdfTextPage, drawing: Drawing, notes: Annotati
 def _garbage_fonts(text: PdfTextPage, pieces: list[Piece]) -> set[str]:
     by_font = defaultdict[str, list[Piece]](list)
     for piece in pieces:
-        if (
-            piece.text[0].isalnum() or len(piece.text.partition(" ")[0]) > 1
-        ):  # else the font may be only its bullet's
+        bulleted = not piece.text[0].isalnum() and len(piece.text.partition(" ")[0]) <= 1
+        if not bulleted:  # since the font may be only its bullet's
             by_font[piece.font].append(piece)
     return {
         font
@@ -122,19 +117,13 @@ def _garbage_fonts(text: PdfTextPage, pieces: list[Piece]) -> set[str]:
 
 def _legible(piece: Piece, garbage: bool) -> Iterator[Piece]:
     """Also parts it at a row of dots, which only leads the eye to the next column."""
-    if (
-        piece.text.isascii()
-        and piece.text.isprintable()
-        and not (garbage or _LEADER.search(piece.text))
-    ):
-        yield piece
-        return
     if garbage:
         yield piece._replace(text=UNREAD, spaces=())
         return
-    if legibility.is_bullet(piece.text.partition(" ")[0]) or re.match(
-        "[\uf000-\uf8ff]", piece.text
-    ):
+    if piece.text.isascii() and piece.text.isprintable() and not _LEADER.search(piece.text):
+        yield piece
+        return
+    if legibility.has_own_bullet(piece.text):
         piece = piece._replace(text="•" + piece.text[1:])
     start, parts = 0, []
     for leader in _LEADER.finditer(piece.text):

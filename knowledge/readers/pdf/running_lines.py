@@ -32,9 +32,8 @@ def running_lines(pages: list[Margins], body_size: float) -> set[tuple[int, Piec
         margin = MARGIN * (bottom - top)
         for line in lines:
             above = line.middle < top + margin
-            if (above or line.middle > bottom - margin) and not (
-                is_caption(line.text) or is_unit(line.text)
-            ):
+            in_margin = above or line.middle > bottom - margin
+            if in_margin and not (is_caption(line.text) or is_unit(line.text)):
                 outermost = all((it.middle >= line.middle) == above or it is line for it in lines)
                 if outermost and _PAGE_NUMBER.fullmatch(line.text):
                     found.add((index, line))

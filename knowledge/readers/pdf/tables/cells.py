@@ -81,5 +81,4 @@ def _figures_apart(cell: Piece) -> Line:
         at = max(0, at - 1)
     if not is_value(words[0]) and words[0] not in _OPENERS and len(cuts) < 3:
         return [cell]  # a name that ends in a number or two
-    bounds = [-1, *reversed(cuts), len(cell.text)]
-    return [cell.part(start + 1, stop) for start, stop in pairwise(bounds)]
+    return cell.parted(cuts)

@@ -8,24 +8,26 @@ from knowledge.readers.pdf.geometry import Interval, Piece, Rule, cell_text
 from knowledge.readers.pdf.tables.cells import Line
 from knowledge.readers.pdf.tables.rows import Cells
 
+REACH = 1  # points by which a name must reach into a column to stand over it
+
 
 def fitted(columns: list[Interval], header: list[Line], body: list[Cells]) -> list[Interval]:
     """The body's columns, as the header shows them to be."""
     fullest = max(reversed(header), key=len, default=[])
     if any(it.left > columns[-1][1] for it in fullest):  # over columns that are empty throughout
-        empty = [it[:2] for it in fullest if it.left > columns[-1][1] + it.size / 2]
+        empty = [it.extent for it in fullest if it.left > columns[-1][1] + it.size / 2]
         columns, body = columns + empty, [row + [[] for _ in empty] for row in body]
     found = columns[:1]
     for at, (left, right) in enumerate(columns[1:], 1):
         # Neighbours are one column if no row has both, and only one name stands over them.
-        names = [sum(found[-1][0] < it.right and it.left < right for it in line) for line in header]
+        names = [sum(it.overlaps((found[-1][0], right)) for it in line) for line in header]
         apart = any(row[at - 1] and row[at] for row in body) or len(fullest) >= len(columns)
         if max(names, default=2) < 2 and not apart and len(columns) > 2:
             found[-1] = found[-1][0], right
         else:
             found.append((left, right))
     # A name with nothing under it is a column too, or it would be taken for its neighbour's.
-    empty = [it[:2] for it in fullest if not _over(it, found)]
+    empty = [it.extent for it in fullest if not it.over(found, REACH)]
     if len(found) + len(empty) == len(fullest):
         return sorted(found + empty)
     # With a name in each gap between its neighbours, a column reaches to its name.
@@ -34,7 +36,7 @@ def fitted(columns: list[Interval], header: list[Line], body: list[Cells]) -> li
     pairs = list(enumerate(fullest, unnamed)) if unnamed in (0, 1) else []
     if all(edges[2 * at] <= it.left and it.right <= edges[2 * at + 3] for at, it in pairs):
         for at, name in pairs:
-            if not _over(name, found):
+            if not name.over(found, REACH):
                 found[at] = min(name.left, found[at][0]), max(name.right, found[at][1])
     return found
 
@@ -67,10 +69,6 @@ def names_of(
     return [] if fused or repeated or 2 * len(named) < len(names) - 1 else names
 
 
-def _over(cell: Piece, columns: list[Interval]) -> list[int]:
-    return [at for at, (a, b) in enumerate(columns) if cell.left < b - 1 and a + 1 < cell.right]
-
-
 def _offset(cell: Piece, column: Interval) -> float:
     """A name shares its left edge, its centre or its right edge with its column."""
     left, right = column
@@ -81,25 +79,23 @@ def _offset(cell: Piece, column: Interval) -> float:
 
 def _nearest(cell: Piece, columns: list[Interval]) -> int:
     return min(
-        _over(cell, columns) or range(len(columns)), key=lambda at: _offset(cell, columns[at])
+        cell.over(columns, REACH) or range(len(columns)), key=lambda at: _offset(cell, columns[at])
     )
 
 
 def _parted(cell: Piece, columns: list[Interval], below: list[str]) -> Line:
     """Neighbouring names may stand so close that they seem one."""
-    over = _over(cell, columns)
+    over = cell.over(columns, REACH)
     if len(over) < 2 or not cell.spaces:
         return [cell]
     cuts = []
     for (_, left), (right, _) in pairwise(columns[over[0] : over[-1] + 1]):
-        between = [
-            it for it in cell.spaces if left - cell.size < it.right and it.left < right + cell.size
-        ]
+        near = left - cell.size, right + cell.size
+        between = [it for it in cell.spaces if near[0] < it.right and it.left < near[1]]
         if not between:
             return [cell]
         cuts.append(max(between, key=lambda it: (round(it.right - it.left), -abs(it.left - left))))
-    bounds = [-1, *sorted({it.at for it in cuts}), len(cell.text)]
-    parts = [cell.part(start + 1, stop) for start, stop in pairwise(bounds)]
+    parts = cell.parted({it.at for it in cuts})
     wide = all(it.right - it.left > 0.45 * cell.size for it in cuts)
     # Parted rightly, each name is in line with its column.
     aligned = all(
@@ -121,7 +117,7 @@ def _spans(
     taken = {column for span in spans for column in span}
     runs = repeats(["" if at in taken else name for at, name in enumerate(below)])
     for at, cell in enumerate(line):
-        over, nearest = _over(cell, columns), _nearest(cell, columns)
+        over, nearest = cell.over(columns, REACH), _nearest(cell, columns)
         if spans[at] and (below[nearest] or len(over) != 1):
             continue
         # The same names again and again show how far each name above them reaches.
@@ -176,7 +172,7 @@ def repeats(names: list[str]) -> list[range]:
 
 def _centred(cell: Piece, line: Line, columns: list[Interval], below: list[str]) -> range:
     """The widest run of named columns that it stands in the middle of, short of its neighbours."""
-    over = _over(cell, columns)
+    over = cell.over(columns, REACH)
     others = [it for it in line if it is not cell]
     low = max((it.centre for it in others if it.centre < cell.centre), default=columns[0][1])
     high = min((it.centre for it in others if it.centre > cell.centre), default=float("inf"))

@@ -7,7 +7,8 @@ from itertools import pairwise
 from knowledge.readers.pdf.geometry import Grid, Interval, Piece, Rule
 from knowledge.readers.pdf.tables.cells import Line, is_figure, is_period, is_value
 from knowledge.readers.pdf.tables.column_names import fitted, names_of
-from knowledge.readers.pdf.tables.rows import Cells, grouped, rows_of
+from knowledge.readers.pdf.tables.columns import columns_of, placed
+from knowledge.readers.pdf.tables.rows import grouped, rows_of
 from knowledge.readers.tables.captions import is_caption, is_unit
 from knowledge.readers.tables.cell_kinds import numbers_columns
 from knowledge.sentences import is_finished
@@ -57,17 +58,17 @@ def _ruled(above: Line, below: Line, rules: list[Rule], across: Interval) -> boo
 
 def _body_end(lines: list[Line], start: int, rules: list[Rule]) -> int:
     """Where the rows stop whose figures stand under one another."""
-    columns = [it[:2] for it in lines[start][1:] if is_value(it.text)]
+    columns = [it.extent for it in lines[start][1:] if is_value(it.text)]
     stop = start + 1
     for at in range(start + 1, len(lines)):
         line, above = lines[at], lines[at - 1]
         pitch, size = _pitch(above, line), lines[start][0].size
         if pitch > ROW_PITCH or at - stop > MOST_BETWEEN or is_caption(line[0].text):
             break
-        over = [it for it in line if any(it.left < b and a < it.right for a, b in columns)]
+        over = [it for it in line if any(map(it.overlaps, columns))]
         if _has_figures(line):
             values = [it for it in line[1:] if is_value(it.text)]
-            hits = [[c for c in columns if it.left < c[1] and c[0] < it.right] for it in values]
+            hits = [it.over(columns) for it in values]
             met = [hit[0] for hit in hits if len(hit) == 1]
             astray = len(values) - len(set(met))
             apart = at > stop and not (stop == start + 1 and _is_names(lines[start]))
@@ -77,7 +78,7 @@ def _body_end(lines: list[Line], start: int, rules: list[Rule]) -> int:
                 break  # a justified line of prose
             if at > stop and _is_series(line) and len(over) > 2 and not line[0].text[0].isalpha():
                 break
-            columns += [it[:2] for it, hit in zip(values, hits, strict=True) if not hit]
+            columns += [it.extent for it, hit in zip(values, hits, strict=True) if not hit]
             stop = at + 1
         elif len(line) == 1:
             prose = over and line[0].left < columns[0][0] and line[0].ems > 30
@@ -111,36 +112,6 @@ def _is_series(line: Line) -> bool:
     return all(first < second for first, second in pairwise(numbers))
 
 
-def _columns(lines: list[Line]) -> list[Interval]:
-    """From the narrowest cells up, so that one which runs over its column's edge joins no two."""
-    columns: list[tuple[float, float, set[int]]] = []  # each with the lines that have a cell in it
-    cells = [(cell, at) for at, line in enumerate(lines) if len(line) > 1 for cell in line]
-    for cell, at in sorted(cells, key=lambda it: it[0].right - it[0].left):
-        met = [it for it in columns if cell.left < it[1] and it[0] < cell.right]
-        if len(met) == 1 and met[0][0] <= cell.left and cell.right <= met[0][1]:
-            met[0][2].add(at)
-            continue
-        users = set[int]().union(*(it[2] for it in met))
-        shared = sum(len(it[2]) for it in met) - len(users)
-        if len(met) < 2 or (shared <= 0.1 * len(lines) and not (shared and is_value(cell.text))):
-            left, right = (
-                min([cell.left, *(it[0] for it in met)]),
-                max([cell.right, *(it[1] for it in met)]),
-            )
-            columns = [it for it in columns if it not in met] + [(left, right, users | {at})]
-    return sorted(it[:2] for it in columns)
-
-
-def _placed(line: Line, columns: list[Interval]) -> Cells:
-    cells: Cells = [[] for _ in columns]
-    for cell in line:
-        overlaps = [min(cell.right, b) - max(cell.left, a) for a, b in columns]
-        met = [at for at, overlap in enumerate(overlaps) if overlap > 0]
-        first = met[0] if met and not is_value(cell.text) else overlaps.index(max(overlaps))
-        cells[first].append(cell)
-    return cells
-
-
 def _table(
     above: list[Line], body: list[Line], rules: list[Rule], walls: list[Rule]
 ) -> tuple[int, Grid] | None:
@@ -149,7 +120,7 @@ def _table(
     offered = len(lines) - len(body)
     start = offered + _numbered_names(lines, offered, rules)
     figured = [line for line in lines[start:] if _has_figures(line)]
-    columns = _columns(figured)
+    columns = columns_of(figured)
     if len(columns) < 2:
         return None
     first = start
@@ -160,13 +131,13 @@ def _table(
     if len(figured) + (top < start) + (len(columns) > 2) < 3:
         return None
     header = [line for line in lines[top:start] if not _numbers_columns(line)]
-    columns = fitted(columns, header, [_placed(line, columns) for line in figured])
+    columns = fitted(columns, header, [placed(line, columns) for line in figured])
     if len(columns) < 2:
         return None
     names = names_of(header, columns, rules, walls) if header else []
-    placed = [_placed(line, columns) for line in lines[start:]]
+    cells = [placed(line, columns) for line in lines[start:]]
     edge = max(columns[0][1], columns[1][0] - 3 * lines[start][0].size)
-    rows, groups = grouped(rows_of(placed, rules, edge))
+    rows, groups = grouped(rows_of(cells, rules, edge))
     left, right = min(it[0].left for it in lines[top:]), max(it[-1].right for it in lines[top:])
     if header and not names:  # its lines stay as they are printed
         rows[:0] = [[it.text for it in line] for line in header]
@@ -177,10 +148,9 @@ def _table(
 
 def _over_figures(line: Line, rows: list[Line]) -> bool:
     """Whether any of its cells could name a column of figures."""
-    cells = [pair for row in rows[:10] for pair in pairwise(row) if is_value(pair[1].text)]
-    return any(
-        left.right < it.right and it.left < cell.right for left, cell in cells for it in line
-    )
+    pairs = (pair for row in rows[:10] for pair in pairwise(row))
+    reaches = [(before.right, cell.right) for before, cell in pairs if is_value(cell.text)]
+    return any(it.over(reaches) for it in line)
 
 
 def _body_start(lines: list[Line], start: int, columns: list[Interval], rules: list[Rule]) -> int:
@@ -227,11 +197,8 @@ def _numbered_names(lines: list[Line], start: int, rules: list[Rule]) -> int:
         if named and ruled_below(start - 1) and not (names and worded):
             continue  # the header has ended
         cornered = line[0].left > below[0].right or line[-1].bold > below[-1].bold
-        wrapped = (
-            named
-            and not ruled_below(at + 1)
-            and not any(it[0].left < across[0] + 20 for it in top[:-1])
-        )
+        labelled = any(it[0].left < across[0] + 20 for it in top[:-1])
+        wrapped = named and not (labelled or ruled_below(at + 1))
         if (boxed and (names or wrapped)) or (names and (worded or (cornered and not named))):
             return at + 1 - start
     return 0
@@ -261,33 +228,28 @@ def _header_start(lines: list[Line], stop: int, columns: list[Interval], rules: 
         beside = sum(it.left > across[1] + 30 or it.right < across[0] - 30 for it in line)
         if wide or 2 * beside > len(line):
             break
-        if len(line) == 1 and (
-            (is_finished(first.text) and first.ems > 10) or first.size > 1.25 * below[0].size
-        ):
+        sentence = is_finished(first.text) and first.ems > 10
+        if len(line) == 1 and (sentence or first.size > 1.25 * below[0].size):
             break
         if start < stop and _ruled(line, below, rules, across):
             higher = lines[start - 2] if start > 1 else [first._replace(top=0, bottom=0)]
             boxed = _ruled(higher, line, rules, across) and first.left > columns[0][1]
-            if (
-                (len(line) == 1 and not boxed)
-                or is_unit(line[-1].text)
-                or _pitch(line, below) > 2.2
-                or _has_figures(line)
-            ):
+            apart = (len(line) == 1 and not boxed) or _pitch(line, below) > 2.2
+            if apart or is_unit(line[-1].text) or _has_figures(line):
                 return start
         start -= 1
     # With no line over it, a name that stands alone at the top may be the table's title.
-    while (
-        start < stop and len(lines[start]) == 1 and not _names_some(lines[start][0], columns, rules)
-    ):
+    while start < stop and _is_title(lines[start], columns, rules):
         start += 1
     return start
 
 
-def _names_some(cell: Piece, columns: list[Interval], rules: list[Rule]) -> bool:
-    """Whether it stands over one column of figures, or is underlined across some."""
-    near = [it for it in rules if abs(it.at - cell.middle) < 1.6 * cell.size]
-    if cell.left < columns[0][1] or is_unit(cell.text):
+def _is_title(line: Line, columns: list[Interval], rules: list[Rule]) -> bool:
+    """Unlike a name, it neither stands over one column of figures nor is underlined across some."""
+    if len(line) > 1:
         return False
-    over = sum(cell.left < b and a < cell.right for a, b in columns)
-    return over < 2 or any(it.start < cell.centre < it.stop for it in near)
+    cell = line[0]
+    if cell.left < columns[0][1] or is_unit(cell.text):
+        return True
+    near = (it for it in rules if abs(it.at - cell.middle) < 1.6 * cell.size)
+    return len(cell.over(columns)) > 1 and not any(it.start < cell.centre < it.stop for it in near)

@@ -37,13 +37,13 @@ def _columns(intervals: list[Interval]) -> list[Interval]:
 
 def _extent(lines: list[Line], start: int) -> int:
     """Where the lines stop that leave the same gaps open as the first."""
-    columns = _columns([piece[:2] for piece in lines[start]])
+    columns = _columns([piece.extent for piece in lines[start]])
     stop = start + 1
     for at in range(start + 1, len(lines) if len(columns) > 1 else 0):
         line, above = lines[at], lines[at - 1]
         pitch = (line[0].middle - above[0].middle) / min(line[0].size, above[0].size)
-        wider = _columns(columns + [piece[:2] for piece in line])
-        bridged = any(sum(it.left < b and a < it.right for a, b in columns) > 1 for it in line)
+        wider = _columns(columns + [piece.extent for piece in line])
+        bridged = any(len(it.over(columns)) > 1 for it in line)
         if pitch > ROW_PITCH or bridged or at - stop > 3:
             break
         if len(line) == 1 and (line[0].size > above[0].size or line[0].bold > above[0].bold):
@@ -57,7 +57,7 @@ def _extent(lines: list[Line], start: int) -> int:
 
 
 def _grid(lines: list[Line]) -> Grid:
-    columns = _columns([piece[:2] for line in lines for piece in line])
+    columns = _columns([piece.extent for line in lines for piece in line])
     cells = [[[it for it in line if a <= it.left <= b] for a, b in columns] for line in lines]
     numbered = [any(map(_has_number, row)) for row in cells[:3]]
     depth = 2 if numbered == [False, False, True] else 1  # rows of names

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 from statistics import median
+from typing import NamedTuple
 
 from knowledge.readers.blocks import is_wide
 from knowledge.readers.pdf.geometry import Piece, Rule, cell_text
@@ -96,14 +97,18 @@ def _clash(above: list[Cells], below: list[Cells]) -> bool:
     return not (bracketed and not lower[0][0] and len(upper) == len(lower) == 1)
 
 
+class _Label(NamedTuple):
+    indent: float
+    text: str
+    is_row: bool  # and not only a heading
+
+
 def grouped(rows: list[Cells]) -> tuple[list[list[str]], list[str]]:
     """The rows' text, and for each the headings that it stands under, as the indents show."""
     texts = [[cell_text(cell) for cell in row] for row in rows]
     labels = Counter(row[0] for row in texts)
-    above: list[tuple[float, str, bool]] = []  # each heading's indent and text; whether a row too
-    idle: list[
-        tuple[tuple[float, str, bool], list[str]]
-    ] = []  # headings with no row under them yet
+    above: list[_Label] = []
+    idle: list[tuple[_Label, list[str]]] = []  # headings with no row under them yet
     found, groups = [], []
     for at, (row, cells) in enumerate(zip(rows, texts, strict=True)):
         start, filled = _first(row), [it for it in cells if it]
@@ -117,7 +122,7 @@ def grouped(rows: list[Cells]) -> tuple[list[list[str]], list[str]]:
             if not any(following[1:]) and abs(below - start.left) < 2:
                 indent -= 4
         if heads or row[0]:
-            above = [it for it in above if it[0] < indent - 2]
+            above = [it for it in above if it.indent < indent - 2]
         for heading, alone in idle:
             if heading not in above:  # it has turned out to head no row
                 found.append(alone)
@@ -129,6 +134,6 @@ def grouped(rows: list[Cells]) -> tuple[list[list[str]], list[str]]:
             names = [text for _, text, is_row in above if not is_row or labels[cells[0]] > 1]
             groups.append(" > ".join(names))
         if heads or row[0]:
-            above.append((indent, filled[0].rstrip(":："), not heads))
+            above.append(_Label(indent, filled[0].rstrip(":："), is_row=not heads))
             idle += [(above[-1], cells)] if heads else []
     return found, groups

@@ -58,8 +58,7 @@ def frames_with_text(layer: Layer) -> list[Grid]:
 
 
 def holds(grid: Grid, piece: Piece) -> bool:
-    across = grid.left < (piece.left + piece.right) / 2 < grid.right
-    return across and grid.top < piece.middle < grid.bottom
+    return grid.left < piece.centre < grid.right and grid.top < piece.middle < grid.bottom
 
 
 def _snapped(values: Iterable[float]) -> dict[float, float]:
