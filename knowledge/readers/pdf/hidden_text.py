@@ -4,21 +4,24 @@ The order and colours of the drawing say which letters to suspect. The rendered 
 which of them show, so that clipping and blending need not be worked out here.
 """
 
-import ctypes
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import product
 
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfPage, PdfTextPage
 
 from knowledge.readers.blocks import UNREAD
 from knowledge.readers.pdf.drawing import Box, Drawing, Mark, address
+from knowledge.readers.pdf.rendering import ALIKE, DARK, Rendering
 
-ALIKE = 0.08  # shades closer than this cannot be told apart
-DARK = 0.35
 PALE = 0.55
 LARGE = 20  # points of height
 STRIP = 20  # points; marks are looked up by the level strips that they touch
+
+_IN_WORD = re.compile("[!-~]")
 
 
 class _Strips:
@@ -52,32 +55,62 @@ def unseen(page: PdfPage, text: PdfTextPage, drawing: Drawing, notes: list[Mark]
         if not it.opacity and not any(it.box.overlap(under.box) for under in drawing.pictures)
     }
     suspects = _suspects(drawing, notes, bounds)
-    if not (gone or suspects):
+    scanned = _scanned(drawing, bounds)
+    if not (gone or suspects or scanned):
         return {}
-    found: dict[int, str] = {}
-    picture = None
     others = [it.address for it in drawing.texts if it.address not in suspects]
-    for at in range(text.count_chars()):
+    rendered = cache(lambda: Rendering(page, bounds, others))
+    bars = {it.address: own for it in scanned if (own := rendered().bars(it.box))}
+    found: dict[int, str] = {}
+    barred: list[int] = []
+    for at in range(text.count_chars() if gone or suspects or bars else 0):
         owner = address(pdfium.FPDFText_GetTextObject(text.raw, at))
         if owner in gone:
             found[at] = ""
-        elif owner in suspects:
+            continue
+        if owner in bars and _is_barred(Box(*text.get_charbox(at, loose=True)), bars[owner]):
+            barred.append(at)
+        if owner in suspects and not _letter(text, at).isspace():
             box = Box(*text.get_charbox(at))
             covers = [it for it in suspects[owner] if it.box.overlap(box) > 0.5 * box.area]
-            if (
-                covers
-                and box.area
-                and not _blank(text, at)
-                and (picture := picture or _Picture(page, bounds, others))
-            ):
-                shade = picture.plain_shade(box, covers[-1].box)
-                if shade is not None and shade <= max(DARK, *(it.shade + ALIKE for it in covers)):
-                    found[at] = UNREAD if shade < 0.9 else ""
+            shade = rendered().plain_shade(box, covers[-1].box) if covers and box.area else None
+            if shade is not None and shade <= max(DARK, *(it.shade + ALIKE for it in covers)):
+                found[at] = UNREAD if shade < 0.9 else ""
+    return found | dict.fromkeys(_whole_words(text, barred), UNREAD)
+
+
+def _scanned(drawing: Drawing, bounds: Box) -> list[Mark]:
+    """The text that another program's OCR laid over a scan or under it.
+
+    It may have been laid before the scan was blacked out.
+    """
+    pictures = _Strips(drawing.pictures, bounds)
+    return [
+        text
+        for text in (drawing.texts if drawing.pictures else ())
+        if any(
+            (not text.opacity or it.order > text.order)
+            and it.box.overlap(text.box) > 0.5 * text.box.area
+            for it in pictures.touching(text.box)
+        )
+    ]
+
+
+def _is_barred(letter: Box, bars: list[tuple[float, float]]) -> bool:
+    return any(left < (letter.left + letter.right) / 2 < right for left, right in bars)
+
+
+def _whole_words(text: PdfTextPage, indices: list[int]) -> set[int]:
+    """With the rest of their words and figures, since OCR places a letter only roughly."""
+    found = {at for at in indices if not _letter(text, at).isspace()}
+    for at, step in product(sorted(found), (-1, 1)):
+        while (at := at + step) not in found and at >= 0 and _IN_WORD.match(_letter(text, at)):
+            found.add(at)
     return found
 
 
-def _blank(text: PdfTextPage, at: int) -> bool:
-    return chr(min(pdfium.FPDFText_GetUnicode(text.raw, at), 0xFFFF)).isspace()
+def _letter(text: PdfTextPage, at: int) -> str:
+    return chr(min(pdfium.FPDFText_GetUnicode(text.raw, at), 0xFFFF))
 
 
 def _suspects(drawing: Drawing, notes: list[Mark], bounds: Box) -> dict[int, list[Mark]]:
@@ -133,33 +166,3 @@ def _watermarks(drawing: Drawing, bounds: Box) -> set[int]:
         for it in pale
         if (it.shade, it.opacity, it.box.top - it.box.bottom > LARGE) in looks
     }
-
-
-class _Picture:
-    """The page as it is rendered, in grey."""
-
-    def __init__(self, page: PdfPage, bounds: Box, without: list[int]) -> None:
-        """`without` is other text, which may have been typed over what was whited out."""
-        self.bounds = bounds
-        self.scale = min(2, 3000 / max(page.get_size()))
-        turn = -page.get_rotation() % 360
-        texts = [ctypes.cast(it, pdfium.FPDF_PAGEOBJECT) for it in without]
-        for text in texts:
-            pdfium.FPDFPageObj_SetIsActive(text, False)
-        self.bitmap = page.render(self.scale, turn, may_draw_forms=False, grayscale=True)
-        for text in texts:
-            pdfium.FPDFPageObj_SetIsActive(text, True)
-        self.pixels = bytes(self.bitmap.buffer)
-
-    def plain_shade(self, letter: Box, cover: Box) -> float | None:
-        """The shade where the cover lies on the letter, or None if something shows there."""
-        # Around a full stop or a dash, a little of the ground must be in view too.
-        left = max(letter.left - 0.5, cover.left + 1, self.bounds.left) - self.bounds.left
-        right = min(letter.right + 0.5, cover.right - 1) - self.bounds.left
-        top = self.bounds.top - min(letter.top + 1, cover.top - 1, self.bounds.top)
-        bottom = self.bounds.top - max(letter.bottom - 1, cover.bottom + 1)
-        first, last = int(left * self.scale), min(int(right * self.scale) + 1, self.bitmap.width)
-        rows = range(int(top * self.scale), min(int(bottom * self.scale) + 1, self.bitmap.height))
-        stride = self.bitmap.stride
-        pixels = b"".join(self.pixels[row * stride + first : row * stride + last] for row in rows)
-        return min(pixels) / 255 if pixels and max(pixels) - min(pixels) < 255 * ALIKE else None

@@ -1,11 +1,18 @@
 """Tells what kind of thing a cell holds, since most formats do not mark a table's header."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 _NUMBER = re.compile(r"[-+(¥￥$€£]*\d[\d.,:/ %)-]*+")
+_SIGNS = r"[-+−–—△▲±<>≤≥~*†‡#(（\[¥￥$€£ ]*"
+_ONE = _SIGNS + r"[.,]?\d[\d.,，'’ ]*+[%％‰)）\]*†‡#]*+(?: ?[%*]+|\^\S+|[a-z]\b)?"
+_QUANTITY = re.compile(rf"{_ONE}(?: ?[-–~/:±(] ?{_ONE}){{0,2}}")
 _AMOUNT = re.compile(r"[-+−△▲(<>¥￥$€£ ]*\d[\d.,% ]*+(?:\([\d.,% ]+)?[)*]*")
-_PERIOD = re.compile(r"(?:19|20)\d\d(?:[-/.]\d\d?){0,2}|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d")
+_PERIOD = re.compile(
+    r"(?:19|20)\d\d(?:[-–/.]\d{1,4}){0,2}(?:\^\S+|\*+|[a-z]| ?\(\w\))?"
+    r"|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d"
+)
 _UNIT = re.compile(r"[(（]?(?:[%$€£¥]|万?元|kg|[cm]m|\w{1,4}/\w{1,4}[ ^]?\d?)[)）]?")
 YEAR = re.compile(r"(?:19|20)\d\d(?!\d)")
 _VALUE = re.compile(r"(?im)\d|^(?:n/a|tbd|free|none|unlimited|待定|免费|包邮|面议|不限)$")
@@ -32,9 +39,19 @@ def is_figure(cell: str) -> bool:
     return is_number(cell) and not YEAR.fullmatch(cell)
 
 
+@lru_cache(4096)
+def is_quantity(cell: str) -> bool:
+    """As reports print one, with its signs and notes: (1,200), △5%, 3.1 ± 0.2 or 12*."""
+    return len(cell) < 40 and bool(_QUANTITY.fullmatch(cell))
+
+
+def is_period(cell: str) -> bool:
+    return bool(_PERIOD.fullmatch(cell))
+
+
 def is_amount(cell: str) -> bool:
-    """One quantity, as accounts write it: (1,200) or △5%. No year or date is one."""
-    return bool(_AMOUNT.fullmatch(cell)) and not _PERIOD.fullmatch(cell)
+    """A quantity that could not name a column, as a range such as 15-24 or a date could."""
+    return bool(_AMOUNT.fullmatch(cell)) and not is_period(cell)
 
 
 def is_unit_sign(cell: str) -> bool:

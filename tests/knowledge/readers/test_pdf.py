@@ -1,4 +1,5 @@
 import textwrap
+from io import BytesIO
 from pathlib import Path
 
 import pypdfium2
@@ -529,3 +530,32 @@ def test_another_programs_ocr_counts_as_recognised(canvas, read):
     canvas.save()
     found = read("a.pdf")
     assert (found["14"].passage.recognised, found.omitted) == (True, [])
+
+
+@pytest.mark.parametrize("layer", ["over", "under"])
+@pytest.mark.parametrize("bar", ["in the scan", "a picture", "a shape"])
+def test_a_scans_text_layer_is_not_read_under_a_black_box(canvas, read, layer, bar):
+    def line(on, mode=0, x=72):
+        text = on.beginText(x, 700)
+        text.setFont("Helvetica-Bold", 11)
+        text.setTextRenderMode(mode)
+        text.textLine("We will pay 48,500 in June.")
+        on.drawText(text)
+
+    paper = Canvas(file := BytesIO())
+    line(paper)
+    if bar == "in the scan":
+        paper.rect(133, 697, 35, 13, stroke=0, fill=1)
+    paper.save()
+    scan = pypdfium2.PdfDocument(file.getvalue())[0].render(2).to_pil()
+    if layer == "under":
+        line(canvas, x=70)  # a little out of place, as OCR leaves it
+    canvas.drawImage(ImageReader(scan), 0, 0, *canvas._pagesize)
+    if layer == "over":
+        line(canvas, mode=3, x=70)
+    if bar == "a picture":
+        canvas.drawImage(ImageReader(Image.new("L", (2, 2))), 133, 697, 35, 13)
+    if bar == "a shape":
+        canvas.rect(133, 697, 35, 13, stroke=0, fill=1)
+    canvas.save()
+    assert read("a.pdf")["June"].text == "We will pay […] in June."

@@ -1,38 +1,25 @@
-"""Parts a line into what could be a table's cells, and tells figures from names."""
+"""Parts a line into what could be a table's cells."""
 
 import re
-from functools import lru_cache
 from itertools import pairwise
 
 from knowledge.readers.blocks import UNREAD
 from knowledge.readers.pdf.geometry import Piece, joined
 from knowledge.readers.symbols import TICKED, UNTICKED
+from knowledge.readers.tables.cell_kinds import is_quantity
 from knowledge.sentences import marker_end
 
 Line = list[Piece]
 
-_SIGNS = r"[-+−–—△▲±<>≤≥~*†‡#(（\[¥￥$€£ ]*"
-_NUMBER = _SIGNS + r"[.,]?\d[\d.,，'’ ]*+[%％‰)）\]*†‡#]*+(?: ?[%*]+|\^\S+|[a-z]\b)?"
 _NOTHING = rf"(?i:[-–—−.…·*#†‡/x×{UNREAD}]{{1,3}}|n[./]?[ad]\.?|nil|\((?:[a-z]|na|[-–—])\))"
-_FIGURE = re.compile(rf"{_NUMBER}(?: ?[-–~/:±(] ?{_NUMBER}){{0,2}}")
 _BLANK = re.compile(rf"[$€£¥]? ?{_NOTHING} ?%?")
-_PERIOD = re.compile(r"(?:19|20)\d\d(?:[-–/.]\d{1,4}){0,2}(?:\^\S+|\*+|[a-z]| ?\(\w\))?")
 _BOXES = (TICKED, UNTICKED)
 _OPENERS, _CLOSERS = ("$", "€", "£", "¥", "￥", "(", "$(", "$ (", "<", ">"), ("%", ")", "%)", ")%")
 
 
-@lru_cache(4096)
-def is_figure(text: str) -> bool:
-    return len(text) < 40 and bool(_FIGURE.fullmatch(text))
-
-
 def is_value(text: str) -> bool:
     """A figure, or a sign that stands where one is missing."""
-    return is_figure(text) or bool(_BLANK.fullmatch(text))
-
-
-def is_period(text: str) -> bool:
-    return bool(_PERIOD.fullmatch(text))
+    return is_quantity(text) or bool(_BLANK.fullmatch(text))
 
 
 def cells_of(line: Line) -> Line:
@@ -42,14 +29,14 @@ def cells_of(line: Line) -> Line:
         gap = (piece.left - last.right) / piece.size if last else 0
         if last and last.text in _OPENERS and is_value(piece.text) and gap < 10:
             cells[-1] = piece._replace(text=last.text + piece.text, spaces=())
-        elif last and piece.text in _CLOSERS and is_figure(last.text) and gap < 1.5:
+        elif last and piece.text in _CLOSERS and is_quantity(last.text) and gap < 1.5:
             cells[-1] = last._replace(text=last.text + piece.text)
         elif last and gap < (2 if last.text in _BOXES and piece.text[0].isalnum() else 0.7):
             # A box and its label, or what only a change of height parted, as in a formula.
             cells[-1] = joined([last, piece])
         else:
             cells.append(piece)
-    if len(cells) == 2 and _is_marker(cells[0].text) and not is_figure(cells[1].text):
+    if len(cells) == 2 and _is_marker(cells[0].text) and not is_quantity(cells[1].text):
         return [joined(cells)]
     return [part for cell in cells for part in _figures_apart(cell)]
 
@@ -57,7 +44,7 @@ def cells_of(line: Line) -> Line:
 def _is_marker(text: str) -> bool:
     """A bullet or a clause's number is set off from its text, yet is no column."""
     numbered = re.fullmatch(r"第.{1,8}[章节条]|\d+(\.\d+)+", text)
-    return marker_end(f"{text} ") >= len(text) or bool(numbered)
+    return marker_end(f"{text} ") >= len(text) or text == "−" or bool(numbered)
 
 
 def _figures_apart(cell: Piece) -> Line:
@@ -72,7 +59,7 @@ def _figures_apart(cell: Piece) -> Line:
         space, before, word = cell.spaces[at - 1], words[at - 1], words[at]
         narrow = space.right - space.left < 0.45 * cell.size
         thousands = re.fullmatch(r"\D?\d{1,3}", before) and re.match(r"\d{3}(?!\d)", word)
-        joint = not (is_figure(word) and is_figure(before)) or word[0] == "("
+        joint = not (is_quantity(word) and is_quantity(before)) or word[0] == "("
         if before in _OPENERS:
             at -= 1
             cuts += [stops[at - 1]] if at else []

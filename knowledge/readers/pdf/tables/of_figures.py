@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from knowledge.readers.pdf.geometry import Grid, Interval, Piece, Rule
-from knowledge.readers.pdf.tables.cells import Line, is_figure, is_period, is_value
+from knowledge.readers.pdf.tables.cells import Line, is_value
 from knowledge.readers.pdf.tables.column_names import fitted, names_of
 from knowledge.readers.pdf.tables.columns import columns_of, placed
 from knowledge.readers.pdf.tables.rows import grouped, rows_of
 from knowledge.readers.tables.captions import is_caption, is_unit
-from knowledge.readers.tables.cell_kinds import numbers_columns
+from knowledge.readers.tables.cell_kinds import is_period, is_quantity, numbers_columns
 from knowledge.sentences import is_finished
 
 ROW_PITCH = 3.6  # font sizes; lines further apart are not rows of one table
@@ -38,7 +38,7 @@ def with_tables(lines: list[Line], rules: list[Rule], walls: list[Rule]) -> Iter
 
 def _has_figures(line: Line) -> bool:
     """Whether it is a row of the body. Years alone are names."""
-    figures = [it.text for it in line[1:] if is_figure(it.text)]
+    figures = [it.text for it in line[1:] if is_quantity(it.text)]
     if len(figures) > 1 and all(map(is_period, figures)):
         return False
     return bool(figures) or (len(line) > 2 and all(is_value(it.text) for it in line[1:]))
@@ -105,7 +105,7 @@ def _continues(cell: Piece, above: Line) -> bool:
 
 def _is_series(line: Line) -> bool:
     """Whether its figures rise as sizes, ages or the numbers of columns do."""
-    texts = [it.text for it in line if is_figure(it.text)]
+    texts = [it.text for it in line if is_quantity(it.text)]
     if len(texts) < 2 or not all(map(_STEP.fullmatch, texts)):
         return False
     numbers = [float(re.findall(r"[\d.]+", it)[0]) for it in texts]
@@ -182,7 +182,7 @@ def _numbered_names(lines: list[Line], start: int, rules: list[Rule]) -> int:
         return 0 <= at < len(lines) - 1 and _ruled(lines[at], lines[at + 1], rules, across)
 
     def figures(line: Line) -> int:
-        return sum(is_figure(it.text) for it in line[1:])
+        return sum(is_quantity(it.text) for it in line[1:])
 
     above = lines[start - 1] if start else []
     named = len(above) > 1 and _pitch(above, lines[start]) < ROW_PITCH
@@ -205,7 +205,7 @@ def _numbered_names(lines: list[Line], start: int, rules: list[Rule]) -> int:
 
 
 def _is_names(line: Line) -> bool:
-    figures = [it.text for it in line[1:] if is_figure(it.text)]
+    figures = [it.text for it in line[1:] if is_quantity(it.text)]
     words = sum(not is_value(it.text) for it in line[1:])
     return all(map(is_period, figures)) or _is_series(line) or words > len(figures)
 

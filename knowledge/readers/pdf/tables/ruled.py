@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from knowledge.readers.pdf.geometry import Grid, Layer, Piece, Rule, cell_text, lines
-from knowledge.readers.pdf.tables.cells import cells_of, is_figure, is_period, is_value
+from knowledge.readers.pdf.tables.cells import cells_of, is_value
 from knowledge.readers.pdf.tables.column_names import repeats
 from knowledge.readers.pdf.tables.rows import Cells, rows_of
+from knowledge.readers.tables.cell_kinds import is_period, is_quantity
 
 NEAR = 3.0  # points; lines this close are one, or touch
 MOST_RULES = 600  # more make a drawing
@@ -43,11 +44,11 @@ def _with_names_above(grid: Grid, pieces: list[Piece]) -> Grid:
 
 def _only_header(grid: Grid, pieces: list[Piece]) -> bool:
     """Whether its lines box in only the names, over figures that have none."""
-    if any(is_figure(it) and not is_period(it) for row in grid.rows[-1:] for it in row[1:]):
+    if any(is_quantity(it) and not is_period(it) for row in grid.rows[-1:] for it in row[1:]):
         return False
     below = [it for it in pieces if 0 < it.middle - grid.bottom < 4 * it.size]
     figures = [
-        it for it in below if grid.columns[0][1] < it.centre < grid.right and is_figure(it.text)
+        it for it in below if grid.columns[0][1] < it.centre < grid.right and is_quantity(it.text)
     ]
     return len(grid.rows) < 6 and any(2 * len(it) >= len(grid.columns) > 2 for it in lines(figures))
 
@@ -190,7 +191,7 @@ def _texts(
         own = {cell: cell_text(placed.get(cell, [])) for cell in cells}
         # Several figures, or a label on each of many rows, are not one cell's text.
         labels = len({row for row, _ in cells}) == sum(map(bool, own.values())) > 2
-        if labels or sum(map(is_figure, own.values())) > 1:
+        if labels or sum(map(is_quantity, own.values())) > 1:
             texts |= own
     return texts
 
@@ -201,7 +202,7 @@ def _crowded(cell: list[Piece]) -> int:
         return 0
     parted = (cells_of(line) for line in lines(cell) if len(line) > 1)
     return sum(
-        any(is_figure(b.text) and b.left - a.right > b.size for a, b in pairwise(line))
+        any(is_quantity(b.text) and b.left - a.right > b.size for a, b in pairwise(line))
         for line in parted
     )
 

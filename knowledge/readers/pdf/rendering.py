@@ -1,0 +1,73 @@
+"""The page as it is drawn, in grey, to see whether a letter shows."""
+
+import ctypes
+import re
+from functools import reduce
+from operator import and_
+
+import pypdfium2.raw as pdfium
+from pypdfium2 import PdfPage
+
+from knowledge.readers.pdf.drawing import Box
+
+ALIKE = 0.08  # shades closer than this cannot be told apart
+DARK = 0.35
+BAR = 0.7  # of a line's height; no stroke of a letter is so wide
+_IS_DARK = bytes(level < 255 * DARK for level in range(256))
+
+
+class Rendering:
+    def __init__(self, page: PdfPage, bounds: Box, without: list[int]) -> None:
+        """`without` is other text, which may have been typed over what was whited out."""
+        self.bounds = bounds
+        self.scale = min(2, 3000 / max(page.get_size()))
+        turn = -page.get_rotation() % 360
+        texts = [ctypes.cast(it, pdfium.FPDF_PAGEOBJECT) for it in without]
+        for text in texts:
+            pdfium.FPDFPageObj_SetIsActive(text, False)
+        self.bitmap = page.render(self.scale, turn, may_draw_forms=False, grayscale=True)
+        for text in texts:
+            pdfium.FPDFPageObj_SetIsActive(text, True)
+        self.pixels = bytes(self.bitmap.buffer)
+
+    def plain_shade(self, letter: Box, cover: Box) -> float | None:
+        """The shade where the cover lies on the letter, or None if something shows there."""
+        # Around a full stop or a dash, a little of the ground must be in view too.
+        left, right = (
+            max(letter.left - 0.5, cover.left + 1),
+            min(letter.right + 0.5, cover.right - 1),
+        )
+        bottom, top = max(letter.bottom - 1, cover.bottom + 1), min(letter.top + 1, cover.top - 1)
+        pixels = b"".join(self._rows(Box(left, bottom, right, top)))
+        return min(pixels) / 255 if pixels and max(pixels) - min(pixels) < 255 * ALIKE else None
+
+    def bars(self, line: Box) -> list[tuple[float, float]]:
+        """From left to right of each stretch of a line that is solid black, as no letter is."""
+        height = line.top - line.bottom
+        middle = Box(
+            line.left - height,
+            line.bottom + 0.3 * height,
+            line.right + height,
+            line.top - 0.3 * height,
+        )
+        rows = [row.translate(_IS_DARK) for row in self._rows(middle)]
+        if not rows:
+            return []
+        solid = reduce(and_, map(int.from_bytes, rows)).to_bytes(len(rows[0]))
+        narrowest = max(2, int(BAR * height * self.scale))
+        start = max(middle.left, self.bounds.left)
+        return [
+            (start + it.start() / self.scale, start + it.end() / self.scale)
+            for it in re.finditer(b"\1{%d,}" % narrowest, solid)
+        ]
+
+    def _rows(self, box: Box) -> list[bytes]:
+        left, right = (it - self.bounds.left for it in (box.left, box.right))
+        top, bottom = (self.bounds.top - it for it in (box.top, box.bottom))
+        first = max(0, int(left * self.scale))
+        last = max(first, min(int(right * self.scale) + 1, self.bitmap.width))
+        rows = range(
+            max(0, int(top * self.scale)), min(int(bottom * self.scale) + 1, self.bitmap.height)
+        )
+        stride = self.bitmap.stride
+        return [self.pixels[row * stride + first : row * stride + last] for row in rows]
