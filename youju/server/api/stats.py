@@ -24,7 +24,7 @@ class Stats(TypedDict):
     questions: int
     answered: int
     refused: int
-    share_answered: float | None  # of those answered or refused; actions and faults are neither
+    share_answered: float | None  # of those answered or refused; actions and failures are neither
     marks: dict[str, int]
     # These three span all time, and only the documents that this owner may read.
     most_cited: list[Cited]
