@@ -8,8 +8,6 @@ few of its own. The text means nothing, so it says nothing of how good the answe
 import argparse
 import json
 import random
-import sqlite3
-from contextlib import closing
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -40,26 +41,42 @@ _TITLE = (
     r"""(?m)^title *[:=] *(?:"((?:\\.|[^"\\])*)"|'((?:''|[^'])*)'|[>|][+-]? *((?:\n +.*)+)"""
     r"|([^\s#].*?)(?: #.*)?$)"
 )
+_STATUS = (
+    r"""(?im)^(?:(?:status|状态) *[:：=] *+["']?+"""
+    r"(?!published|active|current|final|approved|已发布|有效|现行)\w.*"
+    r"|(?:draft|deprecated|archived) *[:=] *true\b.*)"
+)
 
 
 def read(path: Path, options: Options) -> Iterator[Block]:
-    matter, text = front_matter.split(read_text(path, options.encodings))
+    whole = read_text(path, options.encodings)
+    matter, text = front_matter.split(whole)
     yield FrontMatter(matter)
+    status = list(_status(matter, whole.count("\n", 0, whole.find(matter)) + 1))
+    del whole
     if path.suffix.lower() == ".mdx":
         text = site_tags.without_scripts(text)
     found = blocks(text)
     del text  # which may be large, and of which the walk has a smaller copy
     if first := next(found, None):
-        titled = isinstance(first, Heading) and first.level == 1
-        if not titled and (title := _title(matter)):  # a site shows it above the page
-            yield Heading(0, title, Place(1))
-        yield first
+        if isinstance(first, Heading) and first.level == 1:
+            yield first
+            yield from status
+        else:  # a site shows the title above the page
+            yield from chain(_title(matter), status, [first])
         yield from found
 
 
-def _title(matter: str) -> str:
-    found = re.search(_TITLE, matter)
-    return re.sub(r"""\\(")|'(')""", r"\1\2", found[found.lastindex or 0]) if found else ""
+def _title(matter: str) -> Iterator[Heading]:
+    if matter and (found := re.search(_TITLE, matter)):
+        yield Heading(0, re.sub(r"""\\(")|'(')""", r"\1\2", found[found.lastindex or 0]), Place(1))
+
+
+def _status(matter: str, first_line: int) -> Iterator[Text]:
+    """A line such as `status: deprecated`, which whoever is answered from the page must see."""
+    if matter and (found := re.search(_STATUS, matter)):
+        line = first_line + matter.count("\n", 0, found.start())
+        yield Text(found[0].strip(), Place(line), literal=True)
 
 
 def blocks(text: str) -> Iterator[Block]:

@@ -36,3 +36,20 @@ def test_a_lead_in_loses_its_link_targets_in_the_heading(tmp_path):
     items = "".join(f"- Bring form number {n} to the front desk.\n" for n in range(60))
     found = headings(tmp_path, f"# Leave\n\nAs [the rules](https://example.com/a) say:\n\n{items}")
     assert found[-1] == "Leave > As the rules say:"
+
+
+@pytest.mark.parametrize("opening", ["# Leave\n\n", ""])
+@pytest.mark.parametrize("line", ["status: deprecated", "draft: true", "状态：已废止"])
+def test_a_status_that_warns_opens_the_page_on_its_own_line(tmp_path, line, opening):
+    (path := tmp_path / "a.md").write_text(
+        f"---\ntitle: Leave\n{line}\n---\n{opening}It is paid.", "utf-8"
+    )
+    [passage] = read_document(path, path.name).passages
+    lines = dict(enumerate(passage.text.split("\n"), passage.place.line))
+    assert (passage.heading, lines[3], lines[7 if opening else 5]) == ("Leave", line, "It is paid.")
+
+
+@pytest.mark.parametrize("line", ['status: "Published"', "draft: false", "status:"])
+def test_any_other_status_is_left_out(tmp_path, line):
+    (path := tmp_path / "a.md").write_text(f"---\ntitle: Leave\n{line}\n---\nIt is paid.", "utf-8")
+    assert [it.text for it in read_document(path, path.name).passages] == ["It is paid."]
