@@ -110,6 +110,8 @@ def _add(lines: list[_Line], piece: Cited, last: Quote | None) -> None:
     # Only the answer has its mark beside it. Others wait for the line's end, to leave prose whole.
     if piece.marked and lines[-1].kind in ("text", "item"):
         lines[-1].text += f" [{piece.number}]"
+    elif lines[-1].kind == "code" and lines[1:] and lines[-2].kind in ("text", "item"):
+        lines[-2].marks += f" [{piece.number}]"  # a fence can have nothing beside it
     else:
         lines[-1].marks += f" [{piece.number}]"
 
@@ -168,11 +170,11 @@ def _table(lines: Sequence[_Line]) -> str:
         bullet = "- " * (len(rows) > 1)
         return "\n".join(bullet + _row_text(inline(line.text), line) for line in lines)
     columns = list(dict.fromkeys(name for row in named for name in row))
-    written = [list(map(_cell, columns)), ["---"] * len(columns)]
+    written = [[*map(_cell, columns), ""], ["---"] * (len(columns) + 1)]  # the last, for marks
     for line, row in zip(lines, named, strict=True):
         cells = [_cell(row.get(column, "")) for column in columns]
         cells = [f"**{cell}**" if cell and line.marked else cell for cell in cells]
-        written.append([*cells[:-1], (cells[-1] + line.marks).strip()])
+        written.append([*cells, line.marks.strip()])
     return "\n".join(f"| {' | '.join(cells)} |" for cells in written)
 
 

@@ -9,18 +9,20 @@ from knowledge.evidence.sections import sentence_spans
 from knowledge.index.reader import Reader
 from knowledge.index.tags import place_tags
 from knowledge.normalising import normalise
-from knowledge.passage import Passage, Quote
+from knowledge.passage import HEADING_SEPARATOR, Passage, Quote
 from knowledge.sentences import Span
 
 OPENING = 2  # passages; a note that stands further down speaks only for its own section
+SCOPE = 4  # unless it is within this many, under a heading such as "Scope"
 MAX_NOTES = 2
 MAX_SEARCHED = 6  # passages that may give the effective date
 NEAR = 20  # characters from "effective" to its date
 
 _PAGE = (
     r"\b(?:this|these|the following) (?:\w+ ){0,2}?(?:polic|page|doc|guid|procedure|process"
-    r"|handbook|manual|runbook|article|version|edition|standard|rule|content|information|notice)"
-    r"|[本此该][^,。]{0,6}?(?:政策|制度|办法|规定|通知|文档|文件|手册|页|文|指南|流程|条例|细则|标准|方案|版)"
+    r"|handbook|manual|runbook|article|version|edition|standard|rule|content|information|notice"
+    r"|benefit|program|scheme|offer)"
+    r"|[本此该][^,。]{0,6}?(?:政策|制度|办法|规定|通知|文档|文件|手册|页|文|指南|流程|条例|细则|标准|方案|版|福利)"
 )
 _STATES = (
     *("withdrawn", "draft", "deprecated", "superseded", "obsolete", "archived", "retired"),
@@ -42,11 +44,13 @@ _STATES = (
 _STATE = "|".join(rf"\b{state}\b" if state.isascii() else state for state in _STATES)
 _STATE += "|已被.{0,20}(?:取代|替代)"
 _REACH = (
-    r"\bonly (?:appl|for\b|valid|covers)|\b(?:appl\w+|is|are|valid|intended) (?:only|solely)\b"
+    r"\bonly (?:appl|for\b|valid|covers)"
+    r"|\b(?:appl\w+|is|are|valid|intended|available) (?:only|solely)\b"
     r"|\b(?:for|to) [^.]{1,40} only\b|n[o']t apply|[仅只](?:适用|限|供|对|针对)|不适用"
 )
 # Every note holds one of these, which spares most pages the pattern.
 _CUES = (*_STATES, "only", "solely", "t apply", "已被", "仅", "只", "不适用")
+_SCOPE = r"(?i)(?:scope|applicability|status|[适適]用(?:范围|範圍|对象|對象))\W*$"
 _IN_FORCE = "施行|生效|实施|执行"
 _LABEL = r"(?:\W|note|warning|caution|important|status|注意?|警告|提示|状态|重要|已|尚|暂)*"
 # A sentence about the page itself, or a label such as "DRAFT" or "Status: superseded by ...".
@@ -67,8 +71,21 @@ _EFFECTIVE_TERMS = dict.fromkeys(["effect", "forc", "valid", *_IN_FORCE.split("|
 
 def governing_notes(reader: Reader, passage: Passage) -> list[Quote]:
     """Those at the opening of a passage's document."""
-    opening = reader.document(passage.source, 0, OPENING)
+    first = reader.document(passage.source, 0, SCOPE)
+    opening = [p for p in first if p.position < OPENING or re.search(_SCOPE, p.heading)]
     return [Quote(each, *span) for each in opening for span in _notes_in(each.text)][:MAX_NOTES]
+
+
+def state_in_name(passage: Passage) -> str:
+    """As in 通讯补贴(已废止).md, drafts/leave.md or the title "Relocation - DRAFT"."""
+    title = passage.heading.partition(HEADING_SEPARATOR)[0]
+    normal = normalise(f"{passage.source.rpartition('.')[0]}\n{title}")
+    if not any(cue in normal for cue in (*_STATES, "archive")):
+        return ""
+    state = rf"已?(?:{_STATE}|\bdrafts\b|\barchive\b)"
+    marked = rf"(?m)(?<=[(\[【]){state}(?=[)\]】])|(?<![^/]){state}(?=/)|(?:(?<=-)|(?<=- )){state}$"
+    match = re.search(marked, normal.replace("_", "-"))
+    return match[0] if match else ""
 
 
 def effective_date(reader: Reader, source: str) -> date | None:

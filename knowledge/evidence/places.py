@@ -9,6 +9,7 @@ from operator import eq
 from knowledge.document_names import edition_of
 from knowledge.evidence import lexicon
 from knowledge.normalising import HAN
+from knowledge.terms import stem
 
 Tokens = tuple[str, ...]  # words, and Chinese characters
 
@@ -44,8 +45,13 @@ def contrast(one: tuple[Tokens, ...], other: tuple[Tokens, ...]) -> tuple[Tokens
     return (own, others) if is_proper_name(own) and is_proper_name(others) else ((), ())
 
 
+@lru_cache(maxsize=1024)
 def is_proper_name(tokens: Tokens) -> bool:
-    return bool(tokens) and any(e.is_name for e in lexicon.look_up(["".join(tokens)]).values())
+    """The lexicon marks only Chinese names, so an English word is one if its translation is."""
+    word = stem("".join(tokens)) if tokens else ""
+    entry = lexicon.look_up([word]).get(word, lexicon.UNKNOWN)
+    translation = list(entry.links())[:1] if word.isascii() else []
+    return entry.is_name or any(each.is_name for each in lexicon.look_up(translation).values())
 
 
 def _shared(one: Sequence[object], other: Sequence[object]) -> int:

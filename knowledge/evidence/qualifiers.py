@@ -6,8 +6,10 @@ word for the document's, so its absence counts only in a few plain shapes.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
+from knowledge.document_names import path_words
+from knowledge.evidence import lexicon
 from knowledge.evidence.candidates import Candidate, Sentence
 from knowledge.evidence.concepts import Concept, concepts_of
 from knowledge.evidence.matching import Reading, dot
@@ -16,7 +18,6 @@ from knowledge.evidence.query import Query
 from knowledge.evidence.wording import LIGHT
 
 SURE, RELATED = 0.7, 0.5  # how surely a text names a word: as itself, and in other words
-OPENING = 40  # characters of a sentence, in which its subject stands
 MOST_ASKED = 5  # concepts; in a longer question, one missing word says little
 # Things of which a team has several, each with its own name and its own pages.
 _KINDS = frozenset(
@@ -41,24 +42,54 @@ def asks_of_another(query: Query, reading: Reading) -> bool:
 def is_of_another(query: Query, best: Sentence, candidates: Sequence[Candidate]) -> bool:
     """Whether the question names a subject that the best sentence's document never does, and that
     document speaks of another of its kind."""
-    if sum(map(bool, query.asked)) > MOST_ASKED:
-        return False
     source = best.reading.passage.source
     own = [c.reading for c in candidates if c.reading.passage.source == source]
     named = [max(column) for column in zip(*(reading.anywhere for reading in own), strict=True)]
-    for word, thing in _unnamed(query, named, RELATED):
-        has_thing = thing.word in best.part.normal[:OPENING]
-        opening = concepts_of(best.part.normal[:OPENING])[0][:2] if has_thing else []
-        if opening[1:] and opening[1].key == thing.key and _is_rival(query, *opening):
-            return True
-        if _is_one_of_a_kind(query, word, thing) and not _speaks_of_any(own, thing):
-            return True
+    if _is_anothers_page(query, best.reading, named, candidates):
+        return True
+    solid = (c.word not in LIGHT for c in compress(query.concepts, query.asked))
+    return sum(solid) <= MOST_ASKED and any(
+        _names_a_rival(query, best.part.normal, thing)
+        or (_is_one_of_a_kind(query, word, thing) and not _speaks_of_any(own, thing))
+        for word, thing in _unnamed(query, named, RELATED)
+    )
+
+
+def _is_anothers_page(
+    query: Query, reading: Reading, named: Sequence[float], candidates: Sequence[Candidate]
+) -> bool:
+    """Whether its path has a proper name, and the question has another: a place, where there are
+    上海/福利.md and 北京/福利.md, or the name on the contract beside Northwind's."""
     asked = zip(query.concepts, query.asked, named, strict=True)
-    if not any(share and c.entry.is_name and n < RELATED for c, share, n in asked):
+    missing = [concept for concept, share, sureness in asked if share and sureness < RELATED]
+    source = reading.passage.source
+    others = {candidate.reading.passage.source for candidate in candidates} - {source}
+    if any(is_proper_name((concept.word,)) for concept in missing):
+        apart = (contrast(path_of(source), path_of(other))[0] for other in others)
+        return any(map(is_proper_name, apart))
+    if not (rare := [concept.word for concept in missing if concept.is_name]):
         return False
-    # Asked about 深圳, where there are 上海/福利.md and 北京/福利.md.
-    others = {path_of(candidate.reading.passage.source) for candidate in candidates}
-    return any(is_proper_name(contrast(path_of(source), other)[0]) for other in others)
+    folder = source.rpartition("/")[0]
+    beside = " ".join(path_words(other) for other in others if other.rpartition("/")[0] == folder)
+    return any(word in beside for word in rare) and any(
+        concept.is_name and concept.word not in beside and not _sureness(query, concept)
+        for concept in concepts_of(path_words(source))[0]
+    )
+
+
+def _names_a_rival(query: Query, sentence: str, thing: Concept) -> bool:
+    """As its subject or, anywhere, as a set term: annual leave, 产假."""
+    if thing.word not in sentence:
+        return False
+    concepts = concepts_of(sentence)[0]
+    pairs = [pair for pair in pairwise(concepts) if pair[1].key == thing.key]
+    rivals = [word for word, same in pairs if _is_rival(query, word, same)]
+    compounds = (c for c in concepts if c.word != thing.word and c.word.endswith(thing.word))
+    return (
+        (bool(rivals) and rivals[0] is concepts[0])
+        or bool(lexicon.look_up(f"{word.key} {thing.key}" for word in rivals))
+        or any(not c.word.isascii() and _sureness(query, c) < SURE for c in compounds)
+    )
 
 
 def _unnamed(query: Query, named: Sequence[float], least: float) -> Iterator[tuple[Concept, ...]]:
@@ -77,8 +108,12 @@ def _qualifies(word: Concept, thing: Concept) -> bool:
 
 
 def _is_rival(query: Query, word: Concept, thing: Concept) -> bool:
-    forms = (concept.forms.get(word.key, 0) for concept in query.concepts)
-    return _qualifies(word, thing) and max(forms) < SURE
+    return _qualifies(word, thing) and _sureness(query, word) < SURE
+
+
+def _sureness(query: Query, word: Concept) -> float:
+    """That it means one of the question's words."""
+    return max(concept.forms.get(word.key, 0) for concept in query.concepts)
 
 
 def _is_one_of_a_kind(query: Query, word: Concept, thing: Concept) -> bool:

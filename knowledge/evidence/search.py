@@ -4,23 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from knowledge.evidence.candidates import Candidate
+from knowledge.evidence.closest import closest_sections
 from knowledge.evidence.excerpts.assembly import assemble
 from knowledge.evidence.lookups import look_up
 from knowledge.evidence.lookups.clause_numbers import in_full
-from knowledge.evidence.matching import dot
 from knowledge.evidence.query import Query, build_query
 from knowledge.evidence.quoting import quoted
 from knowledge.evidence.ranking import Ranking
 from knowledge.evidence.results import Evidence, Finding, Turn
-from knowledge.evidence.sections import SectionKey, section_key
 from knowledge.evidence.settings import SearchSettings
 from knowledge.index.reader import Reader
 from knowledge.passage import Hit
-
-NEARLY = 0.3  # the confidence at which the best section is close, whatever its words
-MAX_CLOSEST = 3
-# A close section names this much of the question, this surely; twice as much if in other words.
-CLOSE, SURE = 0.3, 0.7
 
 
 def find(
@@ -48,18 +42,5 @@ def settle(
     ranked = (Hit(c.reading.passage, round(c.chance, 4)) for c in candidates)
     hits = [*map(Hit._make, first.items()), *(hit for hit in ranked if hit.passage not in first)]
     finding = finding or quoted(reader, query, candidates, confidence, least)
-    closest = finding.closest or _closest(query, candidates, confidence)
+    closest = finding.closest or closest_sections(query, candidates, confidence)
     return replace(finding, hits=hits, closest=closest)
-
-
-def _closest(query: Query, candidates: Sequence[Candidate], confidence: float) -> list[Hit]:
-    sections: dict[SectionKey, Hit] = {}
-    for candidate in candidates[: 2 * MAX_CLOSEST]:
-        reading = candidate.reading
-        named = dot(query.topic, [sureness >= SURE for sureness in reading.anywhere])
-        literal = any(n == 1 and s for n, s in zip(reading.anywhere, query.topic, strict=True))
-        nearly = confidence >= NEARLY and candidate is candidates[0]
-        if (nearly or named >= (CLOSE if literal else 2 * CLOSE)) and not all(reading.barred):
-            hit = Hit(reading.passage, round(candidate.chance, 4))
-            sections.setdefault(section_key(reading.passage), hit)
-    return list(sections.values())[:MAX_CLOSEST]

@@ -6,7 +6,7 @@ from knowledge.evidence.editions import other_editions
 from knowledge.evidence.excerpts.pieces import by_importance, excerpt_of, holds, overlap
 from knowledge.evidence.excerpts.widening import widened
 from knowledge.evidence.notes import governing_notes
-from knowledge.evidence.results import Evidence, Excerpt, Finding
+from knowledge.evidence.results import Evidence, Excerpt, Finding, Piece
 from knowledge.evidence.sections import SectionKey, section_key
 from knowledge.evidence.settings import DEFAULT_BUDGET, DEFAULT_TOP_K
 from knowledge.index.reader import Reader
@@ -41,7 +41,7 @@ def assemble(
         return [quote for quote in quotes if quote.passage.id in in_context]
 
     quotes, marked = given(finding.quotes), given(finding.marked)
-    leading = [*marked, *quotes] if finding.layout == "sections" else marked
+    leading = [*marked, *quotes] if finding.layout == "sections" or finding.tally else marked
     notes = [note for note in given(notes) if not any(overlap(note, q) for q in marked)]
     excerpts = {
         key: excerpt_of(rest, leading)._replace(aside=own[0] in finding.asides)
@@ -49,6 +49,8 @@ def assemble(
         if (rest := [q for q in given(some) if not any(holds(note, q) for note in notes)])
     }
     in_order = _outline(finding.parts, excerpts) or list(excerpts.values())
+    if finding.layout == "exact" and (finding.tally or quotes == finding.quotes):
+        in_order = list(map(_uncut, in_order))
     older, newer, newest_from = other_editions(reader, quotes[0].passage.source)
     return Evidence(
         candidates=candidates,
@@ -91,6 +93,11 @@ def _context(
         elif is_exact:
             break
     return list(context.values())
+
+
+def _uncut(excerpt: Excerpt) -> Excerpt:
+    """What stands around a whole clause is no part of it, and a tally says which rows are shown."""
+    return excerpt._replace(pieces=[Piece(quote) for quote, _ in excerpt.pieces], goes_on=False)
 
 
 def _outline(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from knowledge.document_names import clause_opened
 from knowledge.evidence.editions import same_work
 from knowledge.evidence.excerpts.tallies import tally_line
+from knowledge.evidence.notes import state_in_name
 from knowledge.evidence.results import Evidence, Excerpt, Piece
 from knowledge.language import Language, Message
 from knowledge.passage import HEADING_SEPARATOR, Quote
@@ -16,6 +17,7 @@ from knowledge.verbatim import CUT, Cited, as_markdown, inline
 NO_ANSWER = Message("No answer was found in the documents.", "没有在文档中找到答案。")
 DISAGREE = Message("Conflict: documents in force disagree.", "冲突：现行文档的说法不一致。")
 NOTE = Message("Note on {source}:", "关于 {source} 的说明：")
+MARKED = Message("{source} is marked “{state}”.", "{source} 标有“{state}”。")
 OLDER = Message(
     "This is from the newest edition, {newest}. Older: {older}.",
     "以上出自最新版本 {newest}。另有旧版：{older}。",
@@ -76,6 +78,10 @@ def _warnings(evidence: Evidence, numbers: Numbers, language: Language) -> Itera
             f"{inline(n.text)} [{numbers[n]}]" for n in evidence.notes if n.passage.source == source
         )
         yield f"> **{NOTE.say(language, source=inline(source))}** {' '.join(notes)}"
+    noted = {note.passage.source for note in evidence.notes}
+    for source, passage in {q.passage.source: q.passage for q in evidence.quotes}.items():
+        if source not in noted and (state := state_in_name(passage)):
+            yield f"> **{MARKED.say(language, source=inline(source), state=state)}**"
     if evidence.conflicts:
         yield DISAGREE.say(language)
 
@@ -101,9 +107,10 @@ def _sections(evidence: Evidence, numbers: Numbers, language: Language) -> Itera
         if not above:
             yield f"### {_title(excerpt.heading, excerpt.source, evidence)}"
         elif below := _below(above, excerpt):
-            yield f"#### {inline(below)}"
+            yield f"#### {inline(HEADING_SEPARATOR.join(below))}"
         cited = [Cited(q, numbers[q], q in evidence.marked, cut) for q, cut in excerpt.pieces]
-        yield as_markdown(cited, goes_on=excerpt.goes_on and not tally)  # that tells of cuts
+        is_one_row = len(cited) == _rows_in(excerpt) == 1
+        yield as_markdown(cited, goes_on=excerpt.goes_on and not is_one_row)
         if evidence.layout == "sections" and _skips_rows(excerpt):
             yield SOME_ROWS.say(language)
 
@@ -113,22 +120,22 @@ def _outline(evidence: Evidence, numbers: Numbers, language: Language) -> Iterat
     if above := _shared_heading(excerpts):
         yield f"### {_title(above, excerpts[0].source, evidence)}"
     yield OUTLINE.say(language)
-    items, listed = [], [above]
+    items: list[str] = []
+    last: list[str] = []
     for excerpt in excerpts[:MAX_NAMED]:
-        # A section stands under the last part that it belongs to.
-        while listed[1:] and not excerpt.heading.startswith(listed[-1] + HEADING_SEPARATOR):
-            listed.pop()
-        name = _below(listed[-1], excerpt) if listed[-1] else excerpt.heading or excerpt.source
-        said = [inline(name.rstrip(":："))] if name else []
+        levels = _below(above, excerpt) if above else [excerpt.heading or excerpt.source]
+        depth = len(_shared([levels, last])) if above else 0
+        new = [f"{'  ' * at}- {inline(name.rstrip(':：'))}" for at, name in enumerate(levels)][
+            depth:
+        ]
         for quote, _ in excerpt.pieces:
             leads_in = quote.text.endswith((":", "："))
-            said.append(f"{inline(quote.text)}{f' {CUT}' * leads_in} [{numbers[quote]}]")
-        if said:
-            items.append(
-                "  " * (len(listed) - 1) + "- " + (": " if name.isascii() else "：").join(said)
-            )
-        if said and name and above:
-            listed.append(excerpt.heading)
+            opening = f"{inline(quote.text)}{f' {CUT}' * leads_in} [{numbers[quote]}]"
+            if new and excerpt.heading.endswith(levels[-1]):
+                new[-1] += (": " if levels[-1].isascii() else "：") + opening
+            else:  # an article, which names itself
+                new.append(f"{'  ' * len(levels)}- {opening}")
+        items, last = items + new, levels
     yield "\n".join([*items, *[f"- {CUT}"] * (len(excerpts) > MAX_NAMED)])
 
 
@@ -149,18 +156,20 @@ def _title(heading: str, source: str, evidence: Evidence) -> str:
 def _shared_heading(excerpts: list[Excerpt]) -> str:
     if len({excerpt.source for excerpt in excerpts}) > 1:
         return ""
-    levels = zip(*(e.heading.split(HEADING_SEPARATOR) for e in excerpts), strict=False)
-    shared = takewhile(lambda level: len(set(level)) == 1, levels)
-    return HEADING_SEPARATOR.join(level[0] for level in shared)
+    return HEADING_SEPARATOR.join(_shared(e.heading.split(HEADING_SEPARATOR) for e in excerpts))
 
 
-def _below(above: str, excerpt: Excerpt) -> str:
+def _shared(paths: Iterable[list[str]]) -> list[str]:
+    levels = zip(*paths, strict=False)
+    return [level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels)]
+
+
+def _below(above: str, excerpt: Excerpt) -> list[str]:
     """The rest of its heading, without an article's number that its text begins with anyway."""
     levels = excerpt.heading.split(HEADING_SEPARATOR)[above.count(HEADING_SEPARATOR) + 1 :]
     opening = excerpt.pieces[0].quote.text if excerpt.pieces else ""
-    if levels and opening.startswith(levels[-1]) and clause_opened(levels[-1]):
-        levels.pop()
-    return HEADING_SEPARATOR.join(levels)
+    repeated = levels and opening.startswith(levels[-1]) and clause_opened(levels[-1])
+    return levels[:-1] if repeated else levels
 
 
 def _rows_in(excerpt: Excerpt) -> int:

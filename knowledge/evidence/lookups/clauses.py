@@ -7,10 +7,11 @@ from itertools import takewhile
 from knowledge import document_names, sentences
 from knowledge.evidence.concepts import concepts_of
 from knowledge.evidence.lookups.clause_numbers import STEP, mention_in
-from knowledge.evidence.lookups.pages import MAX_READ, shown
+from knowledge.evidence.lookups.pages import MAX_READ, shown, whole
 from knowledge.evidence.lookups.titles import Naming, best, names_of, namings, the_one
 from knowledge.evidence.matching import Matcher
 from knowledge.evidence.query import Query
+from knowledge.evidence.quoting.conditions import limits_a_rule
 from knowledge.evidence.results import Finding
 from knowledge.evidence.sections import section_of
 from knowledge.evidence.wording import LIGHT
@@ -101,22 +102,26 @@ def _clause(reader: Reader, first: Passage, number: str) -> Finding:
     path = first.heading.split(HEADING_SEPARATOR)
     if number in (numbers := list(map(document_names.clause_opened, path))):
         depth = numbers.index(number)
-        start = first.section[0]
-        return shown(
-            list(takewhile(is_under, reader.document(first.source, start, start + MAX_READ)))
-        )
+        start, stop = first.section
+        passages = reader.document(first.source, start, stop + 1)
+        if len(passages) == stop + 1 - start and is_under(passages[-1]):  # it has parts of its own
+            passages = reader.document(first.source, start, start + MAX_READ)
+            return shown(list(takewhile(is_under, passages)))
+        return whole(list(takewhile(is_under, passages)))
     following = (p for p in section_of(reader, first) if p.position >= first.position)
     return Finding(list(_lines(following, number)))
 
 
 def _lines(passages: Iterator[Passage], number: str) -> Iterator[Quote]:
-    """From the line that opens a clause, to the next that opens one which is no part of it."""
+    """From the line that opens a clause, to the next that opens one which is no part of it and
+    no exception to it."""
     inside = False
     for passage in passages:
         for start, end in sentences.lines(passage.text):
             line = passage.text[start:end]
             opened = "" if sentences.marker_end(line) else document_names.clause_opened(line)
-            if inside and opened and not opened.startswith(f"{number}."):
+            limits = number in line and limits_a_rule(passage.text, (start, end))
+            if inside and opened and not opened.startswith(f"{number}.") and not limits:
                 return
             if inside := inside or opened == number:
                 yield Quote(passage, start, end)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
@@ -16,10 +17,10 @@ from knowledge.index.reader import Reader
 from knowledge.index.tags import OPENING
 from knowledge.normalising import normalise
 from knowledge.passage import HEADING_SEPARATOR, Passage, Quote
-from knowledge.sentences import is_code, marker_end
+from knowledge.sentences import is_code, is_exception, marker_end
 
 WHOLE_BYTES, WHOLE_PASSAGES = 4000, 16
-MAX_READ = 400  # passages of a document, or documents of a folder
+MAX_READ = 2000  # passages of a document, or documents of a folder
 MAX_PARTS = 16  # of an outline, if the document has larger ones
 LONGEST_NAME = 8  # concepts
 _OUTLINE = (
@@ -66,21 +67,24 @@ def page_by_name(reader: Reader, query: Query, candidates: Sequence[Candidate]) 
 
 
 def shown(passages: Sequence[Passage]) -> Finding:
-    """Whole, if they are one section or a few short ones; else their outline."""
+    """Whole, if they are short; else their outline."""
+    return whole(passages) if _is_short(passages) else _outline(passages)
+
+
+def _is_short(passages: Sequence[Passage]) -> bool:
     size = sum(len(passage.text.encode()) for passage in passages)
-    is_short = size <= WHOLE_BYTES and len(passages) <= WHOLE_PASSAGES
-    return _whole(passages) if is_short else _outline(passages)
+    return size <= WHOLE_BYTES and len(passages) <= WHOLE_PASSAGES
 
 
-def _whole(passages: Sequence[Passage]) -> Finding:
+def whole(passages: Sequence[Passage]) -> Finding:
     return Finding([Quote(passage, 0, len(passage.text)) for passage in passages])
 
 
 def _outline(passages: Sequence[Passage], most: int = MAX_PARTS) -> Finding:
     """The first sentence of each section or, if there are more than the `most`, of each chapter."""
     parts = [(own[0].heading, own[0]) for own in _runs(passages, section_key)]
-    if len(parts) == 1:
-        return _whole(passages)
+    if len(parts) == 1:  # with no outline, a long text shows how it begins
+        return whole(passages) if _is_short(passages) else replace(whole(passages[:1]), layout="sections")
     for depth in range(max(heading.count(HEADING_SEPARATOR) for heading, _ in parts), 0, -1):
         firsts = [first for _, first in parts]
         larger = _runs(firsts, partial(_chapter, depth=depth))
@@ -88,7 +92,7 @@ def _outline(passages: Sequence[Passage], most: int = MAX_PARTS) -> Finding:
             break
         parts = [(_chapter(own[0], depth)[1], own[0]) for own in larger]
     quotes = [quote for _, first in parts if (quote := _opening(first))]
-    return Finding(quotes, layout="outline", parts=parts) if quotes else _whole(passages)
+    return Finding(quotes, layout="outline", parts=parts) if quotes else whole(passages)
 
 
 def _runs(passages: Sequence[Passage], key: Callable[[Passage], object]) -> list[list[Passage]]:
@@ -116,9 +120,13 @@ def _place(reader: Reader, query: Query, most: int | None) -> Finding | None:
 
 
 def _opening(passage: Passage) -> Quote | None:
-    """Its first sentence of prose, without a bullet."""
-    for sentence in sentences_of(passage):
-        if not is_code(passage.text, sentence.start, sentence.end):
-            text = sentence.text[marker_end(sentence.text) :].lstrip() or sentence.text
-            return sentence._replace(start=sentence.end - len(text))
-    return None
+    """Its first sentence of prose, without a bullet, and with an exception that follows it."""
+    prose = [q for q in sentences_of(passage) if not is_code(passage.text, q.start, q.end)]
+    if not prose:
+        return None
+    first, last = prose[0], prose[:2][-1]
+    text = first.text[marker_end(first.text) :].lstrip() or first.text
+    limited = "\n" not in passage.text[first.end : last.start] and is_exception(
+        passage.text, *last[1:]
+    )
+    return Quote(passage, first.end - len(text), last.end if limited else first.end)

@@ -9,10 +9,16 @@ from knowledge.evidence.matching import titles_of
 from knowledge.evidence.places import contrast, path_of
 from knowledge.evidence.wording import FIGURE, LIGHT
 from knowledge.normalising import normalise
+from knowledge.terms import terms_of
 
 ALIKE = 0.6  # of the shorter sentence's words, that the other must share
 ADDED = 4  # words that even a short sentence's longer twin may add
 _EDITION = r"(?:v|ver|version|rev|fy|q|policy|copy)[0-9.]+|.*(?:19|20)[0-9]{2,6}"
+# Those who have rules of their own, beside the rules for all staff or all customers.
+_PARTY = (
+    r"\b(?:contractor|intern(?=s?\b)|student|apprentice|volunteer|freelance|temporary|part.time"
+    r"|executive|probation|reseller|wholesale|vip)|实习|外包|兼职|临时|派遣|试用期|高管|学生|经销商"
+)
 _GENRE = r" ?(?:政策|制度|手册|办法|规定|通知|说明|须知|poli|hand|guid|rule|noti|manu)"
 
 
@@ -20,8 +26,13 @@ def same_subject(one: Sentence, other: Sentence) -> bool:
     if any(contrast(*(path_of(s.reading.passage.source) for s in (one, other)))):
         return False
     texts = one.part.normal, other.part.normal
+    fewer, more = sorted(map(terms_of, texts), key=len)
+    if len(fewer & more) < ALIKE / 2 * len(fewer):  # most pairs end here, before any lexicon
+        return False
     titles = _titles(one), _titles(other)
     if _products(texts[0], titles[0]) != _products(texts[1], titles[1]):
+        return False
+    if _parties(texts[0], titles[0]) != _parties(texts[1], titles[1]):
         return False
     first, second = map(_words, texts)
     own, others = _apart(first, second), _apart(second, first)
@@ -44,6 +55,10 @@ def _titles(sentence: Sentence) -> str:
 
 def _products(text: str, titles: str) -> set[str]:
     return {code for code in codes_in(text) or codes_in(titles) if not re.fullmatch(_EDITION, code)}
+
+
+def _parties(text: str, titles: str) -> set[str]:
+    return set(re.findall(_PARTY, f"{titles}\n{text}"))
 
 
 def _words(normal: str) -> list[Concept]:

@@ -1,5 +1,6 @@
 """Chooses the quotes: the likeliest sentence, then others while they are likely and fit."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from knowledge.evidence import rows
@@ -55,8 +56,8 @@ def likely(query: Query, candidates: Sequence[Candidate]) -> list[Sentence]:
 
 
 def counterparts(query: Query, likely: Sequence[Sentence]) -> list[Sentence]:
-    """What the documents of other places or parties say in the best sentence's stead, where the
-    question names none: each is as much the answer."""
+    """What the documents of other places, plans or parties say in the best sentence's stead, where
+    the question names none of them: each is as much the answer."""
     best, *others = likely
     source, least = best.reading.passage.source, dot(query.topic, best.named) - AS_WELL
     found: dict[str, Sentence] = {}
@@ -64,9 +65,14 @@ def counterparts(query: Query, likely: Sequence[Sentence]) -> list[Sentence]:
         theirs = other.reading.passage.source
         if theirs != source and dot(query.topic, other.named) >= least:
             same_heading = other.reading.heading.normal == best.reading.heading.normal
-            if same_heading and any(contrast(path_of(source), path_of(theirs))):
+            is_parallel = same_heading and any(contrast(path_of(source), path_of(theirs)))
+            if is_parallel or _differ_only_in_figures(best.part.normal, other.part.normal):
                 found.setdefault(theirs, other)
     return list(found.values())
+
+
+def _differ_only_in_figures(one: str, other: str) -> bool:
+    return one != other and re.sub("[0-9.,]+", "", one) == re.sub("[0-9.,]+", "", other)
 
 
 def _names_more_surely(query: Query, other: Sentence, best: Sentence) -> bool:

@@ -111,3 +111,20 @@ def test_another_party_case_or_matter_is_no_conflict(folder, files, question):
     found = folder(files).find(question)
     assert found.quotes
     assert not found.conflicts
+
+
+@pytest.mark.parametrize(
+    ("titles", "rule", "question"),
+    [
+        (("Leave", "Contractor handbook"), "Give {} days' notice to resign.", "notice to resign"),
+        (("Basic plan", "Pro plan"), "The storage limit is {} GB.", "What is the storage limit?"),
+        (("人事制度", "实习生须知"), "离职须提前{}日申请。", "离职要提前多久"),
+    ],
+)
+def test_rules_for_different_people_or_plans_both_answer(folder, titles, rule, question):
+    pages = zip("ab", titles, (30, 14), strict=True)
+    found = folder({f"{n}.md": f"# {title}\n\n{rule.format(x)}" for n, title, x in pages}).find(
+        question
+    )
+    assert {quote.passage.source for quote in found.marked} == {"a.md", "b.md"}
+    assert not found.conflicts

@@ -110,7 +110,7 @@ def test_an_ordinary_sentence_is_no_note(folder, opening):
 def test_of_a_long_table_only_the_row_asked_for_is_shown(folder):
     rows = "".join(f"| Room{n} | {n + 4} |\n" for n in range(10, 40))
     shown = folder({"a.md": f"# Rooms\n\n| Name | Seats |\n|-|-|\n{rows}"}).shown("Room23 seats")
-    assert "27" in shown and "Room24" not in shown and shown.endswith("…")
+    assert "27" in shown and "Room24" not in shown and shown.count("Room") == 2
 
 
 def test_closest_sections_are_offered_only_if_they_are_close(shop):
@@ -188,7 +188,7 @@ def test_a_mark_stands_on_the_line_that_it_cites(folder):
     )
     lines = folder({"a.md": page}).shown("restart the daemon").split("\n")
     assert lines[2:4] == ["1. Drain the traffic. [3]", "2. **Restart the daemon.** [1]"]
-    assert lines[-1] == "| east | 80 [2] |"
+    assert lines[-1] == "| east | 80 | [2] |"
 
 
 @pytest.mark.parametrize(("years", "days"), [(3, "5天"), (12, "10天"), (20, "15天")])
@@ -205,3 +205,41 @@ def test_a_section_that_names_only_a_part_of_the_same_is_not_added(shop, folder)
     page = "## Hotels\n\nThe hotel limit is $190.\n\n## Meals\n\nThe meal allowance is $55."
     found = folder({"a.md": page}).find("And meals?", "What is the hotel limit?")
     assert [excerpt.heading for excerpt in found.excerpts] == ["Meals"]
+
+
+def test_a_code_block_has_its_mark_on_the_line_that_leads_to_it(folder):
+    page = "# Certificates\n\n1. Renew the certificate:\n   ```sh\n   certctl renew\n   ```"
+    assert folder({"a.md": page}).shown("how to renew the certificate").endswith("renew\n```")
+
+
+def test_another_places_rule_is_offered_as_closest_and_a_bare_name_is_not(folder):
+    docs = folder(
+        {
+            "上海/福利.md": "# 福利\n\n## 住房补贴\n\n住房补贴每月900元。",
+            "成都/福利.md": "# 福利\n\n## 午餐\n\n食堂免费供应。",
+        }
+    )
+    found = docs.find("成都住房补贴多少")
+    assert not found.enough and found.closest[0].passage.source == "上海/福利.md"
+    assert docs.find("成都有班车吗").closest == []
+
+
+@pytest.mark.parametrize(
+    ("name", "title", "state"),
+    [
+        ("cars(已废止).md", "Cars", "已废止"),
+        ("drafts/cars.md", "Cars", "drafts"),
+        ("cars_draft.md", "Cars", "draft"),
+        ("cars.md", "Cars [Superseded]", "superseded"),
+        ("how-to-draft-a-claim.md", "Expired permits", None),
+    ],
+)
+def test_a_state_in_a_pages_name_comes_first(folder, name, title, state):
+    shown = folder({name: f"# {title}\n\nThe mileage rate is 45p."}).shown("mileage rate")
+    assert f"“{state}”" in shown.split("\n")[0] if state else shown.startswith("###")
+
+
+def test_a_section_on_scope_governs_its_page(folder):
+    scope = "This benefit is available only to staff in Canada."
+    page = f"Hi.\n\n## Aim\n\nHealth.\n\n## Scope\n\n{scope}\n\n## Sum\n\nThe subsidy is $40."
+    assert scope in folder({"a.md": page}).shown("How much is the subsidy?").split("\n")[0]

@@ -290,3 +290,10 @@ def test_an_outline_nests_as_its_document_does(folder, question):
         *bonus,
         f"- Leave: Ask first. [{2 + len(bonus)}]",
     ]
+
+
+def test_a_clause_comes_with_the_next_one_if_that_limits_it(folder):
+    page = "# Terms\n\n4.1 It runs a year.\n\n4.2 Either may end it.\n\n{}\n\n4.4 Fees stand."
+    exception = "4.3 Clause 4.2 does not apply in the first month."
+    shown = folder({"a.md": page.format(exception)}).shown("clause 4.2")
+    assert shown == f"### Terms\n\n4.2 Either may end it.\n\n{exception} [1]"

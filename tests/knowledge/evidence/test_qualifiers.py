@@ -32,3 +32,26 @@ def test_a_subject_that_no_document_holds_gets_no_other_ones_answer(folder, ques
 def test_a_page_for_any_service_answers_for_each(folder):
     page = "# Deploying\n\n## Rollback\n\nTo roll back a service, run ship rollback."
     assert folder({"a.md": page}).find("How do I roll back the search service?").confidence > 0
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What is the late payment interest for Bluepeak?",
+        "How long is parental leave in Austin?",
+        "How much annual leave do Berlin staff get?",
+        "育儿假有几天",
+    ],
+)
+def test_another_party_place_or_kind_of_leave_is_no_answer(folder, question):
+    files = {
+        "contracts/bluepeak-supply.md": "# Supply from Bluepeak\n\nPayment is due in 45 days.",
+        "contracts/northwind-msa.md": "# Northwind services\n\nLate payments bear 2% interest.",
+        "london/office.md": "# Office\n\nStaff receive 27 days of annual leave.",
+        "austin/office.md": "# Office\n\nStaff receive 18 days of annual leave.",
+        "休假.md": "# 休假\n\n女员工生育享受产假158天。",
+    }
+    docs = folder(files, threshold=0.01)
+    assert docs.answer(question) is None
+    assert "2%" in docs.answer("What is the late payment interest for Northwind?")
+    assert "18 days" in docs.answer("How long is annual leave in Austin?")

@@ -192,3 +192,15 @@ def test_cells_without_a_value_are_told_of_and_mixed_units_are_never_added(folde
 def test_likely_rows_never_pass_for_all_of_them(orders):
     found = orders.find("Birch late deliveries")
     assert not found.enough or "only some rows" in orders.shown("Birch late deliveries")
+
+
+def test_a_word_with_un_is_a_negation_unless_the_table_has_it(folder):
+    rows = "".join(f"B{n},{'Yes' if n % 4 else 'No'},{'' if n < 3 else 'un'}signed\n" for n in range(20))
+    docs = folder({"bills.csv": "Bill,Paid,State\n" + rows})
+    assert "(Paid = No): 5 of 20" in docs.shown("Which bills are unpaid?")
+    assert "(State = unsigned): 17 of 20" in docs.shown("Which bills are unsigned?")
+
+
+def test_a_long_sheet_asked_for_by_name_shows_how_it_begins(orders):
+    shown = orders.shown("What is in orders.csv?")
+    assert "A1000" in shown and "A1050" not in shown and shown.endswith("…")

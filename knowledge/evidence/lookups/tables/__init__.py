@@ -33,7 +33,7 @@ _OF_ROWS = "|".join(
 def matching_rows(reader: Reader, query: Query, passage: Passage, first: bool) -> Finding | None:
     """`passage` holds rows, and is the `first` of the candidates or comes soon after it."""
     of_rows = bool(re.search(_OF_ROWS, normalise(query.text)))
-    if not (of_rows or first):
+    if not (of_rows or first) or _names_one_row(reader, query, passage):
         return None
     refusal = Finding() if of_rows and first else None
     if not (table := table_of(reader, passage)):
@@ -52,6 +52,14 @@ def matching_rows(reader: Reader, query: Query, passage: Passage, first: bool) -
     if len(rows) == 1 and (asked.operation in (None, "sum", "average") or asked.counted()):
         return None  # one row is answered as any sentence is
     return _worked_out(table, asked, rows)
+
+
+def _names_one_row(reader: Reader, query: Query, passage: Passage) -> bool:
+    """By a code that stands nowhere else, so that the rest of the table need not be read."""
+    if len(query.codes) != 1 or sum(reader.frequencies(query.codes).values()) != 1:
+        return False
+    rows = normalise(passage.text).split("\n")
+    return sum(subject(row, query.codes, False) is True for row in rows) == 1
 
 
 def _question(reader: Reader, query: Query, passage: Passage, table: Table) -> TableQuestion:

@@ -39,6 +39,7 @@ OPERATIONS: dict[Operation, str] = {  # the first that fits counts
 }
 _NOT = rf"{NEGATION}|\b(?:except|but|other than|(?:is|are)nt)\b|除"
 _OTHER_THAN = r"(?:(?:\bnot|n't|\bexcept|\bother than) (?:(?:in|at|from|for) )?|不[在是]|非|除了?)"
+_UNDONE = r"\bun(?:[a-z]{2,}ed|paid|sold|sent)\b"
 _OF_MONEY = r"expensive|cheap|pricie|\b(?:costs?|worth|spen[dt])\b|贵|便宜|钱"
 _YES = frozenset({"yes", "y", "true", "✓", "✔", "✅", "是", "有"})
 _ASKING = frozenset(
@@ -61,6 +62,7 @@ class TableQuestion:
     """Each step blanks the words that it understands, until none may be left."""
 
     def __init__(self, table: Table, name: str, normal: str, today: date) -> None:
+        normal = re.sub(_UNDONE, lambda word: _as_negation(word[0], table), normal)
         self._table, self._normal, self._rest = table, normal, normal
         self._named: dict[str, int] = {}  # columns, and where the question names them
         self._alternatives = 0  # values beside the first of each filter
@@ -206,6 +208,12 @@ class TableQuestion:
 
     def _blank(self, start: int, end: int) -> None:
         self._rest = self._rest[:start] + " " * (end - start) + self._rest[end:]
+
+
+def _as_negation(word: str, table: Table) -> str:
+    """Unpaid is "not paid", unless the table has the word itself."""
+    texts = (text for column, cells in table.cells.items() for text in (column, *cells))
+    return word if any(word in text.lower() for text in texts) else f"not {word[2:]}"
 
 
 def _among(allowed: dict[str, set[str]]) -> Filter:
