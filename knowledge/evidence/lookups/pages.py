@@ -84,7 +84,11 @@ def _outline(passages: Sequence[Passage], most: int = MAX_PARTS) -> Finding:
     """The first sentence of each section or, if there are more than the `most`, of each chapter."""
     parts = [(own[0].heading, own[0]) for own in _runs(passages, section_key)]
     if len(parts) == 1:  # with no outline, a long text shows how it begins
-        return whole(passages) if _is_short(passages) else replace(whole(passages[:1]), layout="sections")
+        return (
+            whole(passages)
+            if _is_short(passages)
+            else replace(whole(passages[:1]), layout="sections")
+        )
     for depth in range(max(heading.count(HEADING_SEPARATOR) for heading, _ in parts), 0, -1):
         firsts = [first for _, first in parts]
         larger = _runs(firsts, partial(_chapter, depth=depth))

@@ -26,7 +26,7 @@ def same_subject(one: Sentence, other: Sentence) -> bool:
     if any(contrast(*(path_of(s.reading.passage.source) for s in (one, other)))):
         return False
     texts = one.part.normal, other.part.normal
-    fewer, more = sorted(map(terms_of, texts), key=len)
+    fewer, more = sorted(({term for term in terms_of(t) if term[1:]} for t in texts), key=len)
     if len(fewer & more) < ALIKE / 2 * len(fewer):  # most pairs end here, before any lexicon
         return False
     titles = _titles(one), _titles(other)

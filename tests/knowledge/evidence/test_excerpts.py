@@ -243,3 +243,9 @@ def test_a_section_on_scope_governs_its_page(folder):
     scope = "This benefit is available only to staff in Canada."
     page = f"Hi.\n\n## Aim\n\nHealth.\n\n## Scope\n\n{scope}\n\n## Sum\n\nThe subsidy is $40."
     assert scope in folder({"a.md": page}).shown("How much is the subsidy?").split("\n")[0]
+
+
+@pytest.mark.parametrize("line", ["status: deprecated", "draft: true", 'status: "archived"'])
+def test_a_state_in_front_matter_comes_first(folder, line):
+    page = f"---\n{line}\n---\n# Cars\n\n## Mileage\n\nThe rate is 45p a mile."
+    assert line in folder({"a.md": page}).shown("What is the mileage rate?").split("\n")[0]

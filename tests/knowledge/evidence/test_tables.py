@@ -195,7 +195,9 @@ def test_likely_rows_never_pass_for_all_of_them(orders):
 
 
 def test_a_word_with_un_is_a_negation_unless_the_table_has_it(folder):
-    rows = "".join(f"B{n},{'Yes' if n % 4 else 'No'},{'' if n < 3 else 'un'}signed\n" for n in range(20))
+    rows = "".join(
+        f"B{n},{'Yes' if n % 4 else 'No'},{'' if n < 3 else 'un'}signed\n" for n in range(20)
+    )
     docs = folder({"bills.csv": "Bill,Paid,State\n" + rows})
     assert "(Paid = No): 5 of 20" in docs.shown("Which bills are unpaid?")
     assert "(State = unsigned): 17 of 20" in docs.shown("Which bills are unsigned?")
