@@ -42,10 +42,11 @@ class _Line:
     marked: bool = False
 
 
-def inline(text: str) -> str:
-    """On one line, and meaning nothing to Markdown wherever it stands."""
+def inline(text: str, *, may_open: bool = True) -> str:
+    """On one line, and meaning nothing to Markdown. Unless it `may_open` a block, as in a heading,
+    its "4." needs no guard."""
     text = unwrap(text)
-    opening = re.match(_OPENS_BLOCK, text)
+    opening = may_open and re.match(_OPENS_BLOCK, text)
     if not opening and not re.search(_MAY_BE_ACTIVE, text):
         return text
     lead = re.match("[!-~]+", text) if opening else None

@@ -69,9 +69,9 @@ _TAKES_EFFECT = (
 _EFFECTIVE_TERMS = dict.fromkeys(["effect", "forc", "valid", *_IN_FORCE.split("|")], 1)
 
 
-def governing_notes(reader: Reader, passage: Passage) -> list[Quote]:
-    """Those at the opening of a passage's document."""
-    first = reader.document(passage.source, 0, SCOPE)
+def governing_notes(reader: Reader, source: str) -> list[Quote]:
+    """Those at the opening of a document."""
+    first = reader.document(source, 0, SCOPE)
     opening = [p for p in first if p.position < OPENING or re.search(_SCOPE, p.heading)]
     return [Quote(each, *span) for each in opening for span in _notes_in(each.text)][:MAX_NOTES]
 

@@ -26,8 +26,9 @@ def assemble(
     shown = list(sections.values())
     if finding.layout == "sections":
         shown = [widened(reader, some, first=not at) for at, some in enumerate(shown)]
-    documents = list({q.passage.source: q.passage for q in finding.quotes}.values())[:MAX_NOTED]
-    notes = [note for passage in documents for note in governing_notes(reader, passage)]
+    enough = finding.confidence >= threshold
+    sources = list(dict.fromkeys(source for source, _ in sections))[: MAX_NOTED if enough else 1]
+    notes = [note for source in sources for note in governing_notes(reader, source)]
 
     wanted = [*finding.quotes[:1], *notes, *finding.quotes, *(q for some in shown for q in some)]
     context = _context(finding, [quote.passage for quote in wanted], budget, top_k)
@@ -57,7 +58,7 @@ def assemble(
         context=context,
         quotes=quotes,
         confidence=finding.confidence,
-        enough=finding.confidence >= threshold,
+        enough=enough,
         conflicts=[pair for pair in finding.conflicts if len(given(pair)) == 2],
         closest=finding.closest,
         layout=finding.layout,

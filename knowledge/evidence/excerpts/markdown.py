@@ -107,7 +107,7 @@ def _sections(evidence: Evidence, numbers: Numbers, language: Language) -> Itera
         if not above:
             yield f"### {_title(excerpt.heading, excerpt.source, evidence)}"
         elif below := _below(above, excerpt):
-            yield f"#### {inline(HEADING_SEPARATOR.join(below))}"
+            yield f"#### {inline(HEADING_SEPARATOR.join(below), may_open=False)}"
         cited = [Cited(q, numbers[q], q in evidence.marked, cut) for q, cut in excerpt.pieces]
         is_one_row = len(cited) == _rows_in(excerpt) == 1
         yield as_markdown(cited, goes_on=excerpt.goes_on and not is_one_row)
@@ -125,9 +125,8 @@ def _outline(evidence: Evidence, numbers: Numbers, language: Language) -> Iterat
     for excerpt in excerpts[:MAX_NAMED]:
         levels = _below(above, excerpt) if above else [excerpt.heading or excerpt.source]
         depth = len(_shared([levels, last])) if above else 0
-        new = [f"{'  ' * at}- {inline(name.rstrip(':：'))}" for at, name in enumerate(levels)][
-            depth:
-        ]
+        names = (inline(level.rstrip(":： ") or level, may_open=False) for level in levels)
+        new = [f"{'  ' * at}- *{name}*" for at, name in enumerate(names)][depth:]
         for quote, _ in excerpt.pieces:
             leads_in = quote.text.endswith((":", "："))
             opening = f"{inline(quote.text)}{f' {CUT}' * leads_in} [{numbers[quote]}]"
@@ -150,7 +149,9 @@ def _title(heading: str, source: str, evidence: Evidence) -> str:
     shown = {excerpt.source for excerpt in evidence.excerpts}
     # Which edition answers is said apart.
     is_unclear = any(other in shown or not same_work(source, other) for other in namesakes)
-    return inline(f"{heading} ({source})" if heading and is_unclear else heading or source)
+    return inline(
+        f"{heading} ({source})" if heading and is_unclear else heading or source, may_open=False
+    )
 
 
 def _shared_heading(excerpts: list[Excerpt]) -> str:

@@ -231,8 +231,8 @@ def test_the_outline_of_a_long_law_goes_by_its_chapters(folder):
 def test_the_chapters_of_a_short_rule_are_listed_when_they_are_asked_for(folder):
     assert folder(LAWS).shown("劳动合同法有哪几章？").split("\n\n")[::2] == [
         "### 中华人民共和国劳动合同法",
-        "- 第四章 解除：第三十七条 劳动者提前三十日通知，可以解除合同。 [1]\n"
-        "- 第五章 附则：第一百零二条 本法自公布之日起施行。 [2]",
+        "- *第四章 解除*：第三十七条 劳动者提前三十日通知，可以解除合同。 [1]\n"
+        "- *第五章 附则*：第一百零二条 本法自公布之日起施行。 [2]",
     ]
 
 
@@ -284,11 +284,11 @@ def test_follow_ups_walk_through_a_law(folder):
 def test_an_outline_nests_as_its_document_does(folder, question):
     page = "# Staff guide\n\n## Pay\n\nIt is monthly.\n\n### Bonus\n\nYou need:\n\n- a year"
     shown = folder({"guide.md": page + "\n\n## Leave\n\n1. Ask first."}).shown(question)
-    bonus = ["  - Bonus: You need: … [2]"] * question.startswith("summarise")
+    bonus = ["  - *Bonus*: You need: … [2]"] * question.startswith("summarise")
     assert shown.split("\n")[4:] == [
-        "- Pay: It is monthly. [1]",
+        "- *Pay*: It is monthly. [1]",
         *bonus,
-        f"- Leave: Ask first. [{2 + len(bonus)}]",
+        f"- *Leave*: Ask first. [{2 + len(bonus)}]",
     ]
 
 
