@@ -29,9 +29,10 @@ def decode(data: bytes, encodings: Sequence[str] = (), *, guess: bool = False) -
 
 
 def _decoded(data: bytes, encodings: Sequence[str], guess: bool) -> str:
-    if b"\0" not in data:
+    # Databases export a stray zero byte now and then. In UTF-16 there are far more.
+    if data.count(0) <= (len(data) // 20 if guess else 0):
         with suppress(UnicodeDecodeError):  # spares every start the detector's import
-            return data.decode("utf-8-sig")
+            return data.decode("utf-8-sig").replace("\0", " ")
     import chardet
 
     found = chardet.detect(

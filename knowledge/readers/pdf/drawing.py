@@ -72,6 +72,11 @@ def address(handle: Any) -> int:
     return ctypes.addressof(handle.contents) if handle else 0
 
 
+def is_sideways(text: Mark) -> bool:
+    matrix = _matrix(ctypes.cast(text.address, pdfium.FPDF_PAGEOBJECT), None)
+    return bool(abs(matrix.b) > abs(matrix.a))
+
+
 def objects(parent: Any, outer: PdfMatrix | None = None) -> Iterator[tuple[Any, int, Any]]:
     """Each object with its kind, and the matrix of the forms that it stands in, if any."""
     count = pdfium.FPDFFormObj_CountObjects if outer else pdfium.FPDFPage_CountObjects

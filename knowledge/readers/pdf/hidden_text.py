@@ -14,7 +14,7 @@ import pypdfium2.raw as pdfium
 from pypdfium2 import PdfPage, PdfTextPage
 
 from knowledge.readers.blocks import UNREAD
-from knowledge.readers.pdf.drawing import Box, Drawing, Mark, address
+from knowledge.readers.pdf.drawing import Box, Drawing, Mark, address, is_sideways
 from knowledge.readers.pdf.rendering import ALIKE, DARK, Rendering
 
 PALE = 0.55
@@ -60,7 +60,7 @@ def unseen(page: PdfPage, text: PdfTextPage, drawing: Drawing, notes: list[Mark]
         return {}
     others = [it.address for it in drawing.texts if it.address not in suspects]
     rendered = cache(lambda: Rendering(page, bounds, others))
-    bars = {it.address: own for it in scanned if (own := rendered().bars(it.box))}
+    bars = {it.address: own for it in scanned if (own := rendered().bars(it.box, is_sideways(it)))}
     found: dict[int, str] = {}
     barred: list[int] = []
     for at in range(text.count_chars() if gone or suspects or bars else 0):
@@ -96,8 +96,9 @@ def _scanned(drawing: Drawing, bounds: Box) -> list[Mark]:
     ]
 
 
-def _is_barred(letter: Box, bars: list[tuple[float, float]]) -> bool:
-    return any(left < (letter.left + letter.right) / 2 < right for left, right in bars)
+def _is_barred(letter: Box, bars: list[Box]) -> bool:
+    x, y = (letter.left + letter.right) / 2, (letter.bottom + letter.top) / 2
+    return any(it.left <= x <= it.right and it.bottom <= y <= it.top for it in bars)
 
 
 def _whole_words(text: PdfTextPage, indices: list[int]) -> set[int]:

@@ -41,25 +41,28 @@ class Rendering:
         pixels = b"".join(self._rows(Box(left, bottom, right, top)))
         return min(pixels) / 255 if pixels and max(pixels) - min(pixels) < 255 * ALIKE else None
 
-    def bars(self, line: Box) -> list[tuple[float, float]]:
-        """From left to right of each stretch of a line that is solid black, as no letter is."""
-        height = line.top - line.bottom
-        middle = Box(
-            line.left - height,
-            line.bottom + 0.3 * height,
-            line.right + height,
-            line.top - 0.3 * height,
+    def bars(self, line: Box, sideways: bool) -> list[Box]:
+        """Each stretch along a line of text that is solid black, as no letter is."""
+        left, bottom, right, top = line
+        size = right - left if sideways else top - bottom
+        along, across = -size, 0.3 * size  # only its middle is looked at, and a little further on
+        x, y = (across, along) if sideways else (along, across)
+        band = Box(
+            max(left + x, self.bounds.left), bottom + y, right - x, min(top - y, self.bounds.top)
         )
-        rows = [row.translate(_IS_DARK) for row in self._rows(middle)]
+        rows = self._rows(band)
+        rows = [bytes(it) for it in zip(*rows, strict=True)] if sideways else rows
         if not rows:
             return []
-        solid = reduce(and_, map(int.from_bytes, rows)).to_bytes(len(rows[0]))
-        narrowest = max(2, int(BAR * height * self.scale))
-        start = max(middle.left, self.bounds.left)
-        return [
-            (start + it.start() / self.scale, start + it.end() / self.scale)
-            for it in re.finditer(b"\1{%d,}" % narrowest, solid)
-        ]
+        dark = (int.from_bytes(row.translate(_IS_DARK)) for row in rows)
+        solid = reduce(and_, dark).to_bytes(len(rows[0]))
+        runs = re.finditer(b"\1{%d,}" % max(2, BAR * size * self.scale), solid)
+        stretches = [(it.start() / self.scale, it.end() / self.scale) for it in runs]
+        if sideways:
+            return [
+                Box(left, band.top - stop, right, band.top - start) for start, stop in stretches
+            ]
+        return [Box(band.left + start, bottom, band.left + stop, top) for start, stop in stretches]
 
     def _rows(self, box: Box) -> list[bytes]:
         left, right = (it - self.bounds.left for it in (box.left, box.right))

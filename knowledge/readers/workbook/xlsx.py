@@ -162,7 +162,11 @@ class _Scan:
             self.columns.add(self.column)
             if found := self.looks.get(self.cell.get("s", "0")):
                 self.found.looks[self.row, self.column] = found
-            if self.strings and self.cell.get("t") == "s":
+            if (
+                self.cell.get("t") == "e"
+            ):  # an error, which may have been pasted without its formula
+                self.found.formulas.append((self.row, self.column))
+            elif self.strings and self.cell.get("t") == "s":
                 self.parser.CharacterDataHandler = self._string
         elif tag == "f":
             if self.cell.get("t") != "str":

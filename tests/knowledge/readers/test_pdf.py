@@ -532,7 +532,7 @@ def test_another_programs_ocr_counts_as_recognised(canvas, read):
     assert (found["14"].passage.recognised, found.omitted) == (True, [])
 
 
-@pytest.mark.parametrize("layer", ["over", "under"])
+@pytest.mark.parametrize("layer", ["over", "under", "sideways"])
 @pytest.mark.parametrize("bar", ["in the scan", "a picture", "a shape"])
 def test_a_scans_text_layer_is_not_read_under_a_black_box(canvas, read, layer, bar):
     def line(on, mode=0, x=72):
@@ -548,10 +548,12 @@ def test_a_scans_text_layer_is_not_read_under_a_black_box(canvas, read, layer, b
         paper.rect(133, 697, 35, 13, stroke=0, fill=1)
     paper.save()
     scan = pypdfium2.PdfDocument(file.getvalue())[0].render(2).to_pil()
+    if layer == "sideways":
+        canvas.transform(0, 1, -1, 0, 842, 0)
     if layer == "under":
         line(canvas, x=70)  # a little out of place, as OCR leaves it
     canvas.drawImage(ImageReader(scan), 0, 0, *canvas._pagesize)
-    if layer == "over":
+    if layer != "under":
         line(canvas, mode=3, x=70)
     if bar == "a picture":
         canvas.drawImage(ImageReader(Image.new("L", (2, 2))), 133, 697, 35, 13)

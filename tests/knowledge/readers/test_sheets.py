@@ -359,3 +359,12 @@ def test_a_form_is_known_by_its_mixed_values(read):
 def test_an_unmerged_name_over_two_columns(read):
     found = read("a.csv", "Details,Values,\nItem,Price,Stock\nLamp,60,14")
     assert found.sentences == ["Details Item: Lamp | Values Price: 60 | Values Stock: 14"]
+
+
+def test_an_error_without_its_formula_is_reported(book, read, tmp_path):
+    with book:
+        fill(book.add_worksheet(), PRICES)
+    with ZipFile(tmp_path / "a.xlsx") as source, ZipFile(tmp_path / "b.xlsx", "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, source.read(name).replace(b"><v>317<", b' t="e"><v>#N/A<'))
+    assert "row(s) 2" in read("b.xlsx").omitted[0]

@@ -229,3 +229,8 @@ def test_another_countrys_encoding_does_not_pass_for_chinese(text, encoding):
 def test_a_nested_list_keeps_its_indent(read, name, text):
     lines = read(name, text).passages[0].text.split("\n")
     assert list(filter(None, lines)) == ["1. Check:", "    - limits", "2. Wait."]
+
+
+def test_a_stray_zero_byte_costs_a_document_nothing(read):
+    text = "Zone,Fee\nFar\0East,8\nWest,9\n"
+    assert read("a.csv", text)["East"].text == "Zone: Far East | Fee: 8"
