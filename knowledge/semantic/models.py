@@ -1,5 +1,6 @@
 """The two models: one places a text by its meaning, one judges a text against a question."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from knowledge.semantic.settings import SemanticSettings
 from knowledge.semantic.vectors import Floats
 
 MAX_TOKENS = 320  # a question and a passage; longer ones lose their ends
+LINK_ADDRESS = re.compile(r"\]\([^()\s]*\)")
 
 Embed = Callable[[str], Floats]  # a vector of length 1
 Rerank = Callable[[str, str], float]  # the log odds that a text answers a question
@@ -71,7 +73,8 @@ def load(settings: SemanticSettings, base: Path, home: Path) -> Models:
 
 
 def headed(passage: Passage, text: str) -> str:
-    """A passage or a part of it, as the models read it."""
+    """A passage or a part of it, as the models read it: a link's address only costs them time."""
+    text = LINK_ADDRESS.sub("]", text)
     return f"{passage.heading}\n{text}" if passage.heading else text
 
 
