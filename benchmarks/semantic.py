@@ -1,4 +1,4 @@
-"""Time a question with the semantic extra against a hybrid peer, in one run.
+"""Time the semantic extra's loading, and a question beside a hybrid peer, in one run.
 
     python -m benchmarks.semantic EVALUATION CACHE [--cases 10] [--threads 1]
 
@@ -9,6 +9,8 @@ timed. No output for a question comes from it.
 """
 
 import argparse
+import subprocess
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -32,11 +34,18 @@ from knowledge.semantic.models import Embed, headed, load
 from knowledge.semantic.settings import SemanticSettings
 
 FUSED, RERANKED, DAMPING = 50, 12, 60
+LOADING = """
+import pathlib, sys, time, knowledge.library
+started = time.process_time()
+from knowledge.semantic.models import SemanticSettings, load
+models = load(SemanticSettings(), pathlib.Path(), pathlib.Path(sys.argv[1]))
+print(f"Imports and loading, in a new process: {time.process_time() - started:.2f} CPU seconds")
+"""
 
 
 class Peer:
     def __init__(self, settings: SemanticSettings) -> None:
-        self._embedder = SentenceTransformer(settings.embedder, device="cpu")
+        self._embedder = SentenceTransformer(settings.embedder, device="cpu").float()
         self._reranker = CrossEncoder(settings.reranker, device="cpu")
         self._stemmer = Stemmer.Stemmer("english")
 
@@ -70,15 +79,15 @@ def main() -> None:
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
     settings = SemanticSettings(threads=options.threads)
-    score, public = (
-        labelled.scorer(options.evaluation),
-        labelled.found_in(options.evaluation / "sets"),
-    )
+    score = labelled.scorer(options.evaluation)
+    kinds = (options.evaluation / name for name in ("staff", "sets"))
+    folders = [folder for kind in kinds for folder in labelled.found_in(kind)]
     peer, models = Peer(settings), load(settings, Path(), options.cache.parent)
+    subprocess.run([sys.executable, "-c", LOADING, options.cache.parent], check=True)
     remembered = remembering(options.cache)
     figures = {}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        for folder in public:
+        for folder in folders:
             library = semantic_library(folder / "docs", Path(scratch), options.cache)
             view = library.view(frozenset(), date.today())
             library._semantic.models = models

@@ -1,4 +1,7 @@
-"""The semantic extra's models, with a file that keeps what they said."""
+"""The semantic extra's models, with a file that keeps their outputs.
+
+The converted models are kept beside it. Delete the file after a change to their conversion.
+"""
 
 import sqlite3
 from collections.abc import Callable
@@ -24,7 +27,7 @@ def remembering(path: Path) -> Models:
     db.execute("CREATE TABLE IF NOT EXISTS outputs (key TEXT PRIMARY KEY, value BLOB)")
     embed, rerank, identity = load(SETTINGS, Path(), path.parent)
 
-    def said(model: Callable[..., Any], name: str, *texts: str) -> np.ndarray:
+    def output(model: Callable[..., Any], name: str, *texts: str) -> np.ndarray:
         key = sha256(repr((name, *texts)).encode()).hexdigest()
         if not (row := db.execute("SELECT value FROM outputs WHERE key = ?", (key,)).fetchone()):
             row = (np.float32(model(*texts)).tobytes(),)
@@ -32,8 +35,8 @@ def remembering(path: Path) -> Models:
         return np.frombuffer(row[0], np.float32)
 
     return Models(
-        lambda text: said(embed, SETTINGS.embedder, text),
-        lambda *pair: float(said(rerank, SETTINGS.reranker, *pair)[0]),
+        lambda text: output(embed, SETTINGS.embedder, text),
+        lambda *pair: float(output(rerank, SETTINGS.reranker, *pair)[0]),
         identity,
     )
 

@@ -3,11 +3,13 @@
 The measures by words stay, since the models are weak on names, codes and figures.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from math import exp
 from pathlib import Path
 from statistics import fmean, pstdev
+
+import numpy as np
 
 from knowledge.evidence import model
 from knowledge.evidence.candidates import Candidate, Sentence, in_order
@@ -22,11 +24,12 @@ from knowledge.semantic.models import Models, headed
 from knowledge.semantic.vectors import Vectors
 
 MAX_BYTES = 400  # of a question, as the models read it
-NEAREST = 16  # passages found by meaning, beside those found by words
+NEAREST = 24  # passages found by meaning, beside those found by words
 UNMATCHED = 0.8  # the index's score for one of those: this share of the least that it gave
-BY_WORDS = 0.6  # their weight in the shortlist, beside one spread of similarity
+BY_WORDS = 0.7  # their weight in the shortlist, beside one spread of similarity
 # The reranker takes nearly all the time, so it reads only what may still change the answer.
-MAX_PASSAGES, WORTH_RERANKING = 14, 0.003
+BUDGET = 5000  # bytes of questions and passages, after which it begins no further passage
+WORTH_RERANKING = 0.003  # the chance that a passage needs
 MAX_SENTENCES, WORTH_READING = 5, 0.2  # of one passage, and the chance that it needs
 DOUBTFUL = -3  # a reranker's score that speaks neither for a passage nor against it
 FAR = 8  # a reranker's score so far behind the best is as bad as any
@@ -42,9 +45,8 @@ class SemanticRanking(Ranking):
         self._scoped, self._vectors = reader, vectors
         self._embed, self._rerank, self._prefix = models.embed, cache(models.rerank), prefix
         # The sentences that ask; and those with their story, after the question before.
-        self._alone = _end(query.text)
         whole = " ".join(filter(None, [query.before, query.told, query.text]))
-        self._whole = _end(whole)
+        self._wordings = list(dict.fromkeys([_end(query.text), _end(whole)]))
 
     @cached_property
     def candidates(self) -> list[Candidate]:
@@ -52,8 +54,7 @@ class SemanticRanking(Ranking):
         that is older or newer than it can never show what the user may not read."""
         if not self.query.concepts:
             return []
-        wordings = [self._embed(self._prefix + text) for text in {self._alone, self._whole}]
-        meaning = (wordings[0] + wordings[-1]) / 2
+        meaning = np.mean([self._embed(self._prefix + text) for text in self._wordings], axis=0)
         hits = retrieve(self.reader, self.query)
         known = {hit.passage.id for hit in hits}
         tags = set(self.query.scope.tags)
@@ -76,25 +77,22 @@ class SemanticRanking(Ranking):
             candidate.features["nearness"] = (similarity - top) / spread
 
     def _add_relevance(self, candidates: list[Candidate]) -> None:
-        by_words = model.models()["passage"]
-        merits = (BY_WORDS * by_words(c.features) + c.features["nearness"] for c in candidates)
-        relevance = {
-            candidate.reading.passage.id: self._relevance(candidate.reading.passage)
-            for candidate in in_order(candidates, merits)[:MAX_PASSAGES]
-            if candidate.chance >= WORTH_RERANKING
-        }
+        relevance = {passage: self._relevance(passage) for passage in self._shortlist(candidates)}
         best = max(relevance.values(), default=0)
-        behind = {id: min(best - score, FAR) for id, score in relevance.items()}
         for candidate in candidates:
-            passage = candidate.reading.passage
-            kin = [c for c in candidates if c.reading.passage.source == passage.source]
-            others = [behind.get(c.reading.passage.id, FAR) for c in kin if c is not candidate]
-            candidate.features |= {
-                "reranked": passage.id in relevance,
-                "behind": behind.get(passage.id, FAR),
-                "document_nearness": max(c.features["nearness"] for c in kin),
-                "document_behind": min(others, default=FAR),
-            }
+            score = relevance.get(candidate.reading.passage)
+            candidate.features["reranked"] = score is not None
+            candidate.features["behind"] = FAR if score is None else min(best - score, FAR)
+
+    def _shortlist(self, candidates: list[Candidate]) -> Iterator[Passage]:
+        by_words, spent = model.models()["passage"], 0
+        merits = (BY_WORDS * by_words(c.features) + c.features["nearness"] for c in candidates)
+        for candidate in in_order(candidates, merits):
+            if candidate.chance < WORTH_RERANKING or spent >= BUDGET:
+                return
+            yield (passage := candidate.reading.passage)
+            text = headed(passage, passage.text)
+            spent += sum(len(_encoded(question + text)) for question in self._wordings)
 
     def of_sentences(self, candidate: Candidate) -> list[Features]:
         measured = super().of_sentences(candidate)
@@ -133,10 +131,11 @@ class SemanticRanking(Ranking):
 
     def _relevance(self, passage: Passage) -> float:
         text = headed(passage, passage.text)
-        return fmean(self._rerank(question, text) for question in (self._alone, self._whole))
+        return fmean(self._rerank(question, text) for question in self._wordings)
 
     def _of_sentence(self, sentence: Sentence) -> float:
-        return self._rerank(self._alone, headed(sentence.reading.passage, sentence.quote.text))
+        text = headed(sentence.reading.passage, sentence.quote.text)
+        return self._rerank(self._wordings[0], text)
 
 
 def _promise(sentence: Features) -> float:
@@ -144,4 +143,8 @@ def _promise(sentence: Features) -> float:
 
 
 def _end(text: str) -> str:
-    return text.encode(errors="ignore")[-MAX_BYTES:].decode(errors="ignore")
+    return _encoded(text)[-MAX_BYTES:].decode(errors="ignore")
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="ignore")
