@@ -7,7 +7,7 @@ from itertools import takewhile
 from knowledge import document_names, sentences
 from knowledge.evidence.concepts import concepts_of
 from knowledge.evidence.lookups.clause_numbers import STEP, mention_in
-from knowledge.evidence.lookups.pages import MAX_READ, shown, whole
+from knowledge.evidence.lookups.outlines import MAX_READ, whole, whole_or_outline
 from knowledge.evidence.lookups.titles import Naming, best, names_of, namings, the_one
 from knowledge.evidence.matching import Matcher
 from knowledge.evidence.query import Query
@@ -106,7 +106,7 @@ def _clause(reader: Reader, first: Passage, number: str) -> Finding:
         passages = reader.document(first.source, start, stop + 1)
         if len(passages) == stop + 1 - start and is_under(passages[-1]):  # it has parts of its own
             passages = reader.document(first.source, start, start + MAX_READ)
-            return shown(list(takewhile(is_under, passages)))
+            return whole_or_outline(list(takewhile(is_under, passages)))
         return whole(list(takewhile(is_under, passages)))
     following = (p for p in section_of(reader, first) if p.position >= first.position)
     return Finding(list(_lines(following, number)))

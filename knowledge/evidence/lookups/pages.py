@@ -1,28 +1,24 @@
 """A document by its name: whole if it is short, else its outline."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import compress
 
 from knowledge.evidence.candidates import Candidate
+from knowledge.evidence.lookups.outlines import MAX_READ, outline, whole_or_outline
 from knowledge.evidence.lookups.titles import best, namings, the_one
 from knowledge.evidence.matching import dot
 from knowledge.evidence.query import Query
 from knowledge.evidence.results import Finding
-from knowledge.evidence.sections import section_key, sentences_of
 from knowledge.evidence.wording import LIGHT
 from knowledge.index.reader import Reader
 from knowledge.index.tags import OPENING
 from knowledge.normalising import normalise
-from knowledge.passage import HEADING_SEPARATOR, Passage, Quote
-from knowledge.sentences import is_code, is_exception, marker_end
+from knowledge.passage import Passage
 
-WHOLE_BYTES, WHOLE_PASSAGES = 4000, 16
-MAX_READ = 2000  # passages of a document, or documents of a folder
-MAX_PARTS = 16  # of an outline, if the document has larger ones
 LONGEST_NAME = 8  # concepts
+FILLED, FILLED_FOR_OUTLINE = 0.75, 0.5  # of a name, that the question must give
+IN_HEADINGS = 0.6  # of the question, that some passage has in its headings if it is a name
 _OUTLINE = (
     r"\W*(?:what(?: does| do) (?P<says>.*?) ?(?:say|cover|contain|state|include)"
     r"|(?:what(?: are)?|which|how many|list|show(?: me)?)(?: the)? (?:sections|chapters|headings)"
@@ -38,99 +34,37 @@ _OUTLINE = (
 
 
 def page_by_name(reader: Reader, query: Query, candidates: Sequence[Candidate]) -> Finding | None:
-    if len([share for share in query.asked if share]) > LONGEST_NAME or any(query.story):
+    asked = list(compress(query.concepts, query.asked))
+    if len(asked) > LONGEST_NAME or any(query.story):
         return None
-    outline = re.fullmatch(_OUTLINE, normalise(query.text))
-    name = outline[outline.lastgroup or 0] if outline else query.text
-    most = 0 if outline and outline.lastgroup in ("parts", "chapters") else MAX_PARTS
-    solid = any(
-        share and c.word not in LIGHT for c, share in zip(query.concepts, query.asked, strict=True)
-    )
-    if (
-        query.scope.tags
-        and query.kind.name != "number"
-        and (not solid or (outline and not name.strip()))
-    ):
-        return _place(reader, query, most if outline else None)
-    if not outline and not _may_be_a_name(query, candidates):
+    request = re.fullmatch(_OUTLINE, normalise(query.text))
+    name = request[request.lastgroup or 0].strip() if request else query.text
+    names_only_a_path = query.scope.tags and (not name or all(c.word in LIGHT for c in asked))
+    if names_only_a_path and (request or query.kind.name != "number"):  # not "how many rows"
+        openings = [hit.passage for hit in reader.search({OPENING: 1}, MAX_READ, query.scope.tags)]
+    elif request or _may_be_a_name(query, candidates):
+        openings = _named(reader, query, name, FILLED_FOR_OUTLINE if request else FILLED)
+    else:
         return None
-    least = 0.5 if outline else 0.75
-    fitting = [n for n in namings(reader, query, name) if n.covered == 1 and n.filled >= least]
-    if not (opening := the_one(reader, [naming.opening for naming in best(fitting)], query)):
-        return None
-    passages = reader.document(opening.source, 0, MAX_READ)
-    if not outline and len(passages) > WHOLE_PASSAGES and opening.section[1] >= len(passages):
-        return None  # one long section has no outline, and the ranking finds its best part
-    if not outline:
-        return shown(passages)
-    return _outline(passages, most)
-
-
-def shown(passages: Sequence[Passage]) -> Finding:
-    """Whole, if they are short; else their outline."""
-    return whole(passages) if _is_short(passages) else _outline(passages)
-
-
-def _is_short(passages: Sequence[Passage]) -> bool:
-    size = sum(len(passage.text.encode()) for passage in passages)
-    return size <= WHOLE_BYTES and len(passages) <= WHOLE_PASSAGES
-
-
-def whole(passages: Sequence[Passage]) -> Finding:
-    return Finding([Quote(passage, 0, len(passage.text)) for passage in passages])
-
-
-def _outline(passages: Sequence[Passage], most: int = MAX_PARTS) -> Finding:
-    """The first sentence of each section or, if there are more than the `most`, of each chapter."""
-    parts = [(own[0].heading, own[0]) for own in _runs(passages, section_key)]
-    if len(parts) == 1:  # with no outline, a long text shows how it begins
-        return (
-            whole(passages)
-            if _is_short(passages)
-            else replace(whole(passages[:1]), layout="sections")
-        )
-    for depth in range(max(heading.count(HEADING_SEPARATOR) for heading, _ in parts), 0, -1):
-        firsts = [first for _, first in parts]
-        larger = _runs(firsts, partial(_chapter, depth=depth))
-        if len(parts) <= most or len(larger) < (3 if most else 2):
-            break
-        parts = [(_chapter(own[0], depth)[1], own[0]) for own in larger]
-    quotes = [quote for _, first in parts if (quote := _opening(first))]
-    return Finding(quotes, layout="outline", parts=parts) if quotes else whole(passages)
-
-
-def _runs(passages: Sequence[Passage], key: Callable[[Passage], object]) -> list[list[Passage]]:
-    return [list(run) for _, run in groupby(passages, key)]
-
-
-def _chapter(passage: Passage, depth: int) -> tuple[str, str]:
-    return passage.source, HEADING_SEPARATOR.join(passage.heading.split(HEADING_SEPARATOR)[:depth])
+    if len(openings) != 1:  # of a folder, how each document begins
+        in_order = sorted(openings, key=lambda passage: passage.source)
+        return outline(in_order, top_level=True) if openings else None
+    passages = reader.document(openings[0].source, 0, MAX_READ)
+    if request:
+        return outline(passages, top_level=request.lastgroup in ("parts", "chapters"))
+    finding = whole_or_outline(passages)
+    # In one long section, the ranking finds a better part than its beginning.
+    return finding if names_only_a_path or finding.layout != "sections" else None
 
 
 def _may_be_a_name(query: Query, candidates: Sequence[Candidate]) -> bool:
     if query.kind.name not in ("keywords", "thing") or query.swaps:
         return False
-    return any(dot(query.asked, c.reading.above) >= 0.6 for c in candidates)
+    return any(dot(query.asked, c.reading.above) >= IN_HEADINGS for c in candidates)
 
 
-def _place(reader: Reader, query: Query, most: int | None) -> Finding | None:
-    """The file that the question names, or how each document of its folder begins."""
-    hits = reader.search({OPENING: 1}, MAX_READ, query.scope.tags)
-    openings = sorted((hit.passage for hit in hits), key=lambda passage: passage.source)
-    if len(openings) == 1:
-        passages = reader.document(openings[0].source, 0, MAX_READ)
-        return shown(passages) if most is None else _outline(passages, most)
-    return _outline(openings, most=0) if openings else None
-
-
-def _opening(passage: Passage) -> Quote | None:
-    """Its first sentence of prose, without a bullet, and with an exception that follows it."""
-    prose = [q for q in sentences_of(passage) if not is_code(passage.text, q.start, q.end)]
-    if not prose:
-        return None
-    first, last = prose[0], prose[:2][-1]
-    text = first.text[marker_end(first.text) :].lstrip() or first.text
-    limited = "\n" not in passage.text[first.end : last.start] and is_exception(
-        passage.text, *last[1:]
-    )
-    return Quote(passage, first.end - len(text), last.end if limited else first.end)
+def _named(reader: Reader, query: Query, name: str, least: float) -> list[Passage]:
+    """The opening of the one document that has this name, if there is one."""
+    fitting = [n for n in namings(reader, query, name) if n.covered == 1 and n.filled >= least]
+    opening = the_one(reader, [naming.opening for naming in best(fitting)], query)
+    return [opening] if opening else []

@@ -6,25 +6,33 @@ from knowledge.evidence import rows
 from knowledge.evidence.candidates import Sentence
 from knowledge.evidence.matching import Matcher, dot
 from knowledge.evidence.query import Query
-from knowledge.evidence.wording import FIGURE_KINDS
+from knowledge.evidence.wording import FIGURE, FIGURE_KINDS, Kind
 from knowledge.normalising import normalise
 from knowledge.passage import Quote
 from knowledge.sentences import is_code
 
+_ANY_FIGURE = Kind("number", "", FIGURE)
 _CLAUSE = r"(?s)\S.*?(?:；|;(?=\s)|\Z)"
+
+
+def gives_figure(query: Query, normal: str) -> bool:
+    """Of the kind that is asked for. A word such as 期限 or "before" fits the kind, and is none."""
+    kind = query.kind
+    is_given = kind.name in FIGURE_KINDS and kind.is_given_by(normal)
+    return is_given and _ANY_FIGURE.is_given_by(normal)
 
 
 def figure_clause(query: Query, best: Sentence) -> Quote | None:
     """None if no figure is asked for, or the sentence has none."""
     whole = passage, start, end = best.quote
-    if query.kind.name not in FIGURE_KINDS or not query.kind.is_given_by(best.part.normal):
+    if not gives_figure(query, best.part.normal):
         return None
     if rows.is_row(best) or is_code(passage.text, start, end):
         return whole
     clauses = (
         Quote(passage, *c.span()) for c in re.compile(_CLAUSE).finditer(passage.text, start, end)
     )
-    giving = [clause for clause in clauses if query.kind.is_given_by(normalise(clause.text))]
+    giving = [clause for clause in clauses if gives_figure(query, normalise(clause.text))]
     if len(giving) > 1 and re.search("[0-9]", asked := normalise(query.text)):
         from knowledge.evidence.bounds import falls_within  # slow to load, and seldom needed
 

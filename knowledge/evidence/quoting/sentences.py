@@ -9,8 +9,8 @@ from knowledge.evidence.matching import Reading, dot, either
 from knowledge.evidence.places import contrast, path_of
 from knowledge.evidence.query import Query
 from knowledge.evidence.quoting.conditions import joined, with_conditions
+from knowledge.evidence.quoting.figure_clause import gives_figure
 from knowledge.evidence.sections import section_key
-from knowledge.evidence.wording import FIGURE_KINDS
 from knowledge.passage import Quote
 
 ANSWER_BYTES = 800  # past this, only what the best sentence depends on is quoted
@@ -19,6 +19,7 @@ BESIDE_PLAIN = 0.25  # the same, beside a plain answer
 FURTHER_SECTION, MAX_SECTIONS = 0.15, 3  # the same, for a second section; twice that, for a third
 LOOSE = 0.7  # a form less sure than this is only a related word
 AS_WELL = 0.1  # of the question, that a sentence may lack and still answer as well as the best
+FOR_FIGURE = 0.2  # the same, if it gives the figure that the best lacks
 MOST, LITTLE = 0.8, 0.02  # of the question
 PLAIN = 0.85  # of the question, that a plain answer covers
 
@@ -35,7 +36,7 @@ def likely(query: Query, candidates: Sequence[Candidate]) -> list[Sentence]:
         return []
     options.sort(key=lambda option: -option[0])
     top, best = options[0]
-    if surer := next((s for _, s in options if _names_more_surely(query, s, best)), None):
+    if surer := next((s for _, s in options if _outdoes(query, s, best)), None):
         options, best = [(top, surer), *(o for o in options if o[1] is not surer)], surer
     others = [(chance / top, s) for chance, s in options[1:] if chance >= WORTH_QUOTING * top]
     if _is_plain(query, best):
@@ -75,11 +76,17 @@ def _differ_only_in_figures(one: str, other: str) -> bool:
     return one != other and re.sub("[0-9.,]+", "", one) == re.sub("[0-9.,]+", "", other)
 
 
-def _names_more_surely(query: Query, other: Sentence, best: Sentence) -> bool:
-    """Whether it is a neighbour with the very word, where the best has only a related one: in a
-    list of holidays, no other stands in for 春节."""
+def _outdoes(query: Query, other: Sentence, best: Sentence) -> bool:
+    """Whether a neighbour of the likeliest sentence is plainly the better one to mark."""
     if section_key(other.reading.passage) != section_key(best.reading.passage):
         return False
+    has_the_figure = gives_figure(query, other.part.normal) > gives_figure(query, best.part.normal)
+    if (
+        has_the_figure
+        and dot(query.topic, other.named) >= dot(query.topic, best.named) - FOR_FIGURE
+    ):
+        return True
+    # It has the very word, and the best only a related one: no other holiday stands in for 春节.
     named = [
         (own, rival)
         for own, rival, s in zip(other.named, best.named, query.asked, strict=True)
@@ -95,9 +102,9 @@ def _names_more_surely(query: Query, other: Sentence, best: Sentence) -> bool:
 
 def _is_plain(query: Query, best: Sentence) -> bool:
     """Whether it is the figure or the row asked for, beside which another would only mislead."""
-    gives_figure = query.kind.name in FIGURE_KINDS and query.kind.is_given_by(best.part.normal)
     covers = dot(query.topic if query.swaps else query.asked, best.named) >= PLAIN
-    return covers and (gives_figure or rows.is_row(best)) and not any(query.story)
+    is_exact = gives_figure(query, best.part.normal) or rows.is_row(best)
+    return covers and is_exact and not any(query.story)
 
 
 def _says_less(query: Query, other: Sentence, best: Sentence) -> bool:

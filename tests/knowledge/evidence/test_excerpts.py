@@ -249,3 +249,9 @@ def test_a_section_on_scope_governs_its_page(folder):
 def test_a_state_in_front_matter_comes_first(folder, line):
     page = f"---\n{line}\n---\n# Cars\n\n## Mileage\n\nThe rate is 45p a mile."
     assert line in folder({"a.md": page}).shown("What is the mileage rate?").split("\n")[0]
+
+
+def test_the_sentence_with_the_figure_is_marked_and_not_one_that_only_names_it(folder):
+    rule = "竞业限制的范围、地域、期限由双方约定。\n\n离职以后的竞业限制期限，不得超过二年。"
+    [marked] = folder({"a.md": f"# 合同\n\n{rule}"}).find("竞业限制最长期限").marked
+    assert "二年" in marked.text

@@ -3,6 +3,8 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 
 class Order(NamedTuple):
@@ -206,3 +208,16 @@ def test_a_word_with_un_is_a_negation_unless_the_table_has_it(folder):
 def test_a_long_sheet_asked_for_by_name_shows_how_it_begins(orders):
     shown = orders.shown("What is in orders.csv?")
     assert "A1000" in shown and "A1050" not in shown and shown.endswith("…")
+
+
+WORDS = """how many|total|average|largest|oldest|orders|late|not|or|and|between|over|to|before|Birch
+    |amount|quantity|$500|2026|0|1e9|99999999999999999999999999999999|2026-02-30|Q1|last month
+    |万|以上|3月|多少|第|条|-|、|section|4.2|下一条|(|²|９"""
+
+
+@settings(derandomize=True, max_examples=120, deadline=None)
+@given(st.lists(st.lists(st.sampled_from(WORDS.split("|")), max_size=7), min_size=1, max_size=2))
+def test_any_question_on_a_table_cites_rows_that_it_counted(orders, turns):
+    found = orders.find(*(" ".join(["orders", *map(str.strip, words)]) for words in turns))
+    if found.enough and found.tally:
+        assert 0 < len(found.citations) <= found.tally.matching <= found.tally.rows == 200
