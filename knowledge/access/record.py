@@ -41,7 +41,7 @@ class KnownRules(NamedTuple):
 class Amendment(NamedTuple):
     """What one sync changes in a folder's record."""
 
-    stamp: str  # names the files, rules and holds that the record is now level with
+    stamp: str  # names the files, rules and holds that the record now reflects
     rules: KnownRules
     files: Mapping[str, KnownFile | None]  # None removes one
     texts: Mapping[str, ClosedText]

@@ -70,10 +70,9 @@ class FileLimits:
 
 
 def _require_known(path: str, inputs: Inputs) -> None:
-    listing, recorded = inputs.listing, inputs.store.known_files(inputs.place)
-    if not any(
-        is_under(each, [path]) for each in (*listing.folders, *listing.sources(), *recorded)
-    ):
+    listing = inputs.listing
+    known = (*listing.folders, *listing.sources(), *inputs.store.known_files(inputs.place))
+    if not any(is_under(each, [path]) for each in known):
         nearest = Coverage(listing).nearest(path)
         hint = f" The nearest path is '{nearest}'." if nearest else ""
         raise YoujuError("NOT_FOUND", f"The knowledge folder has no '{path}' to open.{hint}")

@@ -20,13 +20,13 @@ def update(
     progress: Progress | None,
 ) -> tuple[Inputs, Snapshot, Changes]:
     def is_up_to_date(inputs: Inputs, catalog: Catalog | None, snapshot: Snapshot | None) -> bool:
+        """Raises if a sync is due but would lose the documents or their rules by accident."""
         if snapshot and inputs.matches(snapshot) and not (options.opening or options.reread):
             return True
         if not options.allow_empty:
             inputs.require_files(catalog)
-        if (
-            not options.opening
-        ):  # the operator may have deleted the rules, and now opens their files
+        # The operator may have deleted the rules, and now opens their files.
+        if not options.opening:
             inputs.require_rules(catalog)
         return False
 

@@ -8,11 +8,7 @@ from knowledge.access.limits import Audience, Limits
 from knowledge.folder import Listing
 from knowledge.index.catalog import OUTDATED, Entry
 from knowledge.language import Message
-from knowledge.uploads.upload import (
-    DIGEST_PREFIX,
-    Owner,
-    Upload,
-)
+from knowledge.uploads.upload import DIGEST_PREFIX, Owner, Upload
 
 State = Literal["indexing", "ready", "skipped", "outdated", "expired"]
 

@@ -35,9 +35,8 @@ class State:
         return self._fetched[1]
 
     def unfinished(self) -> list[str]:
-        return list(
-            filter(None, _expanded(self._get("unfinished").get("text", "")).decode().split("\0"))
-        )
+        sources = _expanded(self._get("unfinished").get("text", "")).decode()
+        return sources.split("\0") if sources else []
 
     def begin(self, sources: Sequence[str]) -> None:
         self._put("unfinished", text=_shrunk("\0".join(sources).encode()))
