@@ -1,9 +1,9 @@
 """Measure the readers on real files: what is found, how fast, and how they scale.
 
-    python -m benchmarks.formats FORMATS [--markitdown PYTHON] [--ocr]
+    python -m benchmarks.formats FORMATS [--markitdown PYTHON]
 
 FORMATS holds files/ and expected.json. PYTHON is an interpreter that has markitdown installed.
-The race is run without scans, which markitdown does not read; --ocr times those apart.
+The race is run without scans, which markitdown does not read.
 """
 
 import argparse
@@ -13,7 +13,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 import unicodedata
 from collections.abc import Callable
 from datetime import date
@@ -99,24 +98,6 @@ def race(files: Path, scratch: Path, markitdown: Path) -> None:
     )
 
 
-def recognition(files: Path) -> None:
-    """CPU time for a page at 200 dpi, on one thread, once the models are loaded."""
-    import numpy
-    from rapidocr import RapidOCR
-
-    from knowledge.readers.ocr import engine
-
-    settings = {"Global.log_level": "error", "EngineConfig.onnxruntime.intra_op_num_threads": 1}
-    ways = {"youju": engine.scan_pixels, "bare rapidocr": RapidOCR(params=settings)}
-    for number, name in enumerate(["scan.pdf", "scan.pdf", "上海攻略.pdf", "two-column-paper.pdf"]):
-        page = pypdfium2.PdfDocument(files / name)[0].render(200 / 72).to_pil().convert("RGB")
-        for way, recognise in ways.items():
-            started = time.process_time()
-            recognise(numpy.asarray(page))
-            if number:  # the first only loads the models
-                print(f"{name}: {way} {time.process_time() - started:.1f} s")
-
-
 def repeated(pattern: str, times: int, start: str = "") -> Callable[[Path, int], object]:
     def write(path: Path, scale: int) -> object:
         text = "".join(pattern.format(number) for number in range(times * scale))
@@ -178,14 +159,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("formats", type=Path)
     parser.add_argument("--markitdown", type=Path)
-    parser.add_argument("--ocr", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         probes(options.formats, Path(scratch))
         if options.markitdown:
             race(options.formats / "files", Path(scratch), options.markitdown)
-        if options.ocr:
-            recognition(options.formats / "files")
         scaling(options.formats / "files", Path(scratch))
 
 

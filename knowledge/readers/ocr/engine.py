@@ -170,12 +170,15 @@ def _inked(page: Pixels, box: Box, gap: float) -> Iterator[Box]:
     """The box from its first ink to its last, and parted where a gap may be between columns."""
     left, right, top, bottom = box
     height = bottom - top
-    middle = _crop(page, (left, right, top + height // 5, bottom - height // 5))[:, :, 1]
-    if not middle.size or height > right - left:
+    # Low enough for a Chinese comma, without which its room would pass for a gap.
+    band = _crop(page, (left, right, top + height // 5, bottom - height // 10))[:, :, 1]
+    if not band.size or height > right - left:
         yield box
         return
-    contrast = np.abs(middle.astype(int) - np.median(middle)).max(axis=0)
-    ink = np.flatnonzero(contrast >= 0.4 * contrast.max())
+    contrast = np.abs(band.astype(int) - np.median(band))
+    inked = contrast >= 0.4 * contrast.max()
+    letters = inked[inked.mean(axis=1) < 0.9]  # without an underline, or a table's line
+    ink = np.flatnonzero((letters if letters.any() else inked).any(axis=0))
     for run in np.split(ink, np.flatnonzero(np.diff(ink) > gap * height) + 1):
         yield left + int(run[0]), left + int(run[-1]) + 2, top, bottom
 

@@ -137,3 +137,15 @@ def test_only_a_pdfs_scanned_text_is_marked_as_recognised(tmp_path, recognised):
         ("Seedlings", 2, True),
     ]
     assert not document.omitted
+
+
+@pytest.mark.ocr
+def test_a_low_comma_is_no_gap_between_columns_and_an_underline_hides_none():
+    import numpy
+
+    from knowledge.readers.ocr.engine import GAP, _inked
+
+    line = numpy.full((40, 300, 3), 255, numpy.uint8)
+    line[8:32, :30] = line[8:32, 70:100] = line[8:32, 200:230] = 0
+    line[33:36, 40:44] = line[35] = 0
+    assert [it[0] for it in _inked(line, (0, 300, 0, 40), GAP)] == [0, 200]
