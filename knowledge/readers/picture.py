@@ -28,9 +28,9 @@ def read(path: Path, options: Options) -> Iterator[Block]:
     asked = range(1, pages + 1) if pixels >= SMALLEST else ()
     found = [(number, scan) for number in asked if (scan := scans.page(number)) and scan.words]
     if found:
-        from knowledge.readers.pdf import layout
+        from knowledge.readers.pdf import layout, recognised
 
-        yield from layout.blocks((number, [layout.recognised(scan)]) for number, scan in found)
+        yield from layout.blocks((number, [recognised.layer_of(scan)]) for number, scan in found)
     if unread := list(scans.unread(paged=pages > 1)):
         yield from unread
     elif not found:

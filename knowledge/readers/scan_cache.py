@@ -14,6 +14,8 @@ CREATE TABLE IF NOT EXISTS pages (
 CREATE INDEX IF NOT EXISTS by_pixels ON pages (pixels);
 """
 
+Word = tuple[float, float, float, float, str]  # after its left, right, top and bottom
+
 
 class Request(NamedTuple):
     path: Path
@@ -27,7 +29,7 @@ class Scan(NamedTuple):
 
     pixels: str = ""  # their digest
     height: float = 0
-    words: Sequence[tuple[float, float, float, float, str]] = ()  # left, right, top, bottom
+    words: Sequence[Word] = ()
     level: Sequence[tuple[float, float, float]] = ()  # ruled lines: where, from and to
     upright: Sequence[tuple[float, float, float]] = ()
     failure: Sequence[str] = ()  # why there is nothing, in English and Chinese

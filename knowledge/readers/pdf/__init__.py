@@ -9,7 +9,7 @@ import pypdfium2
 from knowledge.readers import limits
 from knowledge.readers.blocks import Block, Omission
 from knowledge.readers.options import Options
-from knowledge.readers.pdf import layout
+from knowledge.readers.pdf import layout, recognised
 from knowledge.readers.pdf.geometry import Layer
 from knowledge.readers.pdf.page import read_page
 from knowledge.readers.scans import Scans
@@ -44,7 +44,7 @@ def _pages(path: Path, scans: Scans) -> Iterator[tuple[int, list[Layer]]]:
                 with closing(raw):
                     layers, marks, pictured, garbled = read_page(raw)
                 if (pictured or garbled) and (scan := scans.page(number)):
-                    layers = [*([] if garbled else layers), layout.recognised(scan)]
+                    layers = [*([] if garbled else layers), recognised.layer_of(scan)]
                 else:
                     layers[0].pieces.extend(marks)
                 yield number, layers

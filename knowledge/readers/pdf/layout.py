@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from knowledge.passage import Place
-from knowledge.readers.blocks import UNREAD, Block, Text
+from knowledge.readers.blocks import Block, Text
 from knowledge.readers.pdf import paragraphs, reading_order
-from knowledge.readers.pdf.geometry import Grid, Layer, Piece, Region, Rule, Space, cell_text
+from knowledge.readers.pdf.geometry import Grid, Layer, Piece, Region, Rule, cell_text
 from knowledge.readers.pdf.running_lines import Margins, running_lines
 from knowledge.readers.pdf.tables import continued, ruled
-from knowledge.readers.scan_cache import Scan
 
 
 def blocks(pages: Iterable[tuple[int, list[Layer]]]) -> Iterator[Block]:
@@ -55,28 +54,6 @@ def _joined(regions: list[Region], body_size: float) -> Iterator[Block]:
             yield from paragraphs.blocks(part, words, body_size)
         else:
             yield part.closed()
-
-
-def recognised(scan: Scan) -> Layer:
-    """The height of a box tells a font's size only roughly, so all but the largest are alike."""
-    heights = sorted(word[3] - word[2] for word in scan.words for _ in word[4])
-    usual = heights[len(heights) // 2] if heights else 0
-    pieces = []
-    scale = 10 / (usual or 10)
-    for order, (left, right, top, bottom, text) in enumerate(scan.words):
-        if bottom - top > 2 * max(right - left, usual):  # it runs up the margin
-            text, bottom = UNREAD, top + usual
-        size = 14 if bottom - top > 1.3 * usual else 10
-        edges = (scale * left, scale * right, scale * top, scale * bottom)
-        step = (edges[1] - edges[0]) / len(text)  # where its spaces are is only estimated
-        spaces = [(at, edges[0] + step * (at + 0.5)) for at, it in enumerate(text) if it == " "]
-        estimated = tuple(Space(at, x - 1.5, x + 1.5) for at, x in spaces)
-        pieces.append(Piece(*edges, text, size, False, order, estimated))
-    level, upright = (
-        sorted(Rule(*(scale * it for it in rule)) for rule in rules)
-        for rules in (scan.level, scan.upright)
-    )
-    return Layer(0, scale * scan.height, pieces, level, upright, recognised=True)
 
 
 def _with_typed_rules(layer: Layer) -> Layer:

@@ -2,8 +2,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knowledge.readers.blocks import Table
-from knowledge.readers.pdf import layout
+from knowledge.readers.pdf import layout, recognised
 from knowledge.readers.pdf.geometry import Layer, Piece, Rule, Space
+from knowledge.readers.scan_cache import Scan
 from knowledge.readers.tables.lines import flatten
 
 CELLS = [
@@ -45,3 +46,14 @@ def test_however_a_page_is_laid_out_no_figure_is_lost(page, floors, walls):
     prose = (flatten(it) if isinstance(it, Table) else [it] for it in blocks)
     text = " ".join(it.text for part in prose for it in part)
     assert [it for it in numbers if it not in text] == []
+
+
+def test_chinese_commas_that_stand_in_line_on_a_scan_part_no_columns():
+    lines = [("单位招用职工的，", "应当订立合同"), ("并按期缴存的，", "由中心核定其")] * 2
+    words = [
+        (left, left + 100, 300 + 17 * row, 308 + 17 * row, text)
+        for row, line in enumerate(lines)
+        for left, text in zip((80, 188), line, strict=True)
+    ]
+    found = layout.blocks([(1, [recognised.layer_of(Scan("", 842, words))])])
+    assert "".join(it.text for it in found) == "".join(map("".join, lines))
