@@ -78,8 +78,9 @@ def _is_anothers_page(
 
 
 def _names_a_rival(query: Query, sentence: str, thing: Concept) -> bool:
-    """As its subject or, anywhere, as a set term: annual leave, 产假."""
-    if thing.word not in sentence:
+    """As its subject or, anywhere, as a set term: annual leave, 产假. One that names several gives
+    only examples, and what stands before a Chinese verb is no qualifier."""
+    if sentence.count(thing.word) != 1 or (thing.verb == 1 and not thing.word.isascii()):
         return False
     concepts = concepts_of(sentence)[0]
     pairs = [pair for pair in pairwise(concepts) if pair[1].key == thing.key]

@@ -221,3 +221,10 @@ def test_any_question_on_a_table_cites_rows_that_it_counted(orders, turns):
     found = orders.find(*(" ".join(["orders", *map(str.strip, words)]) for words in turns))
     if found.enough and found.tally:
         assert 0 < len(found.citations) <= found.tally.matching <= found.tally.rows == 200
+
+
+@pytest.mark.parametrize("question", ["max credit hours", "Who has credit hours?"])
+def test_a_question_on_a_pages_prose_is_not_put_to_its_table(folder, question):
+    page = "# Credit hours\n\nStaff can have up to 24.\n\n"
+    page += "| Day | Hours |\n|-|-|\n| Mon | 9 |\n| Tue | 8 |"
+    assert folder({"a.md": page}).find(question).tally is None

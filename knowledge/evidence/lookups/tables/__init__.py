@@ -43,6 +43,9 @@ def matching_rows(reader: Reader, query: Query, passage: Passage, first: bool) -
     if not asked.understood or not (asked.filters or of_rows):
         is_long = passage.place.row or len(table.rows) > SHORT_TABLE  # else it is shown whole
         return refusal if len(rows) != 1 and is_long else None
+    # In a page, words that only name its headings may as well ask about its prose.
+    if not (asked.filters or passage.place.row or (asked.operation and first)):
+        return None
     if query.codes:  # RTX-210S is no RTX-210
         rows = [
             r for r in rows if subject(normalise(r.quote.text), query.codes, False) is not False

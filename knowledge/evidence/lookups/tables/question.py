@@ -28,9 +28,9 @@ COUNT = (
 )
 OPERATIONS: dict[Operation, str] = {  # the first that fits counts
     "average": r"\b(?:average|mean)\b|平均",
-    "largest": r"\b(?:largest|biggest|highest|greatest|max(?:imum)?|priciest)\b"
+    "largest": r"\b(?:largest|biggest|highest|greatest|priciest)\b"
     r"|\b(?:most expensive|the most)\b(?! recent| expensive)|最[大高多贵]",
-    "smallest": r"\b(?:smallest|lowest|min(?:imum)?|cheapest|least expensive|fewest)\b"
+    "smallest": r"\b(?:smallest|lowest|cheapest|least expensive|fewest)\b"
     r"|最[小低少]|最便宜",
     "earliest": r"\b(?:earliest|oldest)\b|最早",
     "latest": r"\b(?:latest|newest|most recent(?:ly)?)\b|最[晚新近]",
