@@ -21,8 +21,8 @@ NEAR = 20  # characters from "effective" to its date
 _PAGE = (
     r"\b(?:this|these|the following) (?:\w+ ){0,2}?(?:polic|page|doc|guid|procedure|process"
     r"|handbook|manual|runbook|article|version|edition|standard|rule|content|information|notice"
-    r"|benefit|program|scheme|offer)"
-    r"|[本此该][^,。]{0,6}?(?:政策|制度|办法|规定|通知|文档|文件|手册|页|文|指南|流程|条例|细则|标准|方案|版|福利)"
+    r"|benefit|program|scheme|offer|feature)"
+    r"|[本此该][^,。]{0,6}?(?:政策|制度|办法|规定|通知|文档|文件|手册|页|文|指南|流程|条例|细则|标准|方案|版|福利|功能)"
 )
 _STATES = (
     *("withdrawn", "draft", "deprecated", "superseded", "obsolete", "archived", "retired"),
@@ -44,12 +44,25 @@ _STATES = (
 _STATE = "|".join(rf"\b{state}\b" if state.isascii() else state for state in _STATES)
 _STATE += "|已被.{0,20}(?:取代|替代)"
 _REACH = (
-    r"\bonly (?:appl|for\b|valid|covers)"
+    r"\breserved for\b|\b(?:part of|available (?:on|with|in)|requires?) [^.]{1,40} plans?\b"
+    r"|需要付费|\bonly (?:appl|for\b|valid|covers)"
     r"|\b(?:appl\w+|is|are|valid|intended|available) (?:only|solely)\b"
     r"|\b(?:for|to) [^.]{1,40} only\b|n[o']t apply|[仅只](?:适用|限|供|对|针对)|不适用"
 )
 # Every note holds one of these, which spares most pages the pattern.
-_CUES = (*_STATES, "only", "solely", "t apply", "已被", "仅", "只", "不适用")
+_CUES = (
+    *_STATES,
+    "only",
+    "solely",
+    "reserved",
+    "plan",
+    "付费",
+    "t apply",
+    "已被",
+    "仅",
+    "只",
+    "不适用",
+)
 _SCOPE = r"(?i)(?:scope|applicability|status|[适適]用(?:范围|範圍|对象|對象))\W*$"
 _IN_FORCE = "施行|生效|实施|执行"
 _LABEL = r"(?:\W|note|warning|caution|important|status|注意?|警告|提示|状态|重要|已|尚|暂)*"

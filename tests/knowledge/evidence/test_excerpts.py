@@ -255,3 +255,9 @@ def test_the_sentence_with_the_figure_is_marked_and_not_one_that_only_names_it(f
     rule = "竞业限制的范围、地域、期限由双方约定。\n\n离职以后的竞业限制期限，不得超过二年。"
     [marked] = folder({"a.md": f"# 合同\n\n{rule}"}).find("竞业限制最长期限").marked
     assert "二年" in marked.text
+
+
+def test_a_feature_of_some_plans_says_so_first(folder):
+    note = "This feature is part of the Team plan."
+    page = f"# Regions\n\n{note}\n\n## Europe\n\nData can be stored in Frankfurt."
+    assert note in folder({"a.md": page}).shown("Where can data be stored?").split("\n")[0]
