@@ -187,10 +187,9 @@ def main():
     parser.add_argument("corpus", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))
     options = parser.parse_args()
-    with TemporaryDirectory() as work:
-        inputs = Inputs(options.corpus, Path(work))
-        for name in options.parts:
-            parts[name](inputs)
+    for name in options.parts:
+        with TemporaryDirectory() as work:
+            parts[name](Inputs(options.corpus, Path(work)))
 
 
 if __name__ == "__main__":

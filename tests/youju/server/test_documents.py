@@ -1,5 +1,6 @@
 import os
 import threading
+import time
 from urllib.parse import quote
 
 from knowledge.library import Library
@@ -80,6 +81,7 @@ def test_the_folder_is_followed_even_when_it_is_swapped(site, tmp_path, monkeypa
 
     (tmp_path / "next" / "hr").mkdir(parents=True)
     site.docs.rename(tmp_path / "old")
+    time.sleep(1)  # so that the watch may find no folder at all
     (tmp_path / "next").rename(site.docs)
     for name in ("first.md", "second.md"):
         site.write(name, "Visitors sign in at the desk.")
