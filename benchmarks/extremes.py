@@ -23,7 +23,7 @@ from benchmarks.speed import YOUJU, sampled, timed
 from tools.store import Store, StoreSettings, digest
 
 SHORT = {"question": "What is the stock of part P-77777?"}
-REQUESTS = 7
+REQUESTS = 21  # enough for the median to miss the second sync that follows a start
 
 
 class Inputs:
