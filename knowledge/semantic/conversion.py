@@ -6,12 +6,14 @@ Only data is read from a model's folder, never code.
 
 import json
 from hashlib import blake2b
+from math import prod
 from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx.external_data_helper import set_external_data
 from safetensors import safe_open
 
 from knowledge.semantic.vectors import Floats
@@ -22,12 +24,18 @@ LARGEST_WEIGHT = 63  # with all eight bits, sums overflow on processors without 
 INPUTS = ("ids", "segments", "positions")  # each [1, tokens]
 
 
-def converted(folder: Path, *, reranker: bool, stamp: str) -> bytes:
-    """A model that gives a text's vector or, if it is a reranker, a pair's score."""
+def converted(folder: Path, path: Path, *, reranker: bool, stamp: str) -> dict[Path, bytes]:
+    """The files of a model at `path`, which comes last.
+
+    It gives a text's vector or, if it is a reranker, a pair's score.
+    """
     graph = _Graph(folder)
     output = graph.score() if reranker else graph.vector()
     vocabulary = json.dumps(_described(folder, "tokenizer.json")["model"], sort_keys=True)
-    return graph.serialised(
+    # Most of a model is its table of words. From a file of its own, only the rows in use are read.
+    table = path.with_suffix(".words")
+    words = graph.detach_largest_constant(table.name)
+    model = graph.serialised(
         output,
         stamp=stamp,
         vocabulary=blake2b(vocabulary.encode()).hexdigest(),
@@ -35,6 +43,7 @@ def converted(folder: Path, *, reranker: bool, stamp: str) -> bytes:
         # By what it computes, so that moving a model keeps its vectors and replacing it does not.
         identity=graph.digest.hexdigest(),
     )
+    return {table: words, path: model}
 
 
 def _described(folder: Path, name: str) -> Any:
@@ -85,6 +94,14 @@ class _Graph:
             raise ValueError("a reranker must be a cross-encoder that gives one score")
         pooled = self._node("Tanh", self._exact_linear(self._states(only_first=True), inner))
         return self._exact_linear(pooled, outer)
+
+    def detach_largest_constant(self, file_name: str) -> bytes:
+        """Gives its bytes, which the model then expects in that file."""
+        largest = max(self._constants, key=lambda constant: prod(constant.dims))
+        data = largest.raw_data
+        set_external_data(largest, file_name, length=len(data))
+        largest.ClearField("raw_data")
+        return data
 
     def serialised(self, output: str, **metadata: str) -> bytes:
         inputs = [helper.make_tensor_value_info(n, TensorProto.INT64, [1, "n"]) for n in INPUTS]

@@ -82,9 +82,9 @@ def _session(folder: Path, home: Path, threads: int, *, reranker: bool) -> Infer
     """A model is converted once, and again when its files or the conversion change."""
     if missing := [name for name in NEEDED if not (folder / name).is_file()]:
         raise ValueError(f"it lacks {', '.join(missing)}")
-    files = [path.stat() for name in NEEDED + DESCRIPTIONS if (path := folder / name).exists()]
+    stats = [path.stat() for name in NEEDED + DESCRIPTIONS if (path := folder / name).exists()]
     recipe = Path(__file__).with_name("conversion.py").read_bytes()
-    state = folder.resolve(), [(file.st_size, file.st_mtime_ns) for file in files]
+    state = folder.resolve(), [(stat.st_size, stat.st_mtime_ns) for stat in stats]
     stamp = blake2b(recipe + ascii(state).encode()).hexdigest()
     path = home / ("reranker.onnx" if reranker else "embedder.onnx")
     with suppress(Exception):  # missing or damaged; ONNX Runtime's errors share no narrower class
@@ -92,14 +92,15 @@ def _session(folder: Path, home: Path, threads: int, *, reranker: bool) -> Infer
             return session
     from knowledge.semantic.conversion import converted  # importing onnx takes half a second
 
-    model = converted(folder, reranker=reranker, stamp=stamp)
+    files = converted(folder, path, reranker=reranker, stamp=stamp)
     with FileLock(path.with_suffix(".lock")):
-        (draft := path.with_suffix(".draft")).write_bytes(model)
-        replace_file(draft, path)
-    return _started(model, threads)
+        for file, content in files.items():
+            (draft := path.with_suffix(".draft")).write_bytes(content)
+            replace_file(draft, file)
+        return _started(path, threads)
 
 
-def _started(model: Path | bytes, threads: int) -> InferenceSession:
+def _started(model: Path, threads: int) -> InferenceSession:
     options = SessionOptions()
     options.intra_op_num_threads = threads
     # The graph is fused already. The one further fusion, SkipLayerNormalization, is slower.

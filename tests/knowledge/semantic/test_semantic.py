@@ -115,8 +115,10 @@ def test_models_are_converted_once_and_again_when_damaged_or_replaced(copied, tm
     identity, written = load(settings, copied, tmp_path).identity, kept.stat().st_mtime_ns
     assert load(settings, copied, tmp_path).identity == identity
     assert kept.stat().st_mtime_ns == written
-    kept.write_bytes(b"cut short")
-    assert load(settings, copied, tmp_path).identity == identity
+    for damaged in (kept, kept.with_suffix(".words")):
+        damaged.write_bytes(b"cut short")
+        assert load(settings, copied, tmp_path).identity == identity
+        assert damaged.read_bytes() != b"cut short"
     (copied / "1_Pooling").mkdir()
     (copied / "1_Pooling" / "config.json").write_text('{"pooling_mode_cls_token": true}')
     assert load(settings, copied, tmp_path).identity != identity
