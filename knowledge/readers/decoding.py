@@ -1,6 +1,7 @@
 """The one place where bytes become text."""
 
 import re
+from codecs import BOM_BE, BOM_LE
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -29,10 +30,11 @@ def decode(data: bytes, encodings: Sequence[str] = (), *, guess: bool = False) -
 
 
 def _decoded(data: bytes, encodings: Sequence[str], guess: bool) -> str:
-    # Databases export a stray zero byte now and then. In UTF-16 there are far more.
-    if data.count(0) <= (len(data) // 20 if guess else 0):
-        with suppress(UnicodeDecodeError):  # spares every start the detector's import
-            return data.decode("utf-8-sig").replace("\0", " ")
+    with suppress(UnicodeDecodeError):  # Unicode needs no detector, which takes 0.1 s to load
+        text = data.decode("utf-16" if data.startswith((BOM_LE, BOM_BE)) else "utf-8-sig")
+        # Databases export a stray zero now and then. Unmarked UTF-16 has far more.
+        if text.count("\0") <= (len(text) // 20 if guess else 0):
+            return text.replace("\0", " ")
     import chardet
 
     found = chardet.detect(
