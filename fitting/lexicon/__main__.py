@@ -21,7 +21,7 @@ from knowledge.terms import is_chinese
 
 LISTED = 60_000  # the commonest words of each language are kept even without links
 RARE = 2  # on the Zipf scale
-MAX_RELATED, LEAST_SURE = 48, 0.22
+MAX_RELATED, LEAST_SURE = 20, 0.22
 HEADER = b"word\tzipf\tis_name\tis_chatter\tverb\tlinks\trelated\n"
 
 

@@ -50,7 +50,9 @@ class ScopedReader:
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
         if len(self._frequencies) > MAX_REMEMBERED:
             # The commonest terms are asked for most, and cost the engine the most to count.
-            self._frequencies = dict(Counter(self._frequencies).most_common(MAX_REMEMBERED // 2))
+            counts = self._frequencies.copy()  # other threads add to it
+            median = sorted(counts.values())[len(counts) // 2]
+            self._frequencies = {term: n for term, n in counts.items() if n > median}
         known, asked = self._frequencies, dict.fromkeys(terms)
         if new := [term for term in asked if term not in known]:
             known.update(zip(new, self._selection.count(new), strict=True))

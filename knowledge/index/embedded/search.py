@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from itertools import takewhile
 from typing import Any
 
+from propcache.api import cached_property
 from pydantic_core import from_json
 from tantivy import DocAddress, FieldType, Occur, Query, SchemaBuilder, Searcher
 
@@ -16,6 +17,8 @@ from knowledge.index.scoped import rarity, rounded
 from knowledge.passage import Hit, Passage
 
 MAX_TIES = 1000  # past so many equal scores, the order of writing decides
+FEW = 0.05  # of the passages
+MAX_REMEMBERED = 100_000  # terms
 
 SCHEMA = (
     SchemaBuilder()
@@ -41,6 +44,30 @@ class EmbeddedSnapshot:
         self.slots = slots  # passages that tantivy's statistics span: deleted ones too
         self.unfinished: list[str] = []  # a commit is all or nothing
         self._damaged = False
+        self._limited_terms: dict[str, bool] = {}
+
+    def may_be_hidden(self, term: str) -> bool:
+        """Whether a passage that not everyone sees may hold it. Where those are few, most terms
+        are in none, and this one search spares every user a count of their own."""
+        if not self._limited:
+            return True
+        if (known := self._limited_terms.get(term)) is None:
+            if len(self._limited_terms) > MAX_REMEMBERED:
+                self._limited_terms.clear()
+            query = _term("terms", term, "basic").and_must_match(self._limited)
+            known = bool(self.searcher.search(query, 1, count=False).hits)
+            self._limited_terms[term] = known
+        return known
+
+    @cached_property
+    def _limited(self) -> Query | None:
+        """The passages that only some may read, if they are few and no document has dates."""
+        totals = self.catalog.summary.totals
+        closed = [(limits, passages) for limits, passages, _ in totals if limits.audience]
+        dated = any(limits.effective or limits.expires for limits, *_ in totals)
+        if dated or sum(passages for _, passages in closed) > FEW * self.slots:
+            return None
+        return _among("audience", {label_of(limits.audience) for limits, _ in closed})
 
     def outdated(self) -> bool:
         return self._damaged  # a searcher keeps its files, whatever is committed later
@@ -80,6 +107,7 @@ class _Selection:
     ) -> None:
         self._searcher, self._guarded = snapshot.searcher, snapshot.guarded
         self._slots, self._filters = snapshot.slots, filters
+        self._may_be_hidden = snapshot.may_be_hidden
         self._clauses = [Query.const_score_query(_among(*item), 0) for item in filters.items()]
 
     def count(self, terms: Sequence[str]) -> list[int]:
@@ -139,7 +167,8 @@ class _Selection:
     def _count(self, term: str) -> int:
         listed, alive = self._searcher.doc_freq("terms", term), self._searcher.num_docs
         # Counting costs most for a common term, which a few deleted passages cannot sway.
-        if not listed or (not self._filters and (self._slots - alive) * 1000 < listed):
+        unswayed = (self._slots - alive) * 1000 < listed
+        if not listed or (unswayed and not (self._filters and self._may_be_hidden(term))):
             return min(listed, alive)
         query = self._filtered(_term("terms", term, "basic"))
         found: Any = self._searcher.search(query, 1, order_by_field="order")  # spares the scoring
