@@ -34,30 +34,36 @@ from knowledge.library import Library
 from knowledge.settings import KnowledgeSettings
 
 SETTINGS = SearchSettings()
+FOLDS = 7
 # For each kind of folder: what one case weighs, what more if it has no answer, and what share of
 # that if it is answered wrongly, which is no gain in accuracy to refuse but is one in precision.
 WEIGHTS = {
-    "staff": (3, 1, 0.55),
-    "further": (1.5, 1, 0.55),
-    "public": (1, 1.1, 0.05),
+    "staff": (1.5, 1, 0.55),
+    "further": (1, 1, 0.55),
+    "teams": (1.5, 1, 0.3),
+    "public": (2.2, 1, 0.02),
     "small": (1.8, 1.1, 0.05),
     "policies": (1.5, 1, 0.05),
-    "samples": (3, 1.7, 0.05),
+    "samples": (3.5, 2.2, 0.05),
     "withheld": (0.4, 1, 0.05),
     "changed": (0.4, 1, 0.05),
 }
 # Hidden units, weight decay, and how many networks are averaged.
-SHAPES = {"passage": (0, 0.005, 1), "sentence": (4, 0.001, 1), "answer": (6, 0.003, 6)}
-# A network learns to tell the sets apart, which fails on a new handbook. So the decision is the
-# mean of it and of a plain sum of these measures, in whose fitting the staff sets count for more.
+SHAPES = {"passage": (0, 0.005, 1), "sentence": (4, 0.001, 1), "answer": (8, 0.0015, 5)}
+# A network learns to tell the sets apart, which fails on a new handbook. So the decision is
+# partly a plain sum of these measures, in whose fitting the everyday sets count for more.
 PLAIN = """
-    merit section_chance document_chance lead heading_filled earlier concepts has_story foreign
+    merit section_chance document_chance lead heading_filled earlier concepts foreign
     lacks_figure passage_lacks_figure document_covers_mass sentence_misses_mass tiny_folder
-    tiny_foreign tiny_unknown tiny_lacks_focus tiny_focus_unknown tiny_misses_word
+    tiny_foreign tiny_unknown tiny_focus_unknown tiny_misses_word
     tiny_gives_figure foreign_misses_word relevance foreign_relevance tiny_relevance
     sentence_relevance nearness
 """.split()  # noqa: SIM905
-STAFF_IN_PLAIN, STAFF_IN_NETWORK = 3.3, 0.5
+PLAIN_SHARE = 0.4
+# For that sum, and for ranking.
+FOR_EVERYDAY = WEIGHTS | {"staff": (6, 1, 0.7), "further": (3, 1, 0.7), "public": (1, 1.1, 0.05)}
+
+Weights = dict[str, tuple[float, float, float]]
 
 
 @dataclass
@@ -69,10 +75,9 @@ class Case:
     ranking: Ranking
     score: ModuleType
 
-    @property
-    def weight(self) -> float:
-        each, unanswerable, _ = WEIGHTS[self.kind]
-        return each * (1 if self.label["answerable"] else unanswerable)
+    def weight(self, weights: Weights = FOR_EVERYDAY, *, right: bool = True) -> float:
+        each, unanswerable, wrong = weights[self.kind]
+        return each * (unanswerable if not self.label["answerable"] else 1 if right else wrong)
 
     def holds(self, candidate: Candidate) -> bool:
         text = _grams(self.score, candidate.reading.passage.text)
@@ -109,12 +114,12 @@ def train(cases: Sequence[Case]) -> dict[str, Any]:
     found = [case for case in cases if any(map(case.holds, case.ranking.candidates))]
     lists = [list(map(case.holds, case.ranking.candidates)) for case in found]
     rows = [candidate.features for case in found for candidate in case.ranking.candidates]
-    loss = network.best_of_list(lists, [case.weight for case in found])
+    loss = network.best_of_list(lists, [case.weight() for case in found])
     fitted = {"passage": network.fit(rows, loss, *SHAPES["passage"])}
     passage = Model(**fitted["passage"])
 
     examples = [
-        (row, is_evidence, case.weight * candidate.chance**0.5)
+        (row, is_evidence, case.weight() * candidate.chance**0.5)
         for case in found
         for candidate in filter(case.holds, case.ranking.closely_read(case.ranking.ranked(passage)))
         for row, is_evidence in zip(
@@ -136,20 +141,16 @@ def train(cases: Sequence[Case]) -> dict[str, Any]:
 
 
 def _fit_decision(decided: Sequence[tuple[Case, dict[str, float], bool]]) -> dict[str, Any]:
-    def loss(staff: float) -> network.Loss:
-        weights = [
-            case.weight
-            * (staff if case.kind in ("staff", "further") else 1)
-            * (WEIGHTS[case.kind][2] if case.label["answerable"] and not right else 1)
-            for case, _, right in decided
-        ]
+    def loss(table: Weights) -> network.Loss:
+        weights = [case.weight(table, right=right) for case, _, right in decided]
         return network.each([right for *_, right in decided], weights)
 
     rows = [row for _, row, _ in decided]
     plain = [{name: row[name] for name in PLAIN if name in row} for row in rows]
-    return network.mean(
-        network.fit(rows, loss(STAFF_IN_NETWORK), *SHAPES["answer"]),
-        network.fit(plain, loss(STAFF_IN_PLAIN), 0, 0.005),
+    return network.blend(
+        network.fit(rows, loss(WEIGHTS), *SHAPES["answer"]),
+        network.fit(plain, loss(FOR_EVERYDAY), 0, 0.005),
+        PLAIN_SHARE,
     )
 
 
@@ -177,7 +178,7 @@ def measure(answers: Sequence[tuple[Case, Evidence]]) -> dict[str, float]:
 
 def report(title: str, answers: Sequence[tuple[Case, Evidence]]) -> None:
     print(f"## {title}\n")
-    for kinds in (["staff"], ["further"], ["public"], ["small", "policies", "samples"]):
+    for kinds in (["staff"], ["further"], ["teams"], ["public"], ["small", "policies", "samples"]):
         groups = defaultdict(list)
         for case, found in answers:
             if case.kind in kinds:
@@ -190,9 +191,9 @@ def report(title: str, answers: Sequence[tuple[Case, Evidence]]) -> None:
 def load(
     evaluation: Path, scratch: Path, semantic: Path | None = None, most: int | None = None
 ) -> Iterator[Case]:
-    """Each staff set is a fold, and the public sets' questions are dealt among those folds."""
-    score, staff = labelled.scorer(evaluation), labelled.found_in(evaluation / "staff")
-    for kind, group, folder in labelled.folders(evaluation, scratch):
+    """Each everyday set is a fold. Team folders and public questions are dealt among those."""
+    score = labelled.scorer(evaluation)
+    for at, (kind, group, folder) in enumerate(labelled.folders(evaluation, scratch)):
         library = Library(labelled.documents(folder), scratch / "data", KnowledgeSettings())
         ranking = Ranking
         if semantic:
@@ -207,8 +208,9 @@ def load(
             for number, label in enumerate(some):
                 history = [Turn(**turn) for turn in label.get("history", [])]
                 query = build_query(reader, label["question"], history, SETTINGS)
-                fold = {"public": number % len(staff)}.get(kind)
-                fold = staff.index(folder) if kind == "staff" else fold
+                fold = {"staff": at % FOLDS, "teams": at % FOLDS, "public": number % FOLDS}.get(
+                    kind
+                )
                 yield Case(own_kind, group, fold, label, ranking(reader, query), score)
 
 

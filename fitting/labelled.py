@@ -42,6 +42,7 @@ def folders(evaluation: Path, scratch: Path | None = None) -> Iterator[tuple[str
     changed so that more questions have no answer."""
     for kind, name in (("staff", "staff"), ("public", "sets")):
         yield from ((kind, folder.name, folder) for folder in found_in(evaluation / name))
+    yield from (("teams", folder.name, folder) for folder in found_in(OWN / "teams"))
     for part in ("fit", "held-out"):
         yield from ((_kind(f), f"{part}/{_kind(f)}", f) for f in found_in(OWN / part))
     if scratch:

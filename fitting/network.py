@@ -56,13 +56,14 @@ def fit(
     }
 
 
-def mean(model: dict[str, Any], plain: dict[str, Any]) -> dict[str, Any]:
-    """Of a model, and one with no units that weighs some of its features."""
+def blend(model: dict[str, Any], plain: dict[str, Any], share: float) -> dict[str, Any]:
+    """Of a model, and a `share` of one with no units that weighs some of its features."""
+    own = 1 - share
     weights = {
-        name: [round((direct + plain["weights"].get(name, [0])[0]) / 2, 3), *units]
+        name: [round(own * direct + share * plain["weights"].get(name, [0])[0], 3), *units]
         for name, (direct, *units) in model["weights"].items()
     }
-    return {"weights": weights, "scales": [round(scale / 2, 3) for scale in model["scales"]]}
+    return {"weights": weights, "scales": [round(own * scale, 3) for scale in model["scales"]]}
 
 
 def _descend(

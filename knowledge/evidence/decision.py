@@ -1,6 +1,7 @@
 """The measures by which an answer is given or refused."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from math import log1p
 from operator import mul
 
@@ -72,20 +73,31 @@ def _covers(query: Query, sentence: Sentence, document: Row) -> Features:
     things = [weight * (1 - c.verb) for weight, c in zip(mass, concepts, strict=True)]
     names = [weight > 0 and c.is_name for weight, c in zip(mass, concepts, strict=True)]
     passage, index = sentence.reading.anywhere, [concept.known for concept in concepts]
+    known_things = [
+        weight * (sureness == 1) for weight, sureness in zip(things, index, strict=True)
+    ]
     return {
         "sentence_covers": dot(query.topic, sentence.named),
         "sentence_covers_mass": log1p(dot(mass, sentence.named)),
         "sentence_misses_mass": log1p(dot(mass, _absent(sentence.named))),
         "passage_covers_surely": dot(query.asked, [sureness >= SURE for sureness in passage]),
+        "passage_misses_qualifier": max(_qualifiers_missed(query, things, passage), default=0),
+        "passage_misses_known_thing": max(map(mul, known_things, _absent(passage))),
         "document_covers": dot(query.topic, document),
         "document_covers_mass": log1p(dot(mass, document)),
         "document_misses_mass": log1p(dot(mass, _absent(document))),
-        "document_misses_name": max(map(mul, names, _absent(document))),
         "index_covers": dot(query.topic, index),
         "index_misses_thing": max(map(mul, things, _absent(index))),
         "index_misses_name": max(map(mul, names, _absent(index))),
-        "index_misses_phrases": query.unknown_phrases,
     }
+
+
+def _qualifiers_missed(query: Query, weights: Row, named: Row) -> Iterator[float]:
+    """The weight of "parental", where a passage has only the "leave" that follows it."""
+    absent = _absent(named)
+    for at, (word, thing) in enumerate(pairwise(query.concepts)):
+        if 0 <= thing.start - word.start - len(word.word) <= 1:
+            yield weights[at] * absent[at] * named[at + 1]
 
 
 def _absent(named: Row) -> Row:
@@ -96,7 +108,8 @@ def _of_question(query: Query) -> Features:
     return {
         "concepts": log1p(sum(map(bool, query.asked))),
         "chinese": query.language == "zh",
-        "has_story": any(query.story),
+        "light_words": dot(query.asked, [concept.is_light for concept in query.concepts]),
+        "only_keywords": query.kind.name == "keywords",
         "leaning": query.leaning,
         "swaps": query.swaps,
         "wants_fact": query.kind.name in ("person", "place", "thing"),
@@ -114,7 +127,6 @@ def _in_a_tiny_folder(query: Query, sentence: Sentence) -> Features:
         "tiny_foreign": tiny * (reading.language != query.language),
         "tiny_gives_figure": tiny * gives * dot(query.asked, sentence.named) ** 2,
         "tiny_misses_word": tiny * max(map(mul, query.asked, _absent(reading.anywhere))),
-        "tiny_lacks_focus": tiny * query.asked[focus] * (1 - reading.anywhere[focus]),
         "tiny_unknown": tiny * dot(query.asked, [sureness < SURE for sureness in known]),
         "tiny_focus_unknown": tiny * query.names_focus * (1 - known[focus]) ** 2,
     }

@@ -44,7 +44,6 @@ class Query:
     earlier: list[float]  # the turns before it
     topic: list[float]  # the question, with as much of the other two as it needs
     phrases: dict[str, float]  # of the question, with their shares
-    unknown_phrases: float  # the share of them that no passage holds
     focus: int  # the concept that is asked about: the fee, in "what fee is there for a refund?"
     names_focus: bool  # whether the question word points at it, as there, or it only comes last
     kind: wording.Kind
@@ -104,7 +103,6 @@ def build_query(
         earlier=rows[2],
         topic=shares([sum(map(mul, masses, column)) for column in zip(*rows, strict=True)]),
         phrases=dict(zip(phrase_rarities, shares(list(phrase_rarities.values())), strict=True)),
-        unknown_phrases=sum(counts.get(p) == 0 for p in phrases) / (len(phrases) or 1),
         focus=focus,
         names_focus=names_focus,
         kind=kind,
