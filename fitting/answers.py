@@ -206,11 +206,10 @@ def load(
         further = labelled.further_cases(folder) if kind == "staff" else ()
         for own_kind, some in ((kind, labels), ("further", list(further)[:most])):
             for number, label in enumerate(some):
-                history = [Turn(**turn) for turn in label.get("history", [])]
+                history = [Turn(**said) for said in label.get("history", [])]
                 query = build_query(reader, label["question"], history, SETTINGS)
-                fold = {"staff": at % FOLDS, "teams": at % FOLDS, "public": number % FOLDS}.get(
-                    kind
-                )
+                turn = {"staff": at, "teams": at, "public": number}.get(kind)
+                fold = None if turn is None else turn % FOLDS
                 yield Case(own_kind, group, fold, label, ranking(reader, query), score)
 
 

@@ -39,6 +39,7 @@ LIGHT = frozenset(
     made make many mean means method methods more much name need needed needs new no not one other
     period policy possible price process put right rule rules said say see still take takes thing
     things think threshold time type types use used usually wait want way ways window work works
+    docs handbook 手册
     政策 规定 规则 制度 办法 要求 情况 问题 信息 内容 方面 方式 方法 流程 标准 意思 影响 名字 名称
     介绍 知道 了解 相关 具体 主要 一般 通常 现在 目前 一直 已经 之后 以后 之前 之内 以内 进行 发生
     成为 称为 叫做 属于 一共 总共 大概 大约 才能 还要 还能 不能 不会 没有 拿到 得到 东西 自己 别人
