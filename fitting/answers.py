@@ -44,7 +44,7 @@ WEIGHTS = {
     "public": (2.2, 1, 0.02),
     "small": (1.8, 1.1, 0.05),
     "policies": (1.5, 1, 0.05),
-    "samples": (3.5, 2.2, 0.05),
+    "samples": (2, 2.5, 0.05),
     "withheld": (0.4, 1, 0.05),
     "changed": (0.4, 1, 0.05),
 }
@@ -53,7 +53,7 @@ SHAPES = {"passage": (0, 0.005, 1), "sentence": (4, 0.001, 1), "answer": (8, 0.0
 # A network learns to tell the sets apart, which fails on a new handbook. So the decision is
 # partly a plain sum of these measures, in whose fitting the everyday sets count for more.
 PLAIN = """
-    merit section_chance document_chance lead heading_filled earlier concepts foreign
+    merit section_chance document_chance lead heading_filled earlier concepts one_concept foreign
     lacks_figure passage_lacks_figure document_covers_mass sentence_misses_mass tiny_folder
     tiny_foreign tiny_unknown tiny_focus_unknown tiny_misses_word
     tiny_gives_figure foreign_misses_word relevance foreign_relevance tiny_relevance

@@ -6,7 +6,7 @@ from math import log1p
 from operator import mul
 
 from knowledge.evidence.candidates import Candidate, Sentence
-from knowledge.evidence.features import Features, named_in
+from knowledge.evidence.features import Features, giving, named_in
 from knowledge.evidence.matching import Row, dot
 from knowledge.evidence.query import Query
 from knowledge.evidence.rarity import rarity
@@ -35,14 +35,14 @@ def answer_features(query: Query, ranked: Sequence[Candidate]) -> Features:
     for candidate, twin in zip(ranked, twins, strict=True):
         if twin or candidate.reading.passage.source == source:
             kin.append(candidate)
-        else:
+        elif candidate.reading.language in (reading.language, query.language):
             others.append(candidate.reading)
         if twin or section_key(candidate.reading.passage) == section:
             near.append(candidate)
     rival = max([dot(query.topic, other.anywhere) for other in others], default=0)
     last = min(candidate.reading.score for candidate in ranked) * (len(ranked) > FEW)
     wants_figure = query.kind.name in FIGURE_KINDS
-    gives = query.kind.is_given_by(sentence.part.normal)
+    gives = giving(query, reading)[sentence.at]
     return {
         # How far it stands out.
         "merit": best.merit,
@@ -107,6 +107,7 @@ def _absent(named: Row) -> Row:
 def _of_question(query: Query) -> Features:
     return {
         "concepts": log1p(sum(map(bool, query.asked))),
+        "one_concept": max(query.topic) > WHOLE,
         "chinese": query.language == "zh",
         "light_words": dot(query.asked, [concept.is_light for concept in query.concepts]),
         "only_keywords": query.kind.name == "keywords",
@@ -121,7 +122,7 @@ def _in_a_tiny_folder(query: Query, sentence: Sentence) -> Features:
     """A tiny folder's counts say little, and its best passage has few rivals."""
     tiny, focus, reading = TINY / (TINY + max(query.size, FEW)), query.focus, sentence.reading
     known = [concept.known for concept in query.concepts]
-    gives = query.kind.name in FIGURE_KINDS and query.kind.is_given_by(sentence.part.normal)
+    gives = query.kind.name in FIGURE_KINDS and giving(query, reading)[sentence.at]
     return {
         "tiny_folder": tiny,
         "tiny_foreign": tiny * (reading.language != query.language),

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import reduce
 from math import log, log1p, sqrt
-from operator import mul
+from operator import mul, or_
 
 from knowledge.evidence.concepts import Concept
 from knowledge.evidence.matching import Part, Reading, Row, dot, either
@@ -22,6 +22,7 @@ LOOSELY = 0.4  # a form less sure than this hardly names a concept
 USUAL_LENGTH = 6  # the logarithm of a passage's bytes
 
 _STEPS = r"(?m)^(?:1[.)、]|```)"
+_REMEDY = "mitigat|remed|resol|solution|fix|steps|procedure|how to|处理|处置|解决|步骤|流程"
 _ARTICLE = r"第.{1,9}条|(?:article|section) [0-9]"
 
 
@@ -44,7 +45,7 @@ def of_passages(query: Query, readings: Sequence[Reading]) -> list[Features]:
     for reading in readings:
         passage, parts, above = reading.passage, reading.sentences, reading.above
         below = [share * (1 - named) for share, named in zip(topic, above, strict=True)]
-        gives = [kind.is_given_by(part.normal) for part in parts]
+        gives = giving(query, reading)
         amounts = gives if kind.name in AMOUNT_KINDS else [False] * len(parts)
         added = [dot(below, part.named) + 0.15 * g for part, g in zip(parts, amounts, strict=True)]
         at = added.index(max(added))
@@ -62,7 +63,6 @@ def of_passages(query: Query, readings: Sequence[Reading]) -> list[Features]:
                 "words_named": dot(evenly, [named > LOOSELY for named in reading.anywhere]),
                 "length": (length := log1p(len(passage.text.encode())) - USUAL_LENGTH),
                 "length_for_many_words": length * log1p(sum(map(bool, topic))),
-                "foreign": reading.language != query.language,
                 "document_share": sum([r.score**3 for r in documents[passage.source]]) / scores,
                 "score_beside": max(beside, default=0) / top,
                 "nearby": dot(topic, named_in(near)),
@@ -78,12 +78,21 @@ def of_passages(query: Query, readings: Sequence[Reading]) -> list[Features]:
                 "best_length": log1p(len(parts[at].normal.encode())),
                 "gives_kind": any(gives),
                 "gives_steps": kind.name == "method" and bool(re.search(_STEPS, passage.text)),
+                "heads_remedy": kind.name == "method"
+                and bool(re.search(_REMEDY, reading.heading.normal)),
                 "story_heading": dot(query.story, above),
                 "earlier": query.leaning and query.leaning * dot(query.earlier, reading.anywhere),
             }
         )
-    translated = _translated(query, readings, bests)
-    return [own | {"translated": t} for own, t in zip(found, translated, strict=True)]
+    return list(map(or_, found, _of_language(query, readings, bests)))
+
+
+def giving(query: Query, reading: Reading) -> list[bool]:
+    """Which sentences give the kind of thing asked for. One that opens a list does if that does."""
+    gives = [query.kind.is_given_by(part.normal) for part in reading.sentences]
+    opening = [part.normal.endswith(":") for part in reading.sentences]
+    following = zip(gives, opening, [*gives[1:], False], strict=True)
+    return [own or (opens and after) for own, opens, after in following]
 
 
 def _oddity(concept: Concept) -> float:
@@ -102,7 +111,7 @@ def _filled(query: Query, heading: Part) -> float:
     return min(1, size / (len(heading.normal) + 1))
 
 
-def _translated(query: Query, readings: Sequence[Reading], bests: Row) -> Row:
+def _of_language(query: Query, readings: Sequence[Reading], bests: Row) -> list[Features]:
     """Words match less surely across languages. That is made up for, unless a passage in the
     question's own language says about as much: then the other is likely its translation."""
     foreign = [reading.language != query.language for reading in readings]
@@ -111,7 +120,12 @@ def _translated(query: Query, readings: Sequence[Reading], bests: Row) -> Row:
     least = 0.2 if any(query.story) else 0.55  # no sentence covers much of a story
     enough = own >= least or any(dot(query.asked, named) >= 0.8 for named in native)
     return [
-        other * (-1 if enough and best - own < 0.2 else min(1, max(0, 0.5 + 4 * (best - own))))
+        {
+            "translated": other
+            * (-1 if enough and best - own < 0.2 else min(1, max(0, 0.5 + 4 * (best - own)))),
+            "foreign": other,
+            "foreign_alone": other * (1 - own) ** 2,
+        }
         for best, other in zip(bests, foreign, strict=True)
     ]
 
@@ -124,7 +138,7 @@ def of_sentences(query: Query, reading: Reading) -> list[Features]:
     earlier = [query.leaning * share for share in map(mul, query.earlier, scarce)]
     own = [dot(topic, part.named) for part in parts]
     told = [dot(telling, part.named) for part in parts]
-    gives = [query.kind.is_given_by(part.normal) for part in parts]
+    gives = giving(query, reading)
     best, best_told, best_phrased = max(own), max(told), max([part.phrased for part in parts])
     shared = {
         "has_history": any(query.earlier),

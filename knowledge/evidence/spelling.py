@@ -9,6 +9,7 @@ CHARACTER, PAIR, ROOT, SLIP, NUMERAL = 0.25, 0.55, 0.7, 0.8, 0.9
 RARE, COMMON = 2.8, 3.0  # on the lexicon's Zipf scale
 
 _RESULTS = "好到完掉给上"  # after a verb, they say only that it was done: 修好, 寄到
+_SOUND_ALIKE = {"c": "sk", "s": "cz", "k": "c", "z": "s"}
 _NUMERALS = (
     "2 two 两", "3 three 三", "4 four 四", "5 five 五", "6 six 六", "7 seven 七", "8 eight 八",
     "9 nine 九", "10 ten 十", "15 fifteen 十五", "20 twenti 二十", "30 thirti 三十",
@@ -49,5 +50,6 @@ def _slips(word: str) -> dict[str, float]:
     for head, tail in ((word[:at], word[at:]) for at in range(1, len(word))):
         slips |= {head + tail[1:], head + tail[1:2] + tail[0] + tail[2:], head + head[-1] + tail}
         slips |= {head + vowel + rest for vowel in "aeiou" for rest in (tail, tail[1:])}
+        slips |= {head + alike + tail[1:] for alike in _SOUND_ALIKE.get(tail[0], "")}
     stems = sorted(map(terms.stem, slips))
     return {stem: SLIP for stem in stems if (entry := lexicon.find(stem)) and entry.zipf >= COMMON}

@@ -256,3 +256,23 @@ def test_in_a_long_list_a_related_item_never_stands_in_for_the_one_asked(folder)
 def test_an_hour_in_words_is_a_time(folder):
     text = "The sauna closes at nine in the evening."
     assert folder({"a.md": f"# House\n\n{text}"}).answer("When does the sauna close?") == text
+
+
+OFFICE = {
+    "leave.md": "# 休假办法\n\n## 第七条\n\n员工年休假天数按累计工龄确定：\n\n"
+    "（一）满1年不满10年的，6天；\n\n（二）满10年的，11天。\n\n## 第八条\n\n病假须提供医院证明。",
+    "conduct.md": "# Conduct\n\n## Other jobs\n\nOutside employment requires written approval.\n\n"
+    "## Expenses\n\nExpenses are reimbursed within 45 days.",
+}
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("年假有几天啊", "员工年休假天数"),
+        ("can I have a side job?", "Outside employment"),
+        ("how soon are expences reimbursed?", "45 days"),
+    ],
+)
+def test_a_lead_in_an_idiom_and_a_slip_are_understood(folder, question, expected):
+    assert expected in folder(OFFICE).answer(question)
