@@ -40,11 +40,11 @@ FOLDS = 7
 WEIGHTS = {
     "staff": (1.5, 1, 0.55),
     "further": (1, 1, 0.55),
-    "teams": (1.5, 1, 0.3),
+    "teams": (2.5, 0.9, 0.2),
     "public": (2.2, 1, 0.02),
-    "small": (1.8, 1.1, 0.05),
+    "small": (1.8, 1.3, 0.1),
     "policies": (1.5, 1, 0.05),
-    "samples": (2, 2.5, 0.05),
+    "samples": (1.5, 4.5, 0.2),
     "withheld": (0.4, 1, 0.05),
     "changed": (0.4, 1, 0.05),
 }
@@ -53,15 +53,16 @@ SHAPES = {"passage": (0, 0.005, 1), "sentence": (4, 0.001, 1), "answer": (8, 0.0
 # A network learns to tell the sets apart, which fails on a new handbook. So the decision is
 # partly a plain sum of these measures, in whose fitting the everyday sets count for more.
 PLAIN = """
-    merit section_chance document_chance lead heading_filled earlier concepts one_concept foreign
-    lacks_figure passage_lacks_figure document_covers_mass sentence_misses_mass tiny_folder
-    tiny_foreign tiny_unknown tiny_focus_unknown tiny_misses_word
-    tiny_gives_figure foreign_misses_word relevance foreign_relevance tiny_relevance
-    sentence_relevance nearness
+    merit section_chance document_chance lead heading_filled earlier concepts one_concept
+    lacks_figure passage_lacks_figure document_covers_mass sentence_misses_mass unsure_words
+    foreign foreign_misses_word foreign_among_native tiny_foreign tiny_foreign_among_native
+    tiny_folder tiny_covers_surely tiny_misses_word tiny_misses_thing tiny_unknown
+    tiny_lacks_figure tiny_wants_ruling
+    relevance foreign_relevance tiny_relevance sentence_relevance nearness
 """.split()  # noqa: SIM905
 PLAIN_SHARE = 0.4
 # For that sum, and for ranking.
-FOR_EVERYDAY = WEIGHTS | {"staff": (6, 1, 0.7), "further": (3, 1, 0.7), "public": (1, 1.1, 0.05)}
+FOR_EVERYDAY = WEIGHTS | {"staff": (6, 1, 0.9), "further": (3, 1, 0.8), "public": (1, 1.1, 0.05)}
 
 Weights = dict[str, tuple[float, float, float]]
 

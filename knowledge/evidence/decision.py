@@ -7,7 +7,7 @@ from operator import mul
 
 from knowledge.evidence.candidates import Candidate, Sentence
 from knowledge.evidence.features import Features, giving, named_in
-from knowledge.evidence.matching import Row, dot
+from knowledge.evidence.matching import Reading, Row, dot
 from knowledge.evidence.query import Query
 from knowledge.evidence.rarity import rarity
 from knowledge.evidence.rows import key_is_missing
@@ -55,13 +55,11 @@ def answer_features(query: Query, ranked: Sequence[Candidate]) -> Features:
         "gives_figure": wants_figure and gives,
         "lacks_figure": wants_figure and not gives,
         "passage_lacks_figure": wants_figure and not best.features["gives_kind"],
-        "foreign": reading.language != query.language,
-        "foreign_misses_word": (reading.language != query.language)
-        * max(map(mul, query.asked, _absent(reading.anywhere))),
         **{name: best.features[name] for name in ("heading_filled", "phrases", "earlier")},
         **_covers(query, sentence, named_in([candidate.reading for candidate in kin])),
         **_of_question(query),
-        **_in_a_tiny_folder(query, sentence),
+        **_of_language(query, reading, ranked),
+        **_in_a_tiny_folder(query, reading.anywhere, wants_figure and not gives),
     }
 
 
@@ -77,7 +75,6 @@ def _covers(query: Query, sentence: Sentence, document: Row) -> Features:
         weight * (sureness == 1) for weight, sureness in zip(things, index, strict=True)
     ]
     return {
-        "sentence_covers": dot(query.topic, sentence.named),
         "sentence_covers_mass": log1p(dot(mass, sentence.named)),
         "sentence_misses_mass": log1p(dot(mass, _absent(sentence.named))),
         "passage_covers_surely": dot(query.asked, [sureness >= SURE for sureness in passage]),
@@ -118,16 +115,39 @@ def _of_question(query: Query) -> Features:
     }
 
 
-def _in_a_tiny_folder(query: Query, sentence: Sentence) -> Features:
-    """A tiny folder's counts say little, and its best passage has few rivals."""
-    tiny, focus, reading = TINY / (TINY + max(query.size, FEW)), query.focus, sentence.reading
-    known = [concept.known for concept in query.concepts]
-    gives = query.kind.name in FIGURE_KINDS and giving(query, reading)[sentence.at]
+def _of_language(query: Query, reading: Reading, ranked: Sequence[Candidate]) -> Features:
+    """An answer in another language is suspect where the question's own had passages to offer."""
+    foreign = reading.language != query.language
+    native = sum([c.reading.language == query.language for c in ranked]) / len(ranked)
     return {
+        "foreign": foreign,
+        "foreign_misses_word": foreign * max(map(mul, query.asked, _absent(reading.anywhere))),
+        "foreign_among_native": foreign * native,
+        "tiny_foreign": _tininess(query) * foreign,
+        "tiny_foreign_among_native": (query.size < 2 * TINY) * foreign * (native > 0),
+    }
+
+
+def _tininess(query: Query) -> float:
+    """From 0 to 1. A tiny folder's counts say little, and its best passage has few rivals."""
+    return TINY / (TINY + max(query.size, FEW))
+
+
+def _in_a_tiny_folder(query: Query, named: Row, lacks_figure: bool) -> Features:
+    tiny, concepts = _tininess(query), query.concepts
+    unsure = [
+        concept
+        for concept, share, sureness in zip(concepts, query.asked, named, strict=True)
+        if share and sureness < SURE and not concept.is_light
+    ]
+    things = [(1 - concept.verb) * min(1, len(concept.word) / 2) for concept in unsure]
+    return {
+        "unsure_words": log1p(len(unsure)),
         "tiny_folder": tiny,
-        "tiny_foreign": tiny * (reading.language != query.language),
-        "tiny_gives_figure": tiny * gives * dot(query.asked, sentence.named) ** 2,
-        "tiny_misses_word": tiny * max(map(mul, query.asked, _absent(reading.anywhere))),
-        "tiny_unknown": tiny * dot(query.asked, [sureness < SURE for sureness in known]),
-        "tiny_focus_unknown": tiny * query.names_focus * (1 - known[focus]) ** 2,
+        "tiny_covers_surely": tiny * dot(query.asked, [sureness >= SURE for sureness in named]),
+        "tiny_misses_word": tiny * max(map(mul, query.asked, _absent(named))),
+        "tiny_misses_thing": tiny * max(things, default=0),
+        "tiny_unknown": tiny * dot(query.asked, [concept.known < SURE for concept in concepts]),
+        "tiny_lacks_figure": tiny * lacks_figure,
+        "tiny_wants_ruling": tiny * (query.kind.name == "yes_no"),
     }

@@ -123,7 +123,6 @@ def _of_language(query: Query, readings: Sequence[Reading], bests: Row) -> list[
         {
             "translated": other
             * (-1 if enough and best - own < 0.2 else min(1, max(0, 0.5 + 4 * (best - own)))),
-            "foreign": other,
             "foreign_alone": other * (1 - own) ** 2,
         }
         for best, other in zip(bests, foreign, strict=True)

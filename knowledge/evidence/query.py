@@ -44,8 +44,6 @@ class Query:
     earlier: list[float]  # the turns before it
     topic: list[float]  # the question, with as much of the other two as it needs
     phrases: dict[str, float]  # of the question, with their shares
-    focus: int  # the concept that is asked about: the fee, in "what fee is there for a refund?"
-    names_focus: bool  # whether the question word points at it, as there, or it only comes last
     kind: wording.Kind
     codes: frozenset[str]
     leaning: float  # from 0 to 1, how much it needs the turns before it to be understood
@@ -92,7 +90,6 @@ def build_query(
     rows = list(map(shares, rows))
     masses = own, min(STORY * told, STORY_MASS), EARLIER * leaning * min(before, EARLIER_MASS)
     phrase_rarities = {p: sqrt(rarity(counts.get(p, 0), 4, reader.size())) for p in phrases}
-    focus, names_focus = _focus(concepts[: len(asked)], start, stop)
     return Query(
         text=text,
         told=story_text,
@@ -103,8 +100,6 @@ def build_query(
         earlier=rows[2],
         topic=shares([sum(map(mul, masses, column)) for column in zip(*rows, strict=True)]),
         phrases=dict(zip(phrase_rarities, shares(list(phrase_rarities.values())), strict=True)),
-        focus=focus,
-        names_focus=names_focus,
         kind=kind,
         codes=codes_asked(text) or codes_asked(story_text + last * (leaning > 0.5)),
         leaning=leaning,
@@ -181,10 +176,3 @@ def _add_synonyms(concepts: list[Concept], settings: SearchSettings, normal: str
 def _leaning(normal: str, weight: float) -> float:
     points_back = bool(re.search(wording.POINTER, normal))
     return min(1, 0.4 * points_back + 1 / (1 + (weight / SELF_SUFFICIENT) ** 2))
-
-
-def _focus(asked: list[Concept], start: int, stop: int) -> tuple[int, bool]:
-    """The concept just after the words that ask, from `start` to `stop`; or else the last."""
-    solid = [at for at, concept in enumerate(asked) if not concept.is_light]
-    following = [at for at in solid if start < stop <= asked[at].start <= stop + 1]
-    return (following or solid or [0])[-1], bool(following)
