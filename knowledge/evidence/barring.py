@@ -18,6 +18,7 @@ from knowledge.index.tags import work_tag
 from knowledge.normalising import normalise, squashed
 
 QUARTERS = frozenset({"q1", "q2", "q3", "q4"})
+NAMED = 0.7  # of what a follow-up swaps in
 AS_GOOD = 0.15  # of the question, that the wanted edition may lack beside another
 
 
@@ -25,12 +26,20 @@ def bar(reader: Reader, query: Query, readings: Sequence[Reading]) -> None:
     if query.codes:
         _follow_codes(query, readings)
     _follow_editions(reader, query, readings)
-    barred = _other_places(query, readings)
+    barred = _other_places(query, readings) + _before_the_swap(query, readings)
     barred += [reading for reading in readings if asks_of_another(query, reading)]
     if name := query.scope.unknown_file:
         barred += [r for r in readings if name not in squashed(r.passage.text + r.passage.heading)]
     for reading in barred:
         reading.barred = [True] * len(reading.barred)
+
+
+def _before_the_swap(query: Query, readings: Sequence[Reading]) -> list[Reading]:
+    """Asked "and meals?", the passage that answered on hotels fits the conversation best."""
+    if not query.swaps:
+        return []
+    silent = [reading for reading in readings if not dot(query.asked, reading.anywhere)]
+    return silent if any(dot(query.asked, r.anywhere) > NAMED for r in readings) else []
 
 
 def _follow_codes(query: Query, readings: Sequence[Reading]) -> None:

@@ -141,13 +141,14 @@ def _in_a_tiny_folder(query: Query, named: Row, lacks_figure: bool) -> Features:
         if share and sureness < SURE and not concept.is_light
     ]
     things = [(1 - concept.verb) * min(1, len(concept.word) / 2) for concept in unsure]
+    unknown = [(concept.known < SURE) * (1 - concept.verb / 2) for concept in concepts]
     return {
         "unsure_words": log1p(len(unsure)),
         "tiny_folder": tiny,
         "tiny_covers_surely": tiny * dot(query.asked, [sureness >= SURE for sureness in named]),
         "tiny_misses_word": tiny * max(map(mul, query.asked, _absent(named))),
         "tiny_misses_thing": tiny * max(things, default=0),
-        "tiny_unknown": tiny * dot(query.asked, [concept.known < SURE for concept in concepts]),
+        "tiny_unknown": tiny * dot(query.asked, unknown),
         "tiny_lacks_figure": tiny * lacks_figure,
         "tiny_wants_ruling": tiny * (query.kind.name == "yes_no"),
     }

@@ -121,8 +121,8 @@ def _of_language(query: Query, readings: Sequence[Reading], bests: Row) -> list[
     enough = own >= least or any(dot(query.asked, named) >= 0.8 for named in native)
     return [
         {
-            "translated": other
-            * (-1 if enough and best - own < 0.2 else min(1, max(0, 0.5 + 4 * (best - own)))),
+            "native_suffices": other * (suffices := enough and best - own < 0.2),
+            "translated": other * (not suffices) * min(1, max(0, 0.5 + 4 * (best - own))),
             "foreign_alone": other * (1 - own) ** 2,
         }
         for best, other in zip(bests, foreign, strict=True)

@@ -15,7 +15,7 @@ from knowledge.evidence.concepts import Concept, concepts_of
 from knowledge.evidence.matching import Reading, dot
 from knowledge.evidence.places import contrast, is_proper_name, path_of
 from knowledge.evidence.query import Query
-from knowledge.evidence.wording import LIGHT
+from knowledge.evidence.wording import FIGURE, LIGHT
 
 SURE, RELATED = 0.7, 0.5  # how surely a text names a word: as itself, and in other words
 MOST_ASKED = 5  # concepts; in a longer question, one missing word says little
@@ -105,7 +105,8 @@ def _unnamed(query: Query, named: Sequence[float], least: float) -> Iterator[tup
 
 def _qualifies(word: Concept, thing: Concept) -> bool:
     beside = 0 <= thing.start - word.start - len(word.word) <= 1
-    return beside and word.word not in LIGHT and len(word.word) > 1 and word.word.isalpha()
+    plain = word.word not in LIGHT and len(word.word) > 1 and word.word.isalpha()
+    return beside and plain and not re.match(f"第?(?:{FIGURE})", word.word)  # 三天 names no kind
 
 
 def _is_rival(query: Query, word: Concept, thing: Concept) -> bool:

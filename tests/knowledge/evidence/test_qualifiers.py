@@ -22,7 +22,7 @@ PAGES = OFFICES | {
     ],
 )
 def test_a_subject_that_no_document_holds_gets_no_other_ones_answer(folder, question, own, source):
-    docs = folder(PAGES)
+    docs = folder(PAGES, threshold=0.001)  # so that no low confidence refuses first
     assert docs.find(question.format(own)).quotes[0].passage.source == source
     for other in ["search", "taxi"] if own.isascii() else ["深圳", "成都"]:
         found = docs.find(question.format(other))
@@ -55,3 +55,8 @@ def test_another_party_place_or_kind_of_leave_is_no_answer(folder, question):
     assert docs.answer(question) is None
     assert "2%" in docs.answer("What is the late payment interest for Northwind?")
     assert "18 days" in docs.answer("How long is annual leave in Austin?")
+
+
+def test_a_number_of_days_and_a_clauses_number_are_no_kinds_of_leave(folder):
+    docs = folder({"休假.md": "第九条 病假超过2天的，应当提供医院证明。"}, threshold=0.01)
+    assert "医院证明" in docs.answer("请三天病假要医院证明吗")
