@@ -38,12 +38,12 @@ FOLDS = 7
 # For each kind of folder: what one case weighs, what more if it has no answer, and what share of
 # that if it is answered wrongly, which is no gain in accuracy to refuse but is one in precision.
 WEIGHTS = {
-    "staff": (1.5, 1, 0.55),
-    "further": (1, 1, 0.55),
+    "staff": (1.5, 1.2, 0.75),
+    "further": (1, 1.1, 0.6),
     "teams": (2.5, 0.9, 0.2),
     "public": (2.2, 1, 0.02),
-    "small": (1.8, 1.3, 0.1),
-    "policies": (1.5, 1, 0.05),
+    "small": (2.2, 1.2, 0.1),
+    "policies": (3, 1, 0.05),
     "samples": (1.5, 4.5, 0.2),
     "withheld": (0.4, 1, 0.05),
     "changed": (0.4, 1, 0.05),
@@ -54,15 +54,15 @@ SHAPES = {"passage": (0, 0.005, 1), "sentence": (4, 0.001, 1), "answer": (8, 0.0
 # partly a plain sum of these measures, in whose fitting the everyday sets count for more.
 PLAIN = """
     merit section_chance document_chance lead heading_filled earlier concepts one_concept
-    lacks_figure passage_lacks_figure document_covers_mass sentence_misses_mass unsure_words
-    foreign foreign_misses_word foreign_among_native tiny_foreign tiny_foreign_among_native
+    plain_figure lacks_figure passage_lacks_figure document_covers_mass sentence_misses_mass
+    unsure_words foreign foreign_misses_word foreign_among_native tiny_foreign tiny_foreign_among_native
     tiny_folder tiny_covers_surely tiny_misses_word tiny_misses_thing tiny_unknown
     tiny_lacks_figure tiny_wants_ruling
     relevance foreign_relevance tiny_relevance sentence_relevance nearness
 """.split()  # noqa: SIM905
 PLAIN_SHARE = 0.4
 # For that sum, and for ranking.
-FOR_EVERYDAY = WEIGHTS | {"staff": (6, 1, 0.9), "further": (3, 1, 0.8), "public": (1, 1.1, 0.05)}
+FOR_EVERYDAY = WEIGHTS | {"staff": (6, 1.1, 0.9), "further": (3, 1, 0.8), "public": (1, 1.1, 0.05)}
 
 Weights = dict[str, tuple[float, float, float]]
 

@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from knowledge.library import SAMPLES
+from youju.question_files.json_objects import read_objects
 
 OWN = Path(__file__).parent / "cases"  # model-labelled: fit/ is fitted on, held-out/ never is
 NO_ANSWER = {"answerable": False, "evidence": [], "conditions": []}
@@ -108,7 +109,7 @@ def _cases(folder: Path) -> list[Label]:
 
 
 def _read(path: Path) -> list[Label]:
-    return list(map(json.loads, path.read_bytes().splitlines()))
+    return [line.fields for line in read_objects(path)]
 
 
 def _write(folder: Path, documents: Iterable[Path], cases: list[Label]) -> Path:

@@ -15,6 +15,7 @@ from knowledge.evidence.sections import section_key
 from knowledge.evidence.wording import FIGURE_KINDS
 
 TINY, FEW = 30, 8  # passages in a folder that is half tiny, and in one that is as tiny as any
+VERB = 0.8  # of a word's senses
 WHOLE = 0.75  # of the question
 SURE = 0.7  # a form less sure helps to find a passage, but is little proof that it answers
 
@@ -53,6 +54,7 @@ def answer_features(query: Query, ranked: Sequence[Candidate]) -> Features:
         "score_last": last / (reading.score or 1),
         # Whether it is the kind of thing asked for.
         "gives_figure": wants_figure and gives,
+        "plain_figure": wants_figure and gives and _names_each_thing(query, sentence),
         "lacks_figure": wants_figure and not gives,
         "passage_lacks_figure": wants_figure and not best.features["gives_kind"],
         **{name: best.features[name] for name in ("heading_filled", "phrases", "earlier")},
@@ -61,6 +63,12 @@ def answer_features(query: Query, ranked: Sequence[Candidate]) -> Features:
         **_of_language(query, reading, ranked),
         **_in_a_tiny_folder(query, reading.anywhere, wants_figure and not gives),
     }
+
+
+def _names_each_thing(query: Query, sentence: Sentence) -> bool:
+    asked = zip(query.concepts, query.asked, sentence.named, strict=True)
+    things = [sure for c, share, sure in asked if share and not c.is_light and c.verb < VERB]
+    return min(things, default=0) >= SURE and sentence.reading.language == query.language
 
 
 def _covers(query: Query, sentence: Sentence, document: Row) -> Features:

@@ -17,6 +17,9 @@ from knowledge.passage import Hit
 
 CLOSELY_READ = 6  # passages whose sentences are judged
 UNLIKELY = 0.03  # of the best one's chance
+# The least confidence in a sentence that names each thing asked about, and gives the figure. Nine
+# in ten of those are right, but a question of one or two words gives the model little to go by.
+PLAIN = 0.55
 
 
 class Ranking:
@@ -32,8 +35,9 @@ class Ranking:
         models = models or model.models(self.weights)
         ranked = self.ranked(models["passage"])
         self.judge_sentences(ranked, models["sentence"])
-        measured = self.of_answer(ranked)
-        return ranked, chance(models["answer"](measured)) if measured else 0.0
+        if not (measured := self.of_answer(ranked)):
+            return ranked, 0.0
+        return ranked, max(chance(models["answer"](measured)), PLAIN * measured["plain_figure"])
 
     def ranked(self, judge: Model) -> list[Candidate]:
         return in_order(self.candidates, (judge(c.features) for c in self.candidates))
