@@ -55,9 +55,9 @@ SHAPES = {"passage": (0, 0.005, 1), "sentence": (4, 0.001, 1), "answer": (8, 0.0
 PLAIN = """
     merit section_chance document_chance lead heading_filled earlier concepts one_concept
     plain_figure lacks_figure passage_lacks_figure document_covers_mass sentence_misses_mass
-    unsure_words foreign foreign_misses_word foreign_among_native tiny_foreign tiny_foreign_among_native
-    tiny_folder tiny_covers_surely tiny_misses_word tiny_misses_thing tiny_unknown
-    tiny_lacks_figure tiny_wants_ruling
+    unsure_words foreign foreign_misses_word foreign_among_native tiny_foreign
+    tiny_foreign_among_native tiny_folder tiny_covers_surely tiny_misses_word tiny_misses_thing
+    tiny_unknown tiny_lacks_figure tiny_wants_ruling
     relevance foreign_relevance tiny_relevance sentence_relevance nearness
 """.split()  # noqa: SIM905
 PLAIN_SHARE = 0.4

@@ -35,6 +35,12 @@ class Concept:
         return 1 if self.word.endswith(("ed", "ly")) else self.entry.verb
 
     @property
+    def thing(self) -> float:
+        """From 0 to 1. A thing that a text lacks is just not there. A verb is often put in other
+        words, and a number is mostly the asker's own: a $12 lunch."""
+        return 0 if self.word[0].isdigit() else 1 - self.verb
+
+    @property
     def is_name(self) -> bool:
         return self.entry.is_name or self.entry.zipf < 2.5
 

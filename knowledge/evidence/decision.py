@@ -75,9 +75,9 @@ def _covers(query: Query, sentence: Sentence, document: Row) -> Features:
     """What of the question the sentence, its passage, its document and the index hold or miss."""
     rarest, concepts = rarity(0, 0, query.size), query.concepts
     mass = [c.rarity * bool(s) / rarest for c, s in zip(concepts, query.asked, strict=True)]
-    # A verb is often put in other words. A thing or a name that is missing is just not there.
-    things = [weight * (1 - c.verb) for weight, c in zip(mass, concepts, strict=True)]
-    names = [weight > 0 and c.is_name for weight, c in zip(mass, concepts, strict=True)]
+    things = [weight * c.thing for weight, c in zip(mass, concepts, strict=True)]
+    names = [weight > 0 and c.is_name for weight, c in zip(things, concepts, strict=True)]
+    numbers = [weight * c.word[0].isdigit() for weight, c in zip(mass, concepts, strict=True)]
     passage, index = sentence.reading.anywhere, [concept.known for concept in concepts]
     known_things = [
         weight * (sureness == 1) for weight, sureness in zip(things, index, strict=True)
@@ -87,6 +87,7 @@ def _covers(query: Query, sentence: Sentence, document: Row) -> Features:
         "sentence_misses_mass": log1p(dot(mass, _absent(sentence.named))),
         "passage_covers_surely": dot(query.asked, [sureness >= SURE for sureness in passage]),
         "passage_misses_qualifier": max(_qualifiers_missed(query, things, passage), default=0),
+        "passage_misses_number": max(map(mul, numbers, _absent(passage))),
         "passage_misses_known_thing": max(map(mul, known_things, _absent(passage))),
         "document_covers": dot(query.topic, document),
         "document_covers_mass": log1p(dot(mass, document)),
@@ -148,8 +149,8 @@ def _in_a_tiny_folder(query: Query, named: Row, lacks_figure: bool) -> Features:
         for concept, share, sureness in zip(concepts, query.asked, named, strict=True)
         if share and sureness < SURE and not concept.is_light
     ]
-    things = [(1 - concept.verb) * min(1, len(concept.word) / 2) for concept in unsure]
-    unknown = [(concept.known < SURE) * (1 - concept.verb / 2) for concept in concepts]
+    things = [concept.thing * min(1, len(concept.word) / 2) for concept in unsure]
+    unknown = [(concept.known < SURE) * (1 + concept.thing) / 2 for concept in concepts]
     return {
         "unsure_words": log1p(len(unsure)),
         "tiny_folder": tiny,
