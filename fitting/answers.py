@@ -49,22 +49,10 @@ WEIGHTS = {
     "changed": (0.4, 1, 0.05),
 }
 # Hidden units, weight decay, and how many networks are averaged.
-SHAPES = {"passage": (0, 0.005, 1), "sentence": (4, 0.001, 1), "answer": (8, 0.0015, 5)}
-# A network learns to tell the sets apart, which fails on a new handbook. So the decision is
-# partly a plain sum of these measures, in whose fitting the everyday sets count for more.
-PLAIN = """
-    merit section_chance document_chance lead heading_filled earlier concepts one_concept
-    plain_figure lacks_figure passage_lacks_figure document_covers_mass sentence_misses_mass
-    unsure_words foreign foreign_misses_word foreign_among_native tiny_foreign
-    tiny_foreign_among_native tiny_folder tiny_covers_surely tiny_misses_word tiny_misses_thing
-    tiny_unknown tiny_lacks_figure tiny_wants_ruling
-    relevance foreign_relevance tiny_relevance sentence_relevance nearness
-""".split()  # noqa: SIM905
-PLAIN_SHARE = 0.4
-# For that sum, and for ranking.
-FOR_EVERYDAY = WEIGHTS | {"staff": (6, 1.1, 0.9), "further": (3, 1, 0.8), "public": (1, 1.1, 0.05)}
-
-Weights = dict[str, tuple[float, float, float]]
+SHAPES = {"passage": (0, 0.005, 1), "sentence": (4, 0.001, 1), "answer": (6, 0.005, 6)}
+# In ranking, which needs no case without an answer, the everyday sets count for more.
+RANKING_WEIGHTS = {"staff": 2.5, "further": 2.5, "public": 1.6}
+CAUTION = 0.25  # log odds taken off each confidence, which runs high on documents that are new
 
 
 @dataclass
@@ -76,8 +64,12 @@ class Case:
     ranking: Ranking
     score: ModuleType
 
-    def weight(self, weights: Weights = FOR_EVERYDAY, *, right: bool = True) -> float:
-        each, unanswerable, wrong = weights[self.kind]
+    @property
+    def ranking_weight(self) -> float:
+        return RANKING_WEIGHTS.get(self.kind, WEIGHTS[self.kind][0])
+
+    def decision_weight(self, right: bool) -> float:
+        each, unanswerable, wrong = WEIGHTS[self.kind]
         return each * (unanswerable if not self.label["answerable"] else 1 if right else wrong)
 
     def holds(self, candidate: Candidate) -> bool:
@@ -115,12 +107,12 @@ def train(cases: Sequence[Case]) -> dict[str, Any]:
     found = [case for case in cases if any(map(case.holds, case.ranking.candidates))]
     lists = [list(map(case.holds, case.ranking.candidates)) for case in found]
     rows = [candidate.features for case in found for candidate in case.ranking.candidates]
-    loss = network.best_of_list(lists, [case.weight() for case in found])
+    loss = network.best_of_list(lists, [case.ranking_weight for case in found])
     fitted = {"passage": network.fit(rows, loss, *SHAPES["passage"])}
     passage = Model(**fitted["passage"])
 
     examples = [
-        (row, is_evidence, case.weight() * candidate.chance**0.5)
+        (row, is_evidence, case.ranking_weight * candidate.chance**0.5)
         for case in found
         for candidate in filter(case.holds, case.ranking.closely_read(case.ranking.ranked(passage)))
         for row, is_evidence in zip(
@@ -137,22 +129,12 @@ def train(cases: Sequence[Case]) -> dict[str, Any]:
         case.ranking.judge_sentences(ranked, sentence)
         if row := case.ranking.of_answer(ranked):
             right = case.label["answerable"] and case.is_right(case.evidence(ranked, 0))
-            decided.append((case, row, right))
-    return fitted | {"answer": _fit_decision(decided)}
-
-
-def _fit_decision(decided: Sequence[tuple[Case, dict[str, float], bool]]) -> dict[str, Any]:
-    def loss(table: Weights) -> network.Loss:
-        weights = [case.weight(table, right=right) for case, _, right in decided]
-        return network.each([right for *_, right in decided], weights)
-
-    rows = [row for _, row, _ in decided]
-    plain = [{name: row[name] for name in PLAIN if name in row} for row in rows]
-    return network.blend(
-        network.fit(rows, loss(WEIGHTS), *SHAPES["answer"]),
-        network.fit(plain, loss(FOR_EVERYDAY), 0, 0.005),
-        PLAIN_SHARE,
-    )
+            decided.append((row, right, case.decision_weight(right)))
+    rows, labels, weights = zip(*decided, strict=True)
+    fitted["answer"] = network.fit(rows, network.each(labels, weights), *SHAPES["answer"])
+    biases = fitted["answer"]["weights"]["bias"]
+    biases[0] = round(biases[0] - CAUTION, 3)
+    return fitted
 
 
 def results(cases: Sequence[Case], fitted: dict[str, Any]) -> list[tuple[Case, Evidence]]:

@@ -56,16 +56,6 @@ def fit(
     }
 
 
-def blend(model: dict[str, Any], plain: dict[str, Any], share: float) -> dict[str, Any]:
-    """Of a model, and a `share` of one with no units that weighs some of its features."""
-    own = 1 - share
-    weights = {
-        name: [round(own * direct + share * plain["weights"].get(name, [0])[0], 3), *units]
-        for name, (direct, *units) in model["weights"].items()
-    }
-    return {"weights": weights, "scales": [round(own * scale, 3) for scale in model["scales"]]}
-
-
 def _descend(
     inputs: np.ndarray, loss: Loss, units: int, decay: float, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
