@@ -52,7 +52,9 @@ WEIGHTS = {
 SHAPES = {"passage": (0, 0.005, 1), "sentence": (4, 0.001, 1), "answer": (6, 0.005, 6)}
 # In ranking, which needs no case without an answer, the everyday sets count for more.
 RANKING_WEIGHTS = {"staff": 2.5, "further": 2.5, "public": 1.6}
-CAUTION = 0.25  # log odds taken off each confidence, which runs high on documents that are new
+# Log odds taken off each confidence, which runs high on a handbook that is new, and what a tiny
+# folder gets back: those that are fitted on are many, so a new one is less of a surprise.
+CAUTION, TINY_RELIEF = 0.27, 0.4
 
 
 @dataclass
@@ -132,8 +134,9 @@ def train(cases: Sequence[Case]) -> dict[str, Any]:
             decided.append((row, right, case.decision_weight(right)))
     rows, labels, weights = zip(*decided, strict=True)
     fitted["answer"] = network.fit(rows, network.each(labels, weights), *SHAPES["answer"])
-    biases = fitted["answer"]["weights"]["bias"]
-    biases[0] = round(biases[0] - CAUTION, 3)
+    for name, shift in (("bias", -CAUTION), ("tiny_folder", TINY_RELIEF)):
+        weights = fitted["answer"]["weights"][name]
+        weights[0] = round(weights[0] + shift, 3)
     return fitted
 
 

@@ -78,10 +78,11 @@ def _follow_editions(reader: Reader, query: Query, readings: Sequence[Reading]) 
             source = reading.passage.source
             covers[source] = max(covers[source], dot(query.topic, reading.anywhere))
         able = [source for source in covers if covers[source] >= max(covers.values()) - AS_GOOD]
-        if wanted not in able:
+        if wanted and wanted not in able:
             wanted = wanted_edition(reader, able, query.text).source
         for reading in editions:
-            if reading.passage.source != wanted:
+            looks_back = not wanted and dated_by in normalise(reading.passage.text)
+            if reading.passage.source != wanted and not looks_back:
                 reading.barred = [True] * len(reading.barred)
 
 

@@ -18,7 +18,7 @@ _CLAUSE_END = r"[;。]|,(?! ?[0-9]{4})"
 
 
 class Wanted(NamedTuple):
-    source: str
+    source: str  # empty if the question is about a time before the first
     dated_by: str  # the question's words for a time, if they chose it
 
 
@@ -56,6 +56,8 @@ def wanted_edition(reader: Reader, sources: Collection[str], question: str) -> W
         middle = period.first + (period.last - period.first) // 2
         if then := in_force(middle) or in_force(period.last):
             return Wanted(then, words)
+        if re.search(rf"\b(?:was|were)\b|{re.escape(words)}的", normal):  # and no date of their own
+            return Wanted("", words)
     return Wanted(in_force(today) or editions[0], "")
 
 

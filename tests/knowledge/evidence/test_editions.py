@@ -58,7 +58,7 @@ def test_a_date_picks_the_edition_that_its_text_says_was_in_force(folder, effect
         shown = docs.shown(question)
         assert limit in shown and shown.count("$") == 1, question
         assert "travel-2026.md (effective 2026-03-01)" in shown
-    assert docs.shown("What was the hotel limit in 2019?") is None
+    assert docs.find("What was the hotel limit in 2019?").confidence == 0
 
 
 def test_an_edition_that_is_not_yet_in_force_is_only_announced(folder):
