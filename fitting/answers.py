@@ -54,7 +54,7 @@ SHAPES = {"passage": (0, 0.005, 1), "sentence": (4, 0.001, 1), "answer": (6, 0.0
 RANKING_WEIGHTS = {"staff": 2.5, "further": 2.5, "public": 1.6}
 # Log odds taken off each confidence, which runs high on a handbook that is new, and what a tiny
 # folder gets back: those that are fitted on are many, so a new one is less of a surprise.
-CAUTION, TINY_RELIEF = 0.27, 0.4
+CAUTION, TINY_RELIEF = 0.25, 0.45
 
 
 @dataclass
