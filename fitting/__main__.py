@@ -3,7 +3,7 @@
     python -m fitting EVALUATION CACHE [--lexicon WORDNET MODELS]
 
 EVALUATION holds score.py, staff/, sets/ and claims/. CACHE is a folder that keeps what the semantic
-models said, so only the first run takes hours. With --lexicon, the lexicon is compiled first: see
+models said, so only the first run is slow. With --lexicon, the lexicon is compiled first: see
 fitting/lexicon for what that needs. Each step is also a command of its own, which says more.
 """
 
