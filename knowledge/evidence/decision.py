@@ -66,8 +66,12 @@ def answer_features(query: Query, ranked: Sequence[Candidate]) -> Features:
 
 
 def _names_each_thing(query: Query, sentence: Sentence) -> bool:
-    asked = zip(query.concepts, query.asked, sentence.named, strict=True)
-    things = [sure for c, share, sure in asked if share and not c.is_light and c.verb < VERB]
+    """It may lack only light words, and a verb of one character: 放, in 春节放几天."""
+    things = [
+        sureness
+        for c, share, sureness in zip(query.concepts, query.asked, sentence.named, strict=True)
+        if share and not c.is_light and (len(c.word) > 1 or c.verb < VERB)
+    ]
     return min(things, default=0) >= SURE and sentence.reading.language == query.language
 
 

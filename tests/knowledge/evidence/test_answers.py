@@ -276,3 +276,14 @@ OFFICE = {
 )
 def test_a_lead_in_an_idiom_and_a_slip_are_understood(folder, question, expected):
     assert expected in folder(OFFICE).answer(question)
+
+
+def test_a_figure_of_the_right_kind_for_another_thing_is_no_answer(folder):
+    docs = folder(
+        {
+            "a.md": "# Shipping\n\nThe shipping fee is $8.",
+            "b.md": "# Repairs\n\nBring a faulty item to any shop for repair.",
+        }
+    )
+    assert docs.answer("How much is the repair fee?") is None
+    assert "$8" in docs.answer("How much is the shipping fee?")
