@@ -52,6 +52,8 @@ WEIGHTS = {
 SHAPES = {"passage": (0, 0.005, 1), "sentence": (4, 0.001, 1), "answer": (6, 0.005, 6)}
 # In ranking, which needs no case without an answer, the everyday sets count for more.
 RANKING_WEIGHTS = {"staff": 2.5, "further": 2.5, "public": 1.6}
+# Added to the weight of `figure_beside`. Everyday and team folders alone give it that much more.
+BESIDE = 0.5
 # Log odds taken off each confidence, which runs high on a handbook that is new, and what a tiny
 # folder gets back: those that are fitted on are many, so a new one is less of a surprise.
 CAUTION, TINY_RELIEF = 0.25, 0.45
@@ -111,6 +113,7 @@ def train(cases: Sequence[Case]) -> dict[str, Any]:
     rows = [candidate.features for case in found for candidate in case.ranking.candidates]
     loss = network.best_of_list(lists, [case.ranking_weight for case in found])
     fitted = {"passage": network.fit(rows, loss, *SHAPES["passage"])}
+    _shift(fitted["passage"], figure_beside=BESIDE)
     passage = Model(**fitted["passage"])
 
     examples = [
@@ -134,10 +137,13 @@ def train(cases: Sequence[Case]) -> dict[str, Any]:
             decided.append((row, right, case.decision_weight(right)))
     rows, labels, weights = zip(*decided, strict=True)
     fitted["answer"] = network.fit(rows, network.each(labels, weights), *SHAPES["answer"])
-    for name, shift in (("bias", -CAUTION), ("tiny_folder", TINY_RELIEF)):
-        weights = fitted["answer"]["weights"][name]
-        weights[0] = round(weights[0] + shift, 3)
+    _shift(fitted["answer"], bias=-CAUTION, tiny_folder=TINY_RELIEF)
     return fitted
+
+
+def _shift(model: dict[str, Any], **shifts: float) -> None:
+    for name, shift in shifts.items():
+        model["weights"][name][0] = round(model["weights"][name][0] + shift, 3)
 
 
 def results(cases: Sequence[Case], fitted: dict[str, Any]) -> list[tuple[Case, Evidence]]:

@@ -7,10 +7,11 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import reduce
+from itertools import compress, islice
 from math import log, log1p, sqrt
 from operator import mul, or_
 
-from knowledge.evidence.concepts import Concept
+from knowledge.evidence.concepts import Concept, probe, searchable
 from knowledge.evidence.matching import Part, Reading, Row, dot, either
 from knowledge.evidence.query import Query, shares
 from knowledge.evidence.wording import AMOUNT_KINDS, FIGURE_KINDS
@@ -19,6 +20,8 @@ from knowledge.sentences import marker_end
 Features = dict[str, float]
 
 LOOSELY = 0.4  # a form less sure than this hardly names a concept
+BESIDE = {"zh": 4, "en": 20}  # characters on either side of a figure
+MAX_FIGURES = 4  # that are looked at in a sentence
 USUAL_LENGTH = 6  # the logarithm of a passage's bytes
 
 _STEPS = r"(?m)^(?:1[.)、]|```)"
@@ -77,6 +80,7 @@ def of_passages(query: Query, readings: Sequence[Reading]) -> list[Features]:
                 "best_gives_amount": amounts[at],
                 "best_length": log1p(len(parts[at].normal.encode())),
                 "gives_kind": any(gives),
+                "figure_beside": max([0, *(_beside(query, p) for p in compress(parts, gives))]),
                 "gives_steps": kind.name == "method" and bool(re.search(_STEPS, passage.text)),
                 "heads_remedy": kind.name == "method"
                 and bool(re.search(_REMEDY, reading.heading.normal)),
@@ -93,6 +97,23 @@ def giving(query: Query, reading: Reading) -> list[bool]:
     opening = [part.normal.endswith(":") for part in reading.sentences]
     following = zip(gives, opening, [*gives[1:], False], strict=True)
     return [own or (opens and after) for own, opens, after in following]
+
+
+def _beside(query: Query, part: Part) -> float:
+    """How much of the question stands right by a figure of the kind asked for: 年休假5天."""
+    if query.kind.name not in AMOUNT_KINDS or not any(part.named):
+        return 0
+    text, covers = part.normal, [0.0]
+    reach = BESIDE["en" if text.isascii() else "zh"]
+    figures = (f for f in re.finditer(query.kind.given, text) if re.search(query.unit, f[0]))
+    for figure in islice(figures, MAX_FIGURES):
+        near = searchable(text[max(0, figure.start() - reach) : figure.end() + reach])
+        named = [
+            bool(n) and any(probe(form) in near for form, sure in c.forms.items() if sure >= n)
+            for c, n in zip(query.concepts, part.named, strict=True)
+        ]
+        covers.append(dot(query.asked, named))
+    return max(covers) ** 3  # a part of the question says little
 
 
 def _oddity(concept: Concept) -> float:
@@ -157,6 +178,7 @@ def of_sentences(query: Query, reading: Reading) -> list[Features]:
             "phrases_behind": best_phrased - part.phrased,
             "earlier": dot(earlier, part.named),
             "gives_kind": gives[at] / (sum(gives) or 1),
+            "figure_beside": gives[at] and _beside(query, part),
             "lacks_kind": any(gives) and not gives[at],
             "length": log1p(len(part.normal.encode())),
             "introduces": part.normal.endswith(":"),

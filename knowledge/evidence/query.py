@@ -45,6 +45,7 @@ class Query:
     topic: list[float]  # the question, with as much of the other two as it needs
     phrases: dict[str, float]  # of the question, with their shares
     kind: wording.Kind
+    unit: str  # a pattern that a figure in the unit asked for matches
     codes: frozenset[str]
     leaning: float  # from 0 to 1, how much it needs the turns before it to be understood
     swaps: bool  # whether it only swaps a part of the last question: "and for custom items?"
@@ -101,6 +102,7 @@ def build_query(
         topic=shares([sum(map(mul, masses, column)) for column in zip(*rows, strict=True)]),
         phrases=dict(zip(phrase_rarities, shares(list(phrase_rarities.values())), strict=True)),
         kind=kind,
+        unit=wording.unit_of(normal),
         codes=codes_asked(text) or codes_asked(story_text + last * (leaning > 0.5)),
         leaning=leaning,
         swaps=swaps,

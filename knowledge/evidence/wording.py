@@ -175,6 +175,7 @@ KINDS = (
 )
 FIGURE_KINDS = ("duration", "time", "money", "number", "phone")
 AMOUNT_KINDS = ("duration", "money", "phone")  # those that a sentence plainly gives or lacks
+_UNITS = ("天|日|day", "小时|hour", "周|星期|week", "月|month", "年|year")
 KEYWORDS = Kind("keywords", "")
 
 # A question that only swaps one part of the last one, and one that points back to it.
@@ -191,3 +192,11 @@ def kind_of(normal: str) -> tuple[Kind, tuple[int, int]]:
         if match := re.search(kind.asked, normal):
             return kind, match.span()
     return KEYWORDS, (len(normal), len(normal))
+
+
+def unit_of(normal: str) -> str:
+    """A pattern for the unit of time in which a question asks, in either language; or nothing."""
+    asked = (
+        unit for unit in _UNITS if re.search(rf"(?:几个?|多少个?|how many )(?:{unit})", normal)
+    )
+    return next(asked, "")

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from knowledge.evidence.candidates import Candidate
+from knowledge.evidence.matching import dot
 from knowledge.evidence.qualifiers import is_of_another
 from knowledge.evidence.query import Query
 from knowledge.evidence.quoting import sentences
 from knowledge.evidence.quoting.conflicts import rivals
 from knowledge.evidence.quoting.distant_conditions import distant_conditions
 from knowledge.evidence.quoting.figure_clause import figure_clause
+from knowledge.evidence.ranking import PLAIN
 from knowledge.evidence.results import Finding
 from knowledge.evidence.sections import section_key
 from knowledge.index.reader import Reader
@@ -27,6 +29,8 @@ def quoted(
     if confidence >= min(least, WORTH_CHECKING):
         confidence *= not is_of_another(query, best, candidates)
         opposed = list(rivals(query, best, candidates))
+        if confidence and opposed and dot(query.asked, best.named) >= sentences.MOST:
+            confidence = max(confidence, PLAIN)  # two documents speak to the very question
         limits = distant_conditions(reader, query, best, candidates)
     answers = list({sentence.quote: sentence for sentence in [*opposed, *as_good]}.values())
     needed = [best, *answers, *limits]

@@ -287,3 +287,9 @@ def test_a_figure_of_the_right_kind_for_another_thing_is_no_answer(folder):
     )
     assert docs.answer("How much is the repair fee?") is None
     assert "$8" in docs.answer("How much is the shipping fee?")
+
+
+def test_the_figure_that_stands_by_the_thing_is_the_one(folder):
+    formula = "调休假按（在岗天数÷365天）×全年应当享受的调休假天数折算。"
+    docs = folder({"a.md": f"## 折算\n\n{formula}\n\n## 标准\n\n正式员工每年享有调休假6天。"})
+    assert "6天" in docs.find("调休假几天").quotes[0].text
