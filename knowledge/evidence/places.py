@@ -49,7 +49,7 @@ def contrast(one: tuple[Tokens, ...], other: tuple[Tokens, ...]) -> tuple[Tokens
 def is_proper_name(tokens: Tokens) -> bool:
     """The lexicon marks only Chinese names, so an English word is one if its translation is."""
     word = stem("".join(tokens)) if tokens else ""
-    entry = lexicon.look_up([word]).get(word, lexicon.UNKNOWN)
+    entry = lexicon.find(word) or lexicon.UNKNOWN
     translation = list(entry.links())[:1] if word.isascii() else []
     return entry.is_name or any(each.is_name for each in lexicon.look_up(translation).values())
 
