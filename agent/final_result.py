@@ -87,7 +87,8 @@ def explained(run: Run, outcome: Outcome) -> Outcome:
     reply = outcome.reply
     with suppress(YoujuError):  # an index that fails now takes nothing from the result
         reply = reply.adding(notices=_unread_files(run, outcome))
-        if isinstance(outcome, Unanswered) and (lack := run.context.lack()):
+        found_nothing = not any(found.candidates for found in run.context.searches)
+        if isinstance(outcome, Unanswered) and found_nothing and (lack := run.context.lack()):
             text = reply.text or lack.say(run.language)
             reply = replace(reply, text=text).adding(notices={"NO_DOCUMENTS": lack})
     return replace(outcome, reply=reply)

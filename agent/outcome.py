@@ -24,6 +24,8 @@ class Reply:
         return cls(text, quotes, checked=Checked(len(quotes)) if quotes else None)
 
     def adding(self, *paragraphs: str, notices: Notices | None = None) -> Self:
+        if not paragraphs and not notices:
+            return self
         text = "\n\n".join(filter(None, [self.text, *paragraphs]))
         return replace(self, text=text, notices=self.notices | (notices or {}))
 

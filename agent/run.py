@@ -130,6 +130,8 @@ class Run:
     fallback: str | None = None
     memory: list[str] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
+    started: float = field(default_factory=time.perf_counter)
+    seconds: float = 0.0  # that it took, once it has ended
 
     @property
     def calls_made(self) -> int:

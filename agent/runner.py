@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
 from datetime import date
@@ -18,9 +19,9 @@ from agent.gate.approvals import Approver
 from agent.loop import converse
 from agent.models.model import TOO_SLOW, Model, Outage
 from agent.outcome import Done, Outcome, Stopped
-from agent.profiles.conclusion import stopped
+from agent.profiles.conclusion import conclude, stopped
 from agent.profiles.profile import Profile, profile_named
-from agent.records.run_log import log_run
+from agent.records import recordings, run_log
 from agent.request import MEMORY_STAGE, Mode, Request, new_id
 from agent.result import Result
 from agent.run import TIME_SPENT, Call, Listener, Meter, Run
@@ -45,8 +46,10 @@ MODELS = {  # each is imported when first used, since the real clients load slow
 }
 
 NOT_LOGGED = Message("This run could not be logged or recorded.", "本次运行未能记入日志或记录。")
+CANCELLED = YoujuError("CANCELLED", "The caller left.")
 
 Work = Callable[[Profile, Gate], Awaitable[Outcome]]
+Conclude = Callable[[Outcome], Outcome]
 
 logger = logging.getLogger(__name__)
 
@@ -61,7 +64,19 @@ class Runner:
 
     async def ask(self, request: Request, listener: Listener | None = None) -> Result:
         """Whatever goes wrong comes back as a result, never as an exception."""
-        return await self._perform(self._begin(request, listener), self._answer)
+        return await self._perform(self._begin(request, listener), partial(self._answer, {}))
+
+    async def ask_in_turn(self, requests: Iterable[Request]) -> list[Result]:
+        """For a batch, which has the event loop to itself, so that it may block it. One sync of the
+        log covers all these runs, and comes before any of their results is given."""
+        answer, ended = partial(self._answer, {}), []
+        try:
+            for run in map(self._begin, requests):
+                finish = await self._attempt(run, answer)
+                ended.append((run, finish()))
+        finally:
+            results = self._logged(*ended)
+        return results
 
     async def call(self, request: Request, tool: str, arguments: str) -> tuple[Call | None, Result]:
         """One tool call with no model, through the same gate."""
@@ -136,29 +151,35 @@ class Runner:
         )
 
     async def _perform(self, run: Run, work: Work) -> Result:
-        started = time.perf_counter()
+        finish = await self._attempt(run, work)
+        return await in_thread(lambda: self._logged((run, finish()))[0])
+
+    async def _attempt(self, run: Run, work: Work) -> Callable[[], Result]:
+        """Gives the last step of the run, which may wait for a disk or a database."""
+        conclusion: Conclude = partial(conclude, run)
         try:
             kind = profile_named(run.request.profile)
             run.request.check(kind.longest_question)
             profile = kind(run)
-        except Exception as error:
-            outcome = stopped(run, _as_error(run, error))
-            return await in_thread(lambda: self._log(run, outcome, started))
-        try:
+            conclusion = profile.conclude
             async with asyncio.timeout(run.request.timeout):
                 draft = await work(profile, Gate(profile))
         except Exception as error:
             draft = Stopped(_as_error(run, error))
         except asyncio.CancelledError:
-            self._log(run, stopped(run, YoujuError("CANCELLED", "The caller left.")), started)
+            self._logged((run, _ended(run, stopped(run, CANCELLED))))
             raise
-        return await in_thread(lambda: self._finish(profile, draft, started))
+        return partial(_finish, run, conclusion, draft)
 
-    async def _answer(self, profile: Profile, gate: Gate) -> Outcome:
+    async def _answer(
+        self, recalled: dict[str, list[str]], profile: Profile, gate: Gate
+    ) -> Outcome:
         run, request = gate.run, gate.run.request
         profile.require_set_up()
         if request.stage >= MEMORY_STAGE:
-            run.memory = await in_thread(lambda: recall(self.store, request.user))
+            if request.user not in recalled:
+                recalled[request.user] = await in_thread(lambda: recall(self.store, request.user))
+            run.memory = recalled[request.user]
         if run.mode != "simulated":
             try:
                 model = self.model(run.mode, request.base_url, request.model_name)
@@ -184,29 +205,39 @@ class Runner:
         ask = partial(_opinion, model, gate.run.meter)
         return await profile.read(reply, ask if self.settings.check.second_opinion else None)
 
-    def _finish(self, profile: Profile, draft: Outcome, started: float) -> Result:
-        """The steps that may wait for a disk or a database."""
-        run = profile.run
-        try:
-            outcome = profile.conclude(draft)
-        except Exception as error:
-            outcome = stopped(run, _as_error(run, error))
-        return self._log(run, explained(run, outcome), started)
+    def _logged(self, *ended: tuple[Run, Result]) -> list[Result]:
+        with _noting_failure(*ended):
+            run_log.append(self.logs, "runs", *(run_log.record_of(*each) for each in ended))
+        return [result for _, result in ended]
 
-    def _log(self, run: Run, outcome: Outcome, started: float) -> Result:
-        result = result_of(run, outcome)
-        try:
-            log_run(run, result, time.perf_counter() - started)
-            if run.request.record:
-                from agent.records.recordings import keep
 
-                keep(run, result)
-        except (OSError, YoujuError) as error:
-            # A write may have happened, so the result must get out.
+def _finish(run: Run, conclusion: Conclude, draft: Outcome) -> Result:
+    try:
+        outcome = conclusion(draft)
+    except Exception as error:
+        outcome = stopped(run, _as_error(run, error))
+    return _ended(run, explained(run, outcome))
+
+
+def _ended(run: Run, outcome: Outcome) -> Result:
+    run.seconds = time.perf_counter() - run.started
+    result = result_of(run, outcome)
+    if run.request.record:
+        with _noting_failure((run, result)):
+            recordings.keep(run, result)
+    return result
+
+
+@contextmanager
+def _noting_failure(*ended: tuple[Run, Result]) -> Iterator[None]:
+    """A write may have happened, so a result must get out even if it cannot be logged."""
+    try:
+        yield
+    except (OSError, YoujuError) as error:
+        for run, result in ended:
             why = error.strerror if isinstance(error, OSError) else error.message.say(run.language)
             message = f"{NOT_LOGGED.say(run.language)} {why}"
             result["notices"].append({"code": "NOT_LOGGED", "message": message})
-        return result
 
 
 async def _opinion(model: Model, meter: Meter, prompt: str, message: str) -> str:

@@ -3,7 +3,8 @@
 import asyncio
 import contextvars
 from collections.abc import Callable
-from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
 from queue import SimpleQueue
 from threading import Thread
 from typing import TypeVar
@@ -16,15 +17,18 @@ _idle: list[SimpleQueue[Callable[[], None]]] = []
 
 async def in_thread(work: Callable[[], T]) -> T:
     """Like `asyncio.to_thread`, whose threads would hold up the exit of the process if hung."""
-    future: Future[T] = Future()
-    context = contextvars.copy_context()
+    loop, context = asyncio.get_running_loop(), contextvars.copy_context()
+    future: asyncio.Future[T] = loop.create_future()
 
     def run() -> None:
-        if future.set_running_or_notify_cancel():
-            try:
-                future.set_result(context.run(work))
-            except BaseException as error:
-                future.set_exception(error)
+        if future.cancelled():
+            return
+        try:
+            settle = partial(future.set_result, context.run(work))
+        except BaseException as error:
+            settle = partial(future.set_exception, error)
+        with suppress(RuntimeError):  # the loop has closed
+            loop.call_soon_threadsafe(lambda: future.cancelled() or settle())
 
     try:
         jobs = _idle.pop()
@@ -32,7 +36,7 @@ async def in_thread(work: Callable[[], T]) -> T:
         jobs = SimpleQueue()
         Thread(target=_serve, args=[jobs], daemon=True).start()
     jobs.put(run)
-    return await asyncio.wrap_future(future)
+    return await future
 
 
 def _serve(jobs: SimpleQueue[Callable[[], None]]) -> None:

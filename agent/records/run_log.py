@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -11,9 +10,9 @@ from agent.result import Result
 from agent.run import Run
 
 
-def log_run(run: Run, result: Result, seconds: float) -> None:
+def record_of(run: Run, result: Result) -> dict[str, object]:
     request = run.request
-    record = {
+    return {
         "run": run.id,
         "request": fingerprint(request.request_id),
         "user": fingerprint(request.user),
@@ -39,18 +38,19 @@ def log_run(run: Run, result: Result, seconds: float) -> None:
             for call in run.calls
         ],
         "usage": result["usage"],
-        "ms": round(seconds * 1000, 1),
+        "ms": round(run.seconds * 1000, 1),
     }
-    append(run.logs, "runs", record)
 
 
-def append(folder: Path, kind: str, record: Mapping[str, object]) -> None:
+def append(folder: Path, kind: str, *records: dict[str, object]) -> None:
     now = datetime.now(UTC)
-    line = json.dumps({"time": now.isoformat(timespec="milliseconds"), **record}, allow_nan=False)
-    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    stamp = {"time": now.isoformat(timespec="milliseconds")}
+    lines = "".join(json.dumps(stamp | each, allow_nan=False) + "\n" for each in records)
+    if not folder.is_dir():
+        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     # One unbuffered write in append mode, so that lines from several processes do not mix.
     with (folder / f"{kind}-{now.date()}.jsonl").open("ab", buffering=0) as file:
-        file.write(line.encode() + b"\n")
+        file.write(lines.encode())
         os.fsync(file.fileno())
 
 
