@@ -30,6 +30,7 @@ def guarded(command: Callable[[], int]) -> int:
     try:
         status = command()
         sys.stdout.flush()
+        gc.freeze()  # or the exit would search all that a batch has cached, for garbage
         return status
     except KeyboardInterrupt:
         return INTERRUPTED

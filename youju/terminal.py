@@ -29,9 +29,13 @@ def warn(text: str) -> None:
 
 
 def print_json(value: object) -> None:
+    print(json_line(value), flush=True)
+
+
+def json_line(value: object) -> str:
     text = json.dumps(value, ensure_ascii=False, allow_nan=False)
     # JSON leaves these unescaped, but they end a line for some readers, or steer a terminal.
-    print(re.sub("[\x7f-\x9f\u2028\u2029]", lambda c: f"\\u{ord(c[0]):04x}", text), flush=True)
+    return re.sub("[\x7f-\x9f\u2028\u2029]", lambda c: f"\\u{ord(c[0]):04x}", text)
 
 
 @contextmanager

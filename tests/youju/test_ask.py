@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.harness import ROOT, python
-from youju.batch_answers import WORTH_SHARING
+from youju.batch import WORTH_SHARING
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import asyncio
 from argparse import ArgumentError, ArgumentParser, Namespace
-from contextlib import aclosing, closing
+from contextlib import aclosing
 from datetime import datetime, time
 
 from agent.final_result import failure, without_run
@@ -15,11 +15,8 @@ from tools.store.preferences import remember
 from youju import arguments
 from youju.app import App
 from youju.approval_hint import with_commands
-from youju.batch import read_batch
-from youju.batch_answers import answers
 from youju.erasing import erase
 from youju.result_text import print_result
-from youju.terminal import print_json, progress
 
 # Each shows what its stage adds. With no stage named, it is the third.
 SAMPLE_QUESTIONS = {
@@ -125,15 +122,12 @@ def _sample(options: Namespace) -> str:
 
 
 def _batch(options: Namespace) -> int:
+    from youju.batch import print_answers, read_batch  # a single question need not load these
+
     cases = read_batch(options.batch)
-    with App.from_options(options) as app, progress("Answering") as advance:
-        template = arguments.request_from(options, "")
-        _forget_and_remember(app, options, template)
-        app.sync_for(template)
-        with closing(answers(app, options, cases)) as results:
-            for done, result in enumerate(results, 1):
-                print_json(result)
-                advance(done, len(cases))
+    with App.from_options(options) as app:
+        _forget_and_remember(app, options, arguments.request_from(options, ""))
+        print_answers(app, options, cases)
     return 0
 
 
