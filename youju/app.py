@@ -1,16 +1,20 @@
 """Puts the parts together for one data folder. Every command starts here."""
 
+import asyncio
 from argparse import Namespace
+from collections.abc import Coroutine
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from agent.request import DOCUMENTS_STAGE, Request
 from knowledge.errors import YoujuError
 from knowledge.folder import settled_stamp, stamp_at
 from knowledge.library import SAMPLES, Library, SyncReport
 from knowledge.sync import SyncOptions
+from knowledge.view import View
 from tools.store import Store
 from tools.store.library_storage import LibraryStorage
 from youju.process import quick_imports
@@ -20,6 +24,8 @@ from youju.terminal import progress
 if TYPE_CHECKING:
     from agent.runner import Runner
 
+T = TypeVar("T")
+
 
 class App:
     def __init__(self, data_dir: Path, knowledge: Path = SAMPLES, config: Path | None = None):
@@ -27,6 +33,7 @@ class App:
         self.config = config
         self.settings = load_settings(config)
         self._reloading = Lock()
+        self._loop: asyncio.Runner | None = None
         self._config_stamp = 0  # no file's, since it may have changed while it was being read
         self.store = Store(data_dir, self.settings.store)
         storage = LibraryStorage(self.store)
@@ -43,6 +50,14 @@ class App:
         with quick_imports():  # the framework is loaded only by commands that run it
             from agent.runner import Runner
         return Runner(self.settings, self.library, self.store, self.data_dir / "logs")
+
+    def wait(self, work: Coroutine[Any, Any, T]) -> T:
+        """For a command. All its work shares one event loop, and so a model's connections."""
+        self._loop = self._loop or asyncio.Runner()
+        return self._loop.run(work)
+
+    def view(self, user: str, as_of: date | None = None) -> View:
+        return self.library.view(self.settings.groups_of(user), as_of or date.today())
 
     def reload_settings(self) -> None:
         """So that a change of groups holds at once in a long-running process. It blocks.
@@ -90,5 +105,8 @@ class App:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        if self._loop:
+            with self._loop:
+                self.wait(self.runner.aclose())
         self.library.close()
         self.store.close()

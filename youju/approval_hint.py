@@ -2,11 +2,13 @@
 
 import os
 import shlex
+from contextlib import suppress
 from subprocess import list2cmdline
 
 from agent.gate import approvals
 from agent.request import Request
 from agent.result import Result
+from knowledge.errors import YoujuError
 from knowledge.language import Message, language_of
 from youju.app import App
 
@@ -25,7 +27,8 @@ NOBODY = Message(
 def with_commands(result: Result, app: App, request: Request) -> Result:
     for notice in result["notices"]:
         if notice["code"] == "HOW_TO_APPROVE":
-            notice["message"] = _how(result, app, request)
+            with suppress(YoujuError):  # a store that has just gone must not cost the result
+                notice["message"] = _how(result, app, request)
     return result
 
 

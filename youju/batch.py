@@ -1,21 +1,21 @@
 """Answers a batch in order: here, or on every core where that is quicker and changes nothing."""
 
-import asyncio
+import math
 import sys
 from argparse import Namespace
 from collections import deque
-from collections.abc import AsyncIterator, Sequence
-from contextlib import aclosing, closing
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from agent.final_result import failure
+from agent.request import Request
 from knowledge.errors import YoujuError
 from knowledge.evidence.results import Turn
 from knowledge.workers import worker_count
-from knowledge.workers.pool import Pool
 from tools.tool import Rejected
 from youju.app import App
 from youju.approval_hint import with_commands
@@ -24,10 +24,10 @@ from youju.question_files import cells
 from youju.question_files.columns import listed
 from youju.question_files.json_objects import unreadable
 from youju.question_files.records import Record, read_records
-from youju.terminal import json_line, progress
+from youju.terminal import json_line
 
 WORTH_SHARING = 64  # questions; fewer are answered sooner than a worker starts
-CHUNK = 4  # questions that a process takes at once
+CHUNK = 16  # questions that a process takes at once, and logs with one sync of the disk
 # Seconds. A worker stands idle whenever the thread that reads its replies waits for its turn.
 SWITCH_INTERVAL = 0.0002
 
@@ -59,77 +59,82 @@ def _case(record: Record) -> Case:
     return Case(id, error=Rejected("INVALID_REQUEST", why[0].upper() + why[1:]))
 
 
-def print_answers(app: App, options: Namespace, cases: Sequence[Case]) -> None:
+def answers(app: App, options: Namespace, cases: Sequence[Case]) -> Generator[str, None, None]:
+    """Each result as a line of JSON."""
     terms = request_from(options, "")
     # Writes must keep their order, a real model has its own pace, and the semantic extra's
     # models use every core already.
-    independent = app.settings.mode_of(terms) == "simulated" and not terms.approve
-    sharing = independent and app.settings.semantic is None and len(cases) >= WORTH_SHARING
-    workers = worker_count() - 1 if sharing else 0
-
-    async def show(lines: AsyncIterator[str]) -> None:
-        with progress("Answering") as advance:
-            async with aclosing(app.runner):
-                for done in range(len(cases)):
-                    print(await anext(lines), flush=True)
-                    advance(done + 1, len(cases))
-
-    with closing(Pool(max(workers, 1))) as pool:
-        for _ in range(workers):  # they load while this process syncs
-            pool.submit(_load, options)
+    offline = app.settings.mode_of(terms) == "simulated" and app.settings.semantic is None
+    largest = CHUNK if offline and not terms.approve else 1
+    workers = worker_count() - 1 if largest > 1 and len(cases) >= WORTH_SHARING else 0
+    chunks = _chunks(cases, largest, workers)
+    if workers:
+        yield from _shared(app, options, chunks, workers)
+    else:
         app.sync_for(terms)
-        lines = _shared(app, options, cases, pool) if workers else _lines(app, options, cases)
-        asyncio.run(show(lines))
+        yield from (line for chunk in chunks for line in _answer(app, options, chunk))
 
 
-async def _lines(app: App, options: Namespace, cases: Sequence[Case]) -> AsyncIterator[str]:
-    for case in cases:
-        request = replace(request_from(options, case.question), history=case.history)
-        try:
-            app.reload_settings()
-            if case.error:
-                raise case.error
-            result = with_commands(await app.runner.ask(request), app, request)
-        except YoujuError as error:
-            result = failure(request, error)
-        yield json_line(result if case.id is None else {**result, "id": case.id})
+def _chunks(cases: Sequence[Case], largest: int, workers: int) -> Iterator[Sequence[Case]]:
+    """Among workers they shrink towards the end, so that all finish together."""
+    start = 0
+    while left := len(cases) - start:
+        size = min(largest, math.ceil(left / (1 + 3 * workers)))
+        yield cases[start : (start := start + size)]
 
 
-async def _chunk(app: App, options: Namespace, cases: Sequence[Case]) -> list[str]:
-    return [line async for line in _lines(app, options, cases)]
+def _answer(app: App, options: Namespace, cases: Sequence[Case]) -> list[str]:
+    requests = [replace(request_from(options, c.question), history=c.history) for c in cases]
+    errors = [case.error for case in cases]
+
+    def accepted() -> Iterator[Request]:
+        for at, request in enumerate(requests):
+            try:
+                app.reload_settings()
+            except YoujuError as error:
+                errors[at] = error
+            if not errors[at]:
+                yield request
+
+    results = iter(app.wait(app.runner.ask_in_turn(accepted())))
+    lines = []
+    for case, request, error in zip(cases, requests, errors, strict=True):
+        result = failure(request, error) if error else with_commands(next(results), app, request)
+        lines.append(json_line(result if case.id is None else {**result, "id": case.id}))
+    return lines
 
 
-async def _shared(
-    app: App, options: Namespace, cases: Sequence[Case], pool: Pool
-) -> AsyncIterator[str]:
+def _shared(
+    app: App, options: Namespace, chunks: Iterator[Sequence[Case]], workers: int
+) -> Iterator[str]:
     """All chunks queue for the workers. This process takes from that queue whenever the chunk
     that is due is not done, so no core waits for another."""
+    from knowledge.workers.pool import Pool
+
     sys.setswitchinterval(SWITCH_INTERVAL)
-    chunks = (cases[start : start + CHUNK] for start in range(0, len(cases), CHUNK))
-    due = deque((pool.submit(partial(_chunk_in_worker, options), each), each) for each in chunks)
-    unclaimed, own = due.copy(), {}
-    while due:
-        future, _ = due.popleft()
-        while unclaimed and not future.done():
-            queued, chunk = unclaimed.popleft()
-            if queued.cancel():
-                own[queued] = await _chunk(app, options, chunk)
-        lines = own.pop(future) if future.cancelled() else await asyncio.wrap_future(future)
-        if isinstance(lines, YoujuError):
-            raise YoujuError("WORKER_LOST", "A worker ended early. The lines so far are whole.")
-        for line in lines:
-            yield line
+    with closing(Pool(workers)) as pool:
+        work = partial(_answer_in_worker, options)
+        for _ in range(workers):  # they load while this process syncs
+            pool.submit(work, ())
+        app.sync_for(request_from(options, ""))
+        due = deque((pool.submit(work, chunk), chunk) for chunk in chunks)
+        unclaimed, own = due.copy(), {}
+        while due:
+            future, _ = due.popleft()
+            while unclaimed and not future.done():
+                queued, chunk = unclaimed.popleft()
+                if queued.cancel():
+                    own[queued] = _answer(app, options, chunk)
+            lines = own.pop(future) if future.cancelled() else future.result()
+            if isinstance(lines, YoujuError):
+                raise YoujuError("WORKER_LOST", "A worker ended early. The lines so far are whole.")
+            yield from lines
 
 
-_workers_own: list[App] = []
+_in_worker: App | None = None
 
 
-def _load(options: Namespace) -> None:
-    if not _workers_own:
-        _workers_own.append(App.from_options(options))
-        _workers_own[0].runner.model("simulated")
-
-
-def _chunk_in_worker(options: Namespace, cases: Sequence[Case]) -> list[str]:
-    _load(options)
-    return asyncio.run(_chunk(_workers_own[0], options, cases))
+def _answer_in_worker(options: Namespace, cases: Sequence[Case]) -> list[str]:
+    global _in_worker
+    _in_worker = _in_worker or App.from_options(options)
+    return _answer(_in_worker, options, cases)

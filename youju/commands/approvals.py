@@ -1,10 +1,8 @@
 """List, show, approve or deny the calls that wait for a person, and list handed-off tickets."""
 
-import asyncio
 import json
 from argparse import ArgumentError, ArgumentParser, Namespace
 from dataclasses import asdict
-from datetime import date
 from pathlib import Path
 
 from agent.gate import approvals
@@ -71,13 +69,13 @@ def _act(app: App, options: Namespace) -> int:
         lines = [f"{a.id}  {a.state}  {a.user}  {a.tool}  {a.context['target']}" for a in found]
         _print(options, [_as_json(user, a) for a in found], lines or ["Nothing is waiting."])
     elif options.action == "approve":
-        result = asyncio.run(app.runner.approve(options.id, user))
+        result = app.wait(app.runner.approve(options.id, user))
         return print_result(result, language_of(result["answer"]), options.json)
     else:
         act = approvals.deny if options.action == "deny" else approvals.find
         approval = act(app.store, options.id, user, groups)
         cites = any("passage_id" in source for source in approval.sources.values())
-        view = app.library.view(groups, date.today()) if cites and user != approval.user else None
+        view = app.view(user) if cites and user != approval.user else None
         shown = _as_json(user, approval, view)
         _print(options, shown, _details(shown))
     return 0

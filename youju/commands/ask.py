@@ -1,8 +1,7 @@
 """Answer a question from the documents, with checked citations, or carry out a small task."""
 
-import asyncio
 from argparse import ArgumentError, ArgumentParser, Namespace
-from contextlib import aclosing
+from contextlib import closing
 from datetime import datetime, time
 
 from agent.final_result import failure, without_run
@@ -17,6 +16,7 @@ from youju.app import App
 from youju.approval_hint import with_commands
 from youju.erasing import erase
 from youju.result_text import print_result
+from youju.terminal import progress
 
 # Each shows what its stage adds. With no stage named, it is the third.
 SAMPLE_QUESTIONS = {
@@ -92,7 +92,6 @@ def _one(options: Namespace) -> int:
                 reply = Reply(" ".join(notice["message"] for notice in notices))
                 result = without_run(request, Done(reply))
             else:
-                app.sync_for(request)
                 result = ask_once(app, request)
                 result["notices"] += notices
     except YoujuError as error:
@@ -108,11 +107,8 @@ def _one(options: Namespace) -> int:
 
 
 def ask_once(app: App, request: Request) -> Result:
-    async def ask() -> Result:
-        async with aclosing(app.runner):
-            return await app.runner.ask(request)
-
-    return with_commands(asyncio.run(ask()), app, request)
+    app.sync_for(request)
+    return with_commands(app.wait(app.runner.ask(request)), app, request)
 
 
 def _sample(options: Namespace) -> str:
@@ -122,12 +118,15 @@ def _sample(options: Namespace) -> str:
 
 
 def _batch(options: Namespace) -> int:
-    from youju.batch import print_answers, read_batch  # a single question need not load these
+    from youju.batch import answers, read_batch  # a single question need not load these
 
     cases = read_batch(options.batch)
-    with App.from_options(options) as app:
+    with App.from_options(options) as app, progress("Answering") as advance:
         _forget_and_remember(app, options, arguments.request_from(options, ""))
-        print_answers(app, options, cases)
+        with closing(answers(app, options, cases)) as lines:
+            for done, line in enumerate(lines, 1):
+                print(line, flush=True)
+                advance(done, len(cases))
     return 0
 
 

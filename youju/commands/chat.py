@@ -1,7 +1,6 @@
 """Hold a conversation. Follow-up questions are read with the turns before them. End it with
 `exit` or Ctrl-D, and start afresh with `/new`."""
 
-import asyncio
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import deque
@@ -10,14 +9,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from agent.final_result import failure
-from agent.request import Request
-from agent.result import Result
 from knowledge.errors import YoujuError
 from knowledge.evidence.results import Turn
 from knowledge.language import language_of
 from youju import arguments
 from youju.app import App
-from youju.approval_hint import with_commands
+from youju.commands.ask import ask_once
 from youju.result_text import print_result
 
 TURNS_KEPT = 20
@@ -34,29 +31,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     history: deque[Turn] = deque(maxlen=TURNS_KEPT)
-    with App.from_options(options) as app, asyncio.Runner() as loop:
+    with App.from_options(options) as app:
         for question in _questions():
             if question == "/new":
                 history.clear()
                 continue
             request = replace(arguments.request_from(options, question), history=tuple(history))
-            result = loop.run(_turn(app, request))
+            try:
+                app.reload_settings()
+                result = ask_once(app, request)
+            except YoujuError as error:
+                result = failure(request, error)
             if result["error"] is None:
                 history += [Turn("user", question), Turn("assistant", result["answer"])]
             print_result(result, language_of(question), options.json)
             if not options.json:
                 print()
-        loop.run(app.runner.aclose())
     return 0
-
-
-async def _turn(app: App, request: Request) -> Result:
-    try:
-        app.reload_settings()
-        app.sync_for(request)
-    except YoujuError as error:
-        return failure(request, error)
-    return with_commands(await app.runner.ask(request), app, request)
 
 
 def _questions() -> Iterator[str]:

@@ -29,7 +29,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     with serving() as operation, App.from_options(options) as app:
-        app.sync()
         app.runner.settings = app.settings.model_copy(update={"operations": [operation]})
         result = ask_once(app, arguments.request_from(options, options.question))
     if not options.json:

@@ -2,7 +2,6 @@
 
 import textwrap
 from argparse import ArgumentParser, Namespace
-from datetime import date
 
 from agent.result import candidate
 from knowledge.evidence.matched_terms import matched_terms
@@ -44,7 +43,7 @@ def run(options: Namespace) -> int:
     arguments.request_from(options, query).check()
     with App.from_options(options) as app:
         app.sync()
-        view = app.library.view(app.settings.groups_of(options.user), options.as_of or date.today())
+        view = app.view(options.user, options.as_of)
         found = view.search(query, budget=DEFAULT_BUDGET, top_k=options.top_k)
     hits = [
         (candidate(*hit), matched_terms(query, hit.passage))
