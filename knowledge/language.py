@@ -1,6 +1,7 @@
 """Which of the two languages a person wrote in, and messages that exist in both."""
 
 import re
+from itertools import islice
 from typing import Literal, NamedTuple
 
 Language = Literal["en", "zh"]
@@ -12,8 +13,9 @@ def language_of(text: str) -> Language:
     """Chinese unless English words outweigh it; codes and file names count for neither."""
     if text.isascii():
         return "en"
-    characters = sum("\u3400" <= letter <= "\u9fff" for letter in text)
-    return "zh" if characters and characters >= len(_WORD.findall(text)) else "en"
+    chinese = (letter for letter in text if "\u3400" <= letter <= "\u9fff")
+    needed = max(1, len(_WORD.findall(text)))
+    return "zh" if any(islice(chinese, needed - 1, None)) else "en"
 
 
 class Message(NamedTuple):

@@ -88,7 +88,7 @@ def _follow_editions(reader: Reader, query: Query, readings: Sequence[Reading]) 
 
 def _credit(query: Query, readings: Sequence[Reading], words: str) -> None:
     """Count these words of the question as named by the passages' headings."""
-    keys = {concept.key for concept in concepts_of(words)[0]}
+    keys = {concept.key for concept in concepts_of(words)}
     named = [float(concept.key in keys) for concept in query.concepts]
     for concept in compress(query.concepts, named):
         concept.known = 1.0

@@ -1,7 +1,7 @@
 """The things that a text speaks of, each with every way in which a passage may name it."""
 
 import re
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
@@ -57,35 +57,50 @@ class Concept:
         self.add(spelling.other_forms(self.word, self.key, self.entry.zipf))
 
     def add(self, forms: Mapping[str, float]) -> None:
-        self.forms |= {f: sure for f, sure in forms.items() if sure > self.forms.get(f, 0)}
+        own = self.forms
+        own |= {form: sureness for form, sureness in forms.items() if sureness > own.get(form, 0)}
 
 
-def concepts_of(normal: str, used: Container[str] = ()) -> tuple[list[Concept], list[str]]:
-    """A normalised text's concepts in order, and its phrases: each word or character with the
-    next. `used` holds the pairs of characters that the documents are known to use."""
+def concepts_of(normal: str) -> list[Concept]:
+    """A normalised text's words in order, but for those that are only grammar."""
+    return [concept for run in _runs(normal, ()) for concept in run if concept.word not in GRAMMAR]
+
+
+def concepts_asked(normal: str, used: Container[str] = ()) -> tuple[list[Concept], list[str]]:
+    """The same with what their idioms mean, and the phrases: each word or character with the next.
+    `used` holds the pairs of characters that the documents are known to use."""
     concepts, phrases, english = [], [], []
-    for token in re.finditer(_TOKEN, normal):
-        if not terms.is_chinese(token[0]):
-            english.append(_concept(token[0], terms.stem(token[0]), token.start()))
+    for run in _runs(normal, used):
+        concepts += run
+        if not terms.is_chinese(run[0].word):
+            english += run
             continue
-        words = _words(token[0], used)
-        starts = accumulate(map(len, words), initial=token.start())
-        concepts += (run := list(map(_concept, words, words, starts)))
         _share_idioms(run, "")
-        pairs = terms.pairs("".join(" " if w in GRAMMAR and w[1:] else w for w in words))
-        phrases += [pair for pair in pairs if " " not in pair and not set(pair) <= GRAMMAR]
+        text = "".join([" " if c.word in GRAMMAR and c.word[1:] else c.word for c in run])
+        phrases += [pair for pair in terms.pairs(text) if " " not in pair and set(pair) - GRAMMAR]
     indexed = [concept for concept in english if concept.word not in terms.UNINDEXED]
     _share_idioms(indexed, " ")
     phrases += [f"{a.key} {b.key}" for a, b in pairwise(indexed) if not {a.word, b.word} <= GRAMMAR]
     for first, second in pairwise(english):  # "check in" and "wi-fi" are also written as one word
-        if (first.word + second.word).isalpha():
+        may_join = second.word in _PARTICLES or second.word not in GRAMMAR
+        if may_join and (first.word + second.word).isalpha():
             joined = terms.stem(first.word + second.word)
             phrases += [joined] * (second.word in _PARTICLES)
             if second.word not in GRAMMAR and lexicon.find(joined):
                 first.add({joined: JOINED})
                 second.add({joined: JOINED})
-    meant = [concept for concept in concepts + english if concept.word not in GRAMMAR]
-    return sorted(meant, key=lambda concept: concept.start), phrases
+    return [concept for concept in concepts if concept.word not in GRAMMAR], phrases
+
+
+def _runs(normal: str, used: Container[str]) -> Iterator[list[Concept]]:
+    """The words of each run of Chinese together, and each other word alone."""
+    for token in re.finditer(_TOKEN, normal):
+        if terms.is_chinese(token[0]):
+            words = _words(token[0], used)
+            starts = accumulate(map(len, words), initial=token.start())
+            yield list(map(_concept, words, words, starts))
+        else:
+            yield [_concept(token[0], terms.stem(token[0]), token.start())]
 
 
 def _concept(word: str, key: str, start: int) -> Concept:
@@ -94,11 +109,14 @@ def _concept(word: str, key: str, start: int) -> Concept:
 
 def _share_idioms(concepts: Sequence[Concept], space: str) -> None:
     """A few words together may have links of their own, as "let go" and 不想干 have."""
-    for length in range(2, LONGEST_IDIOM + 1):
-        for start in range(len(concepts) - length + 1):
-            idiom = concepts[start : start + length]
-            if entry := lexicon.find(space.join([concept.key for concept in idiom])):
-                for concept in idiom:
+    for start, first in enumerate(concepts):
+        words = first.key
+        for stop, last in enumerate(concepts[start + 1 : start + LONGEST_IDIOM], start + 2):
+            words += space + last.key
+            if not lexicon.opens_a_word(words):
+                break
+            if entry := lexicon.find(words):
+                for concept in concepts[start:stop]:
                     concept.add({**entry.related(), **entry.links()})
 
 

@@ -6,7 +6,7 @@ from math import log1p
 from operator import mul
 
 from knowledge.evidence.candidates import Candidate, Sentence
-from knowledge.evidence.features import Features, giving, named_in
+from knowledge.evidence.features import Features, named_in
 from knowledge.evidence.matching import Reading, Row, dot
 from knowledge.evidence.query import Query
 from knowledge.evidence.rarity import rarity
@@ -43,7 +43,7 @@ def answer_features(query: Query, ranked: Sequence[Candidate]) -> Features:
     rival = max([dot(query.topic, other.anywhere) for other in others], default=0)
     last = min(candidate.reading.score for candidate in ranked) * (len(ranked) > FEW)
     wants_figure = query.kind.name in FIGURE_KINDS
-    gives = giving(query, reading)[sentence.at]
+    gives = reading.gives[sentence.at]
     return {
         # How far it stands out.
         "merit": best.merit,

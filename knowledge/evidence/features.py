@@ -48,7 +48,7 @@ def of_passages(query: Query, readings: Sequence[Reading]) -> list[Features]:
     for reading in readings:
         passage, parts, above = reading.passage, reading.sentences, reading.above
         below = [share * (1 - named) for share, named in zip(topic, above, strict=True)]
-        gives = giving(query, reading)
+        gives = reading.gives
         amounts = gives if kind.name in AMOUNT_KINDS else [False] * len(parts)
         added = [dot(below, part.named) + 0.15 * g for part, g in zip(parts, amounts, strict=True)]
         at = added.index(max(added))
@@ -89,14 +89,6 @@ def of_passages(query: Query, readings: Sequence[Reading]) -> list[Features]:
             }
         )
     return list(map(or_, found, _of_language(query, readings, bests)))
-
-
-def giving(query: Query, reading: Reading) -> list[bool]:
-    """Which sentences give the kind of thing asked for. One that opens a list does if that does."""
-    gives = [query.kind.is_given_by(part.normal) for part in reading.sentences]
-    opening = [part.normal.endswith(":") for part in reading.sentences]
-    following = zip(gives, opening, [*gives[1:], False], strict=True)
-    return [own or (opens and after) for own, opens, after in following]
 
 
 def _beside(query: Query, part: Part) -> float:
@@ -158,7 +150,7 @@ def of_sentences(query: Query, reading: Reading) -> list[Features]:
     earlier = [query.leaning * share for share in map(mul, query.earlier, scarce)]
     own = [dot(topic, part.named) for part in parts]
     told = [dot(telling, part.named) for part in parts]
-    gives = giving(query, reading)
+    gives = reading.gives
     best, best_told, best_phrased = max(own), max(told), max([part.phrased for part in parts])
     shared = {
         "has_history": any(query.earlier),

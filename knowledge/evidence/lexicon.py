@@ -47,22 +47,22 @@ def entries() -> Iterator[tuple[str, Entry]]:
     return map(_read, PATH.read_bytes().splitlines()[1:])
 
 
-@lru_cache(maxsize=8192)
 def find(word: str) -> Entry | None:
-    start = _line_opening(f"{word}\t")
-    return _read(_text()[start : _text().find(b"\n", start)])[1] if start else None
+    first, entry = _first_opening(word)
+    return entry if first == word else None
 
 
-@lru_cache(maxsize=8192)
-def _opens_a_word(characters: str) -> bool:
-    return bool(_line_opening(characters))
+def opens_a_word(characters: str) -> bool:
+    return bool(_first_opening(characters)[1])
 
 
-def _line_opening(characters: str) -> int:
-    """Where the first line that opens with these starts; 0 if there is none."""
+@lru_cache(maxsize=1 << 15)
+def _first_opening(characters: str) -> tuple[str, Entry | None]:
+    """The first word that opens with these. A word comes before all that are longer."""
     text, opening = _text(), f"\n{characters}".encode(errors="replace")
-    page = bisect_right(range(1, len(text) // PAGE), opening, key=_first_word)
-    return text.find(opening, page * PAGE, (page + 2) * PAGE) + 1
+    page = bisect_right(range(1, len(text) // PAGE), opening + b"\t", key=_first_word)
+    start = text.find(opening, page * PAGE, (page + 2) * PAGE + len(opening)) + 1
+    return _read(text[start : text.find(b"\n", start)]) if start and characters else ("", None)
 
 
 @cache
@@ -111,7 +111,8 @@ def segment(run: str, used: Container[str] = ()) -> list[str]:
 def _words_at(run: str, start: int) -> Iterator[tuple[str, float]]:
     yield run[start], (find(run[start]) or UNKNOWN).zipf
     for stop in range(start + 2, len(run) + 1):
-        if not _opens_a_word(word := run[start:stop]):
+        first, entry = _first_opening(word := run[start:stop])
+        if not entry:
             return
-        if (entry := find(word)) and entry.zipf:
+        if first == word and entry.zipf:
             yield word, entry.zipf

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from knowledge.evidence.concepts import Concept, concepts_of, probe, searchable
+from knowledge.evidence.concepts import Concept, concepts_asked, probe, searchable
 from knowledge.evidence.message import shortened
 from knowledge.normalising import normalise
 from knowledge.passage import Passage
@@ -24,7 +24,7 @@ def matched_terms(question: str, passage: Passage) -> list[str]:
 
 @lru_cache(maxsize=16)  # one question is held against several passages
 def _concepts(text: str) -> list[Concept]:
-    distinct = {concept.key: concept for concept in concepts_of(normalise(shortened(text)))[0]}
+    distinct = {concept.key: concept for concept in concepts_asked(normalise(shortened(text)))[0]}
     for concept in distinct.values():
         concept.widen()
         concept.add(concept.entry.related())

@@ -1,8 +1,9 @@
 """Which of a query's concepts each sentence of a passage names, and how surely."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 from operator import mul
 
 from knowledge.document_names import file_name, path_words
@@ -10,6 +11,8 @@ from knowledge.evidence.concepts import Concept, probe, searchable
 from knowledge.evidence.query import Query
 from knowledge.evidence.sections import sentence_spans
 from knowledge.evidence.shortenings import add_full_forms
+from knowledge.evidence.wording import Kind
+from knowledge.index.reader import REMEMBERED
 from knowledge.language import Language, language_of
 from knowledge.normalising import normalise
 from knowledge.passage import HEADING_SEPARATOR, Hit, Passage
@@ -50,15 +53,16 @@ class Reading:
     above: Row  # named in either of those
     anywhere: Row
     phrased: float
-    barred: list[bool]  # for each sentence, whether it is about the wrong thing
+    gives: list[bool]  # for each sentence, whether it gives the kind of thing asked for
+    barred: list[bool]  # and whether it is about the wrong thing
 
 
-@lru_cache(maxsize=512)  # a conversation comes back to the same passages
+@lru_cache(maxsize=REMEMBERED)
 def _parts(source: str, path: str, text: str) -> tuple[list[Span], list[str], list[str]]:
     """A passage's sentences; then its title, heading and sentences, normalised and searchable."""
     places = sentence_spans(text)
     title, _, heading = path.rpartition(HEADING_SEPARATOR)
-    pieces = [title, heading, *(text[start:stop] for start, stop in places)]
+    pieces = [title, heading, *[text[start:stop] for start, stop in places]]
     lines = "\n".join([piece.replace("\n", " ") for piece in pieces])
     normals = normalise(lines).split("\n")
     texts = [*normals]
@@ -68,67 +72,78 @@ def _parts(source: str, path: str, text: str) -> tuple[list[Span], list[str], li
     return places, normals, list(map(searchable, texts))
 
 
-class Matcher:
-    def __init__(self, concepts: Sequence[Concept], phrases: Mapping[str, float]) -> None:
-        self._width = len(concepts)
-        self._phrases = [(probe(phrase), share) for phrase, share in phrases.items()]
-        self._forms: list[Form] = sorted(  # the surest last
+def read(query: Query, hits: Sequence[Hit]) -> list[Reading]:
+    parts = [_parts(passage.source, passage.heading, passage.text) for passage, _ in hits]
+    everything = "\n".join([text for *_, texts in parts for text in texts])
+    add_full_forms(list(compress(query.concepts, query.asked)), everything)
+    forms = _forms_in(everything, query.concepts)
+    phrases = [(probe(phrase), share) for phrase, share in query.phrases.items()]
+    width, readings = len(query.concepts), []
+    for (passage, score), (places, normals, texts) in zip(hits, parts, strict=True):
+        whole = "\n".join(texts)
+        held = [form for form in forms if form[1] in whole]
+        phrased = [phrase for phrase in phrases if phrase[0] in whole]
+        title, heading, *sentences = [
+            Part(normal, _row(held, text, width), _share(phrased, text))
+            for normal, text in zip(normals, texts, strict=True)
+        ]
+        readings.append(
+            Reading(
+                passage=passage,
+                score=score,
+                language=language_of(passage.text[:60]),
+                spans=places,
+                sentences=sentences,
+                title=title,
+                heading=heading,
+                above=either(title.named, heading.named),
+                anywhere=_row(held, whole, width),
+                phrased=_share(phrased, whole),
+                gives=_giving(query.kind, normals[2:]),
+                barred=[False] * len(places),
+            )
+        )
+    return readings
+
+
+def named_by(text: str, concepts: Sequence[Concept]) -> Row:
+    """How surely any text names each concept."""
+    text = searchable(normalise(text))
+    return _row(_forms_in(text, concepts), text, len(concepts))
+
+
+def _forms_in(text: str, concepts: Sequence[Concept]) -> list[Form]:
+    """The surest last."""
+    english = text.encode("ascii", "ignore").decode()  # far quicker to search than mixed text
+    return sorted(
+        [
             (sureness, probe(form), at)
             for at, concept in enumerate(concepts)
             for form, sureness in concept.forms.items()
-        )
+            if form in (english if form.isascii() else text)
+        ]
+    )
 
-    def narrow(self, text: str) -> None:
-        """Forgets the forms that are not in this text, which holds all that will be read."""
-        self._forms = self._held(text)
 
-    def named(self, text: str) -> Row:
-        """How surely any text names each concept."""
-        return self._row(self._held(searchable(normalise(text))))
-
-    def _held(self, text: str) -> list[Form]:
-        return [form for form in self._forms if form[1] in text]
-
-    def _row(self, forms: Sequence[Form]) -> Row:
-        named = [0.0] * self._width
-        for sureness, _, at in forms:
+def _row(forms: Sequence[Form], text: str, width: int) -> Row:
+    named = [0.0] * width
+    for sureness, form, at in forms:
+        if form in text:
             named[at] = sureness
-        return named
-
-    def read(self, passage: Passage, score: float = 0) -> Reading:
-        places, normals, texts = _parts(passage.source, passage.heading, passage.text)
-        whole = "\n".join(texts)
-        forms = self._held(whole)
-        phrases = [phrase for phrase in self._phrases if phrase[0] in whole]
-        parts = []
-        for normal, text in zip(normals, texts, strict=True):
-            named = [0.0] * self._width
-            for sureness, form, at in forms:
-                if form in text:
-                    named[at] = sureness
-            parts.append(Part(normal, named, sum([s for phrase, s in phrases if phrase in text])))
-        return Reading(
-            passage=passage,
-            score=score,
-            language=language_of(passage.text[:60]),
-            spans=places,
-            sentences=parts[2:],
-            title=parts[0],
-            heading=parts[1],
-            above=either(parts[0].named, parts[1].named),
-            anywhere=self._row(forms),
-            phrased=sum([share for _, share in phrases]),
-            barred=[False] * len(places),
-        )
+    return named
 
 
-def read(query: Query, hits: Sequence[Hit]) -> list[Reading]:
-    text = "\n".join([text for p, _ in hits for text in _parts(p.source, p.heading, p.text)[2]])
-    asked = [concept for concept, share in zip(query.concepts, query.asked, strict=True) if share]
-    add_full_forms(asked, text)
-    matcher = Matcher(query.concepts, query.phrases)
-    matcher.narrow(text)
-    return [matcher.read(*hit) for hit in hits]
+def _share(phrases: Sequence[tuple[str, float]], text: str) -> float:
+    return sum([share for phrase, share in phrases if phrase in text]) if phrases else 0
+
+
+def _giving(kind: Kind, sentences: Sequence[str]) -> list[bool]:
+    """One that opens a list gives what the list does."""
+    if not kind.given:
+        return [False] * len(sentences)
+    gives = list(map(kind.is_given_by, sentences))
+    following = zip(sentences, gives, [*gives[1:], False], strict=True)
+    return [own or (after and sentence.endswith(":")) for sentence, own, after in following]
 
 
 def titles_of(reading: Reading) -> list[str]:

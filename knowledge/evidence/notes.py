@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from knowledge.evidence.periods import periods_in
 from knowledge.evidence.sections import sentence_spans
-from knowledge.index.reader import Reader
+from knowledge.index.reader import REMEMBERED, Reader
 from knowledge.index.tags import place_tags
 from knowledge.normalising import normalise
 from knowledge.passage import HEADING_SEPARATOR, Passage, Quote
@@ -111,7 +111,7 @@ def effective_date(reader: Reader, source: str) -> date | None:
     return max((day for passage in passages for day in _starts_in(passage.text)), default=None)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=REMEMBERED)
 def _notes_in(text: str) -> list[Span]:
     whole = " ".join(normalise(text).split())
     if not any(cue in whole for cue in _CUES):

@@ -35,7 +35,7 @@ def asks_of_another(query: Query, reading: Reading) -> bool:
     things = {t.key for word, t in _unnamed(query, reading.anywhere, SURE) if word.verb < 0.8}
     return any(
         thing.key in things and word.verb < 0.8 and _is_rival(query, word, thing)
-        for word, thing in pairwise(concepts_of(heading.normal)[0] if things else ())
+        for word, thing in pairwise(concepts_of(heading.normal) if things else ())
     )
 
 
@@ -73,7 +73,7 @@ def _is_anothers_page(
     beside = " ".join(path_words(other) for other in others if other.rpartition("/")[0] == folder)
     return any(word in beside for word in rare) and any(
         concept.is_name and concept.word not in beside and not _sureness(query, concept)
-        for concept in concepts_of(path_words(source))[0]
+        for concept in concepts_of(path_words(source))
     )
 
 
@@ -82,7 +82,7 @@ def _names_a_rival(query: Query, sentence: str, thing: Concept) -> bool:
     only examples, and what stands before a Chinese verb is no qualifier."""
     if sentence.count(thing.word) != 1 or (thing.verb == 1 and not thing.word.isascii()):
         return False
-    concepts = concepts_of(sentence)[0]
+    concepts = concepts_of(sentence)
     pairs = [pair for pair in pairwise(concepts) if pair[1].key == thing.key]
     rivals = [word for word, same in pairs if _is_rival(query, word, same)]
     compounds = (c for c in concepts if c.word != thing.word and c.word.endswith(thing.word))

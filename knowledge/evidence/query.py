@@ -9,7 +9,7 @@ from operator import mul
 from knowledge import terms
 from knowledge.evidence import wording
 from knowledge.evidence.codes import codes_asked, with_code_swapped
-from knowledge.evidence.concepts import Concept, concepts_of, probe, searchable
+from knowledge.evidence.concepts import Concept, concepts_asked, probe, searchable
 from knowledge.evidence.message import READ, question_and_story, shortened
 from knowledge.evidence.rarity import rarity, weigh
 from knowledge.evidence.results import Turn
@@ -64,12 +64,12 @@ def build_query(
     kind, (start, stop) = wording.kind_of(normal)
     counts = reader.frequencies(terms.pairs("".join(re.findall(HAN, normal))))
     used = set(filter(counts.get, counts))
-    found, phrases = concepts_of(f"{normal[:start]}{'?' * (stop - start)}{normal[stop:]}", used)
+    found, phrases = concepts_asked(f"{normal[:start]}{'?' * (stop - start)}{normal[stop:]}", used)
     phrases = phrases[:MAX_PHRASES]
 
     by_key: dict[str, Concept] = {}
     asked = _admit(by_key, [(concept, 1) for concept in found], MAX_ASKED)
-    story = _admit(by_key, [(concept, 1) for concept in concepts_of(story_normal)[0]], MAX_STORY)
+    story = _admit(by_key, [(concept, 1) for concept in concepts_asked(story_normal)[0]], MAX_STORY)
     earlier = _admit(by_key, _earlier(history), MAX_EARLIER)
     concepts = list(by_key.values())
     for concept in concepts:
@@ -133,7 +133,7 @@ def _earlier(history: Sequence[Turn]) -> list[tuple[Concept, float]]:
     worth = 1.0
     for role, content in reversed(history[-MAX_TURNS:]):
         if role == "user" or worth == 1:
-            concepts = concepts_of(normalise(shortened(content)))[0]
+            concepts = concepts_asked(normalise(shortened(content)))[0]
             weighted += [(concept, worth if role == "user" else REPLY) for concept in concepts]
         if role == "user":
             worth *= FADE

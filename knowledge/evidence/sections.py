@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from knowledge import sentences
-from knowledge.index.reader import Reader
+from knowledge.index.reader import REMEMBERED, Reader
 from knowledge.passage import Passage, Quote
 
 REACH = 100  # passages on either side of one, past which a section is not read
@@ -33,7 +33,7 @@ def section_of(reader: Reader, passage: Passage, reach: int = REACH) -> list[Pas
     return [passage] if stop - start <= 1 else reader.document(passage.source, start, stop)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=REMEMBERED)
 def sentence_spans(text: str) -> list[sentences.Span]:
     return sentences.spans(text) or [(0, len(text))]
 

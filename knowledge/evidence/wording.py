@@ -92,9 +92,10 @@ class Kind(NamedTuple):
     given: str = ""  # how a sentence gives it, where that shows
 
     def is_given_by(self, normal: str) -> bool:
-        if self.name in FIGURE_KINDS and re.search(self.given, normal):
-            normal = re.sub(_NO_FIGURE, " ", normal)
-        return bool(self.given and re.search(self.given, normal))
+        if not self.given or not re.search(self.given, normal):
+            return False
+        rest = re.sub(_NO_FIGURE, " ", normal) if self.name in FIGURE_KINDS else normal
+        return rest == normal or bool(re.search(self.given, rest))
 
 
 KINDS = (

@@ -5,6 +5,9 @@ from typing import Protocol
 
 from knowledge.passage import Hit, Passage
 
+# Passages that stay in memory once they have been read, at about 4 KB each: most teams' all.
+REMEMBERED = 10_000
+
 
 class Reader(Protocol):
     """The passages that one user may read on one day. The engine filters before it ranks."""

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from knowledge.evidence.concepts import concepts_of, index_terms_of, probe, searchable
+from knowledge.evidence.concepts import concepts_asked, index_terms_of, probe, searchable
 from knowledge.normalising import normalise
 from knowledge.terms import index_terms
 
@@ -40,6 +40,6 @@ def test_neighbouring_codes_differ():
 def test_a_text_is_found_by_each_of_its_own_concepts(text):
     normal = normalise(text)
     indexed = terms(text)
-    for concept in concepts_of(normal)[0]:
+    for concept in concepts_asked(normal)[0]:
         assert set(index_terms_of(concept.key)) <= indexed
         assert probe(concept.key) in searchable(normal)

@@ -9,7 +9,7 @@ from knowledge.evidence.concepts import concepts_of
 from knowledge.evidence.lookups.clause_numbers import STEP, mention_in
 from knowledge.evidence.lookups.outlines import MAX_READ, whole, whole_or_outline
 from knowledge.evidence.lookups.titles import Naming, best, names_of, namings, the_one
-from knowledge.evidence.matching import Matcher
+from knowledge.evidence.matching import named_by
 from knowledge.evidence.query import Query
 from knowledge.evidence.quoting.conditions import limits_a_rule
 from knowledge.evidence.results import Finding
@@ -35,7 +35,7 @@ def clause_by_number(reader: Reader, query: Query) -> Finding | None:
     if not (mention := mention_in(normal)):
         return None
     rest = f"{mention.before} {re.sub(_PART, ' ', mention.after)}"
-    words = [c.word for c in concepts_of(rest)[0] if c.word not in LIGHT]
+    words = [c.word for c in concepts_of(rest) if c.word not in LIGHT]
     document = _document(reader, query, rest, mention.before) if words else None
     # Whether the question says no more than which clause it wants.
     bare = not words or bool(document and (document.covered == 1 or not document.length))
@@ -92,7 +92,8 @@ def _document(reader: Reader, query: Query, words: str, before: str) -> Naming |
 def _speaks_of(query: Query, passage: Passage, words: Sequence[str]) -> bool:
     """Whether it holds the question's other words, so that they name no other document."""
     concepts = [concept for concept in query.concepts if concept.word in words]
-    return all(sureness >= 0.5 for sureness in Matcher(concepts, {}).read(passage).anywhere)
+    text = f"{document_names.path_words(passage.source)}\n{passage.heading}\n{passage.text}"
+    return all(sureness >= 0.5 for sureness in named_by(text, concepts))
 
 
 def _clause(reader: Reader, first: Passage, number: str) -> Finding:

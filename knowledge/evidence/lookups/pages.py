@@ -18,7 +18,7 @@ from knowledge.passage import Passage
 
 LONGEST_NAME = 8  # concepts
 FILLED, FILLED_FOR_OUTLINE = 0.75, 0.5  # of a name, that the question must give
-IN_HEADINGS = 0.6  # of the question, that some passage has in its headings if it is a name
+IN_TITLE = 0.6  # of the question, that some passage has in its title if it is a name
 _OUTLINE = (
     r"\W*(?:what(?: does| do) (?P<says>.*?) ?(?:say|cover|contain|state|include)"
     r"|(?:what(?: are)?|which|how many|list|show(?: me)?)(?: the)? (?:sections|chapters|headings)"
@@ -60,7 +60,9 @@ def page_by_name(reader: Reader, query: Query, candidates: Sequence[Candidate]) 
 def _may_be_a_name(query: Query, candidates: Sequence[Candidate]) -> bool:
     if query.kind.name not in ("keywords", "thing") or query.swaps:
         return False
-    return any(dot(query.asked, c.reading.above) >= IN_HEADINGS for c in candidates)
+    # A document's name is its path or its outermost heading.
+    names = (r.title.named if r.title.normal else r.above for r in (c.reading for c in candidates))
+    return any(dot(query.asked, named) >= IN_TITLE for named in names)
 
 
 def _named(reader: Reader, query: Query, name: str, least: float) -> list[Passage]:

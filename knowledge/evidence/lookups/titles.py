@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 from knowledge import terms
 from knowledge.document_names import edition_of, file_name, path_words
-from knowledge.evidence.concepts import Concept, concepts_of, index_terms_of, probe, searchable
+from knowledge.evidence.concepts import (
+    Concept,
+    concepts_asked,
+    concepts_of,
+    index_terms_of,
+    probe,
+    searchable,
+)
 from knowledge.evidence.editions import same_work, wanted_edition
 from knowledge.evidence.query import Query
 from knowledge.index.reader import Reader
@@ -35,7 +42,7 @@ class Naming(NamedTuple):
 def namings(reader: Reader, query: Query, words: str) -> list[Naming]:
     """For each document whose name may be meant, how well the words fit it."""
     normal = normalise(terms.identifier_words(words))
-    concepts = concepts_of(normal)[0]
+    concepts = concepts_asked(normal)[0]
     for concept in concepts:
         concept.widen()
     forms = (form for c in concepts for form, sure in c.forms.items() if sure >= SURE)
@@ -104,7 +111,7 @@ def _naming(opening: Passage, name: str, asked: Sequence[Concept], normal: str) 
 
 @lru_cache(maxsize=1024)
 def _parts_of_name(name: str) -> list[str]:
-    return [part for c in concepts_of(name)[0] if c.word not in _GENRES for part in _parts(c.key)]
+    return [part for c in concepts_of(name) if c.word not in _GENRES for part in _parts(c.key)]
 
 
 def _parts(form: str) -> list[str]:

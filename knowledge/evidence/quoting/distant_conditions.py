@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from knowledge.evidence.candidates import Candidate, Sentence
-from knowledge.evidence.matching import Matcher, Reading, dot
+from knowledge.evidence.matching import Reading, dot, read
 from knowledge.evidence.query import Query, shares
 from knowledge.evidence.quoting.conditions import limits_a_rule, with_conditions
 from knowledge.evidence.wording import FIGURE, RULE
 from knowledge.index.reader import Reader
-from knowledge.passage import HEADING_SEPARATOR, Passage
+from knowledge.passage import HEADING_SEPARATOR, Hit, Passage
 from knowledge.sentences import is_exception
 
 FOLLOWING = 4  # passages after the rule that are read even if the search did not find them
@@ -38,13 +38,13 @@ def _nearby(
     reader: Reader, query: Query, rule: Sentence, candidates: Sequence[Candidate]
 ) -> Iterator[Reading]:
     source, after = rule.reading.passage.source, rule.reading.passage.position + 1
-    read = {
+    found = {
         c.reading.passage.id: c.reading for c in candidates if c.reading.passage.source == source
     }
-    yield from (reading for reading in read.values() if reading is not rule.reading)
+    yield from (reading for reading in found.values() if reading is not rule.reading)
     for passage in reader.document(source, after, after + FOLLOWING):
-        if passage.id not in read and (_continues(rule, passage) or _announces(query, passage)):
-            yield Matcher(query.concepts, {}).read(passage)
+        if passage.id not in found and (_continues(rule, passage) or _announces(query, passage)):
+            yield from read(query, [Hit(passage, 0)])
 
 
 def _limiting(query: Query, rule: Sentence, reading: Reading) -> Sequence[int]:

@@ -4,7 +4,7 @@ import re
 
 from knowledge.evidence import rows
 from knowledge.evidence.candidates import Sentence
-from knowledge.evidence.matching import Matcher, dot
+from knowledge.evidence.matching import dot, named_by
 from knowledge.evidence.query import Query
 from knowledge.evidence.wording import FIGURE, FIGURE_KINDS, Kind
 from knowledge.normalising import normalise
@@ -39,7 +39,5 @@ def figure_clause(query: Query, best: Sentence) -> Quote | None:
         # Tiers differ only in their bounds, so words cannot tell which is the asker's.
         tiers = [clause for clause in giving if falls_within(asked, normalise(clause.text))]
         return tiers[0] if len(tiers) == 1 else whole
-    matcher = Matcher(query.concepts, {})
-    return max(
-        giving, key=lambda clause: dot(query.topic, matcher.named(clause.text)), default=whole
-    )
+    covers = {clause: dot(query.topic, named_by(clause.text, query.concepts)) for clause in giving}
+    return max(giving, key=covers.__getitem__, default=whole)

@@ -1,6 +1,7 @@
 """Whether two sentences speak of the same thing, so that their figures ought to agree."""
 
 import re
+from functools import lru_cache
 
 from knowledge.evidence.candidates import Sentence
 from knowledge.evidence.codes import codes_in
@@ -61,10 +62,11 @@ def _parties(text: str, titles: str) -> set[str]:
     return set(re.findall(_PARTY, f"{titles}\n{text}"))
 
 
+@lru_cache(maxsize=16)  # the best sentence is held against several
 def _words(normal: str) -> list[Concept]:
     return [
         concept
-        for concept in concepts_of(normal)[0]
+        for concept in concepts_of(normal)
         if len(concept.word) > 1
         and concept.word not in LIGHT
         and not re.match(FIGURE, concept.word)

@@ -2,23 +2,24 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache, partial
 from itertools import takewhile
 from typing import Any
 
-from propcache.api import cached_property
 from pydantic_core import from_json
 from tantivy import DocAddress, FieldType, Occur, Query, SchemaBuilder, Searcher
 
 from knowledge.errors import YoujuError
 from knowledge.index.catalog import Catalog
 from knowledge.index.engine import Scope, Selection, Weight, day_number, label_of
+from knowledge.index.reader import REMEMBERED
 from knowledge.index.rows import restored
 from knowledge.index.scoped import rarity, rounded
 from knowledge.passage import Hit, Passage
 
 MAX_TIES = 1000  # past so many equal scores, the order of writing decides
 FEW = 0.05  # of the passages
-MAX_REMEMBERED = 100_000  # terms
+MAX_REMEMBERED = 50_000  # terms
 
 SCHEMA = (
     SchemaBuilder()
@@ -44,24 +45,14 @@ class EmbeddedSnapshot:
         self.slots = slots  # passages that tantivy's statistics span: deleted ones too
         self.unfinished: list[str] = []  # a commit is all or nothing
         self._damaged = False
-        self._limited_terms: dict[str, bool] = {}
+        self.listed = lru_cache(MAX_REMEMBERED)(partial(searcher.doc_freq, "terms"))
+        self.may_be_hidden = lru_cache(MAX_REMEMBERED)(partial(_may_hold, searcher, self._limited))
+        self.passage = lru_cache(REMEMBERED)(partial(_load, searcher))
 
-    def may_be_hidden(self, term: str) -> bool:
-        """Whether a passage that not everyone sees may hold it. Where those are few, most terms
-        are in none, and this one search spares every user a count of their own."""
-        if not self._limited:
-            return True
-        if (known := self._limited_terms.get(term)) is None:
-            if len(self._limited_terms) > MAX_REMEMBERED:
-                self._limited_terms.clear()
-            query = _term("terms", term, "basic").and_must_match(self._limited)
-            known = bool(self.searcher.search(query, 1, count=False).hits)
-            self._limited_terms[term] = known
-        return known
-
-    @cached_property
+    @property
     def _limited(self) -> Query | None:
-        """The passages that only some may read, if they are few and no document has dates."""
+        """The passages that only some may read, if they are few and no document has dates. Most
+        terms are then in none of them, and one search spares every user a count of their own."""
         totals = self.catalog.summary.totals
         closed = [(limits, passages) for limits, passages, _ in totals if limits.audience]
         dated = any(limits.effective or limits.expires for limits, *_ in totals)
@@ -107,7 +98,8 @@ class _Selection:
     ) -> None:
         self._searcher, self._guarded = snapshot.searcher, snapshot.guarded
         self._slots, self._filters = snapshot.slots, filters
-        self._may_be_hidden = snapshot.may_be_hidden
+        self._listed, self._may_be_hidden = snapshot.listed, snapshot.may_be_hidden
+        self._passage, self._alive = snapshot.passage, snapshot.searcher.num_docs
         self._clauses = [Query.const_score_query(_among(*item), 0) for item in filters.items()]
 
     def count(self, terms: Sequence[str]) -> list[int]:
@@ -118,7 +110,7 @@ class _Selection:
         with self._guarded():
             clauses = []
             for term, (asked, wanted) in weights.items():
-                boost = asked * wanted / rarity(self._searcher.doc_freq("terms", term), self._slots)
+                boost = asked * wanted / rarity(self._listed(term), self._slots)
                 clauses.append((Occur.Should, Query.boost_query(_term("terms", term), boost)))
             query = Query.boolean_query(clauses)
             for tag in tags:
@@ -165,11 +157,11 @@ class _Selection:
         return Query.boolean_query([(Occur.Must, part) for part in (query, *self._clauses)])
 
     def _count(self, term: str) -> int:
-        listed, alive = self._searcher.doc_freq("terms", term), self._searcher.num_docs
+        listed, alive = self._listed(term), self._alive
         # Counting costs most for a common term, which a few deleted passages cannot sway.
         unswayed = (self._slots - alive) * 1000 < listed
         if not listed or (unswayed and not (self._filters and self._may_be_hidden(term))):
-            return min(listed, alive)
+            return listed if listed < alive else alive
         query = self._filtered(_term("terms", term, "basic"))
         found: Any = self._searcher.search(query, 1, order_by_field="order")  # spares the scoring
         return int(found.count)
@@ -179,7 +171,19 @@ class _Selection:
         return [self._load(address) for _, address in hits]
 
     def _load(self, address: DocAddress) -> Passage:
-        return restored(from_json(self._searcher.doc(address)["passage"][0]))
+        return self._passage(address.segment_ord, address.doc)
+
+
+def _load(searcher: Searcher, segment: int, number: int) -> Passage:
+    return restored(from_json(searcher.doc(DocAddress(segment, number))["passage"][0]))
+
+
+def _may_hold(searcher: Searcher, passages: Query | None, term: str) -> bool:
+    """Whether one of these passages has the term, or they are not known."""
+    if not passages:
+        return True
+    query = _term("terms", term, "basic").and_must_match(passages)
+    return bool(searcher.search(query, 1, count=False).hits)
 
 
 def _term(field: str, value: str | int, detail: str = "freq") -> Query:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from knowledge.evidence.concepts import concepts_of
+from knowledge.evidence.concepts import concepts_asked
 from knowledge.evidence.wording import LIGHT, kind_of
 from knowledge.normalising import normalise
 
@@ -49,7 +49,7 @@ def _share_in(ours: tuple[_Word, ...], theirs: tuple[_Word, ...]) -> float:
 @lru_cache(maxsize=4096)
 def _words(question: str) -> tuple[_Word, ...]:
     words = {}
-    for concept in concepts_of(normalise(question))[0]:
+    for concept in concepts_asked(normalise(question))[0]:
         if concept.word not in LIGHT:
             concept.widen()
             forms = frozenset(form for form, sure in concept.forms.items() if sure >= SYNONYM)

@@ -11,7 +11,7 @@ from datetime import date
 from typing import NamedTuple, TypeVar
 
 from knowledge.evidence.bounds import Bound, amount_bounds, day_bounds
-from knowledge.evidence.concepts import Concept, concepts_of, probe, searchable
+from knowledge.evidence.concepts import Concept, concepts_asked, probe, searchable
 from knowledge.evidence.lookups.tables.table import Row, Table
 from knowledge.evidence.results import Operation
 from knowledge.evidence.wording import GRAMMAR
@@ -72,7 +72,7 @@ class TableQuestion:
             if column and (match := self._take(_whole(normalise(column)))):
                 self._named[column] = match.start()
         self.operation = self._take_operation()
-        words = [c for c in concepts_of(self._rest)[0] if c.word not in _ASKING]
+        words = [c for c in concepts_asked(self._rest)[0] if c.word not in _ASKING]
         words = [
             concept for concept in words if not re.fullmatch(f"(?:{_NOT})[是有]?", concept.word)
         ]
