@@ -1,4 +1,4 @@
-"""A backup is one SQLite file, whichever engine it came from or goes back to."""
+"""Copies of a whole store. A backup is one SQLite file, whichever engine it came from."""
 
 import shutil
 import time
@@ -10,8 +10,11 @@ from typing import NamedTuple
 
 from knowledge.atomic_files import replace_file
 from knowledge.errors import YoujuError
-from tools.store.copy import copy_store
-from tools.store.store import FILE_NAME, Store, StoreSettings
+from tools.store.connection import FILE_NAME
+from tools.store.store import Store, StoreSettings, tables
+
+# Any sync under rules writes these, so they do not make a new store a used one.
+_RECORD = ("known_folders", "known_files", "closed_texts")
 
 
 class Restored(NamedTuple):
@@ -20,15 +23,40 @@ class Restored(NamedTuple):
     ended_tokens: int
 
 
+def copy_store(source: Store, target: Store) -> dict[str, int]:
+    """Copy one moment of the source, wholly or not at all. Returns the rows of each table."""
+    schema = tables()
+    counts = dict.fromkeys(schema, 0)
+    with source.snapshot() as old, target.transaction() as new:
+        filled = (table for table in schema if new.rows(f"SELECT 1 FROM {table} LIMIT 1"))
+        if used := [table for table in filled if table not in _RECORD]:
+            raise YoujuError(
+                "STORE_NOT_EMPTY",
+                f"The target store already holds data ({', '.join(used)}), so nothing was copied. "
+                "Use an empty data folder or database.",
+                f"目标存储中已有数据（{'、'.join(used)}），未复制任何内容。请使用空的数据目录或数据库。",
+            )
+        # The target took files for open without knowing their past. What it closed stays closed.
+        new.execute("DELETE FROM known_folders")
+        new.execute("DELETE FROM known_files WHERE stated = '[]' AND carried = '[]'")
+        for table, columns in schema.items():
+            names = ", ".join(columns)
+            updates = ", ".join(f"{column} = excluded.{column}" for column in columns[1:])
+            merge = f"({columns[0]}) DO UPDATE SET {updates}" if table in _RECORD else ""
+            for batch in old.batches(f"SELECT {names} FROM {table}"):
+                new.insert(table, names, *batch, conflict=merge)
+                counts[table] += len(batch)
+    return counts
+
+
 def backup(store: Store, path: Path) -> dict[str, int]:
     """Write one moment of a store, which may be in use, to a new file. Returns its row counts."""
-    with _file_errors(path):
+    with _scratch_store(path.parent, path) as draft:
         _refuse_existing(path)
-        with _scratch_store(path.parent) as draft:
-            counts = copy_store(store, draft)
-            draft.close()  # Folds the write-ahead log into the file.
-            _refuse_existing(path)
-            replace_file(draft.data_dir / FILE_NAME, path)
+        counts = copy_store(store, draft)
+        draft.close()  # Folds the write-ahead log into the file.
+        _refuse_existing(path)
+        replace_file(draft.data_dir / FILE_NAME, path)
     return counts
 
 
@@ -38,16 +66,14 @@ def restore(path: Path, store: Store) -> Restored:
     The backup cannot know which of them were spent or revoked after it was made.
     """
     # Work on a copy: an older backup has to be migrated, and the file itself must not change.
-    with _file_errors(path), _scratch_store(store.data_dir) as saved:
+    with _scratch_store(store.data_dir, path) as saved:
         shutil.copyfile(path, saved.data_dir / FILE_NAME)
         if (log := Path(f"{path}-wal")).exists():  # A store's own file, not closed cleanly.
             shutil.copyfile(log, saved.data_dir / f"{FILE_NAME}-wal")
         _refuse_damaged(saved, path)
-        now = time.time()
-        with saved.transaction() as db:
-            sql = "UPDATE approvals SET state = 'expired' WHERE state = 'pending'"
-            approvals = db.execute(sql)
-            tokens = db.execute("UPDATE tokens SET revoked = ? WHERE revoked IS NULL", (now,))
+        approvals = saved.execute("UPDATE approvals SET state = 'expired' WHERE state = 'pending'")
+        sql = "UPDATE tokens SET revoked = ? WHERE revoked IS NULL"
+        tokens = saved.execute(sql, (time.time(),))
         return Restored(copy_store(saved, store), approvals, tokens)
 
 
@@ -75,19 +101,15 @@ def _refuse_damaged(saved: Store, path: Path) -> None:
 
 
 @contextmanager
-def _scratch_store(parent: Path) -> Iterator[Store]:
-    parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with (
-        TemporaryDirectory(prefix=".youju-", dir=parent) as folder,
-        closing(Store(Path(folder), StoreSettings(url=None))) as store,
-    ):
-        yield store
-
-
-@contextmanager
-def _file_errors(path: Path) -> Iterator[None]:
+def _scratch_store(parent: Path, path: Path) -> Iterator[Store]:
+    """A file's error, inside the block too, is told as that of the backup at `path`."""
     try:
-        yield
+        parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with (
+            TemporaryDirectory(prefix=".youju-", dir=parent) as folder,
+            closing(Store(Path(folder), StoreSettings(url=None))) as store,
+        ):
+            yield store
     except OSError as error:
         raise YoujuError(
             "BACKUP_FAILED",

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import closing, contextmanager
 from typing import Any, ClassVar
 
@@ -11,6 +11,7 @@ from knowledge.errors import YoujuError
 Value = str | bytes | int | float | None
 Row = tuple[Any, ...]
 
+FILE_NAME = "store.db"  # of the embedded engine
 BUSY_SECONDS = 5.0
 BATCH_ROWS = 1000
 
@@ -41,9 +42,18 @@ class Connection(ABC):
         with self._explained():
             return _loaded(self._run(self._cursor(), sql, params).fetchall())
 
+    def value(self, sql: str, params: Sequence[Value] = ()) -> Any:
+        """The first column of the first row, or None."""
+        return next((row[0] for row in self.rows(sql, params)), None)
+
     def execute_many(self, sql: str, rows: Iterable[Sequence[Value]]) -> None:
         with self._explained():
             self._cursor().executemany(self._dialect(sql), map(_stored, rows))
+
+    def insert(self, table: str, columns: str, *rows: Sequence[Value], conflict: str = "") -> None:
+        """`conflict` is what follows ON CONFLICT, for a row that may be there already."""
+        sql = f"INSERT INTO {table} ({columns}) VALUES ({placeholders(columns.split(','))})"
+        self.execute_many(f"{sql} ON CONFLICT {conflict}" if conflict else sql, rows)
 
     def batches(self, sql: str) -> Iterator[list[Row]]:
         """Read a result too large to hold at once, inside a transaction."""
@@ -67,9 +77,7 @@ class Connection(ABC):
     def version(self) -> int:
         """How many migrations the store has had."""
         self._has_schema = self._has_schema or bool(self.rows(self.FIND_TABLE, ("youju_schema",)))
-        if not self._has_schema:
-            return 0
-        return int(self.rows("SELECT COALESCE(MAX(version), 0) FROM youju_schema")[0][0])
+        return (self._has_schema and self.value("SELECT MAX(version) FROM youju_schema")) or 0
 
     @contextmanager
     def closed_on_error(self) -> Iterator[None]:
@@ -78,6 +86,10 @@ class Connection(ABC):
         except BaseException:
             self.close()
             raise
+
+    def is_current(self, *, create: bool) -> bool:
+        """Whether it reaches the store that a new connection would."""
+        return True
 
     @abstractmethod
     def verify(self) -> None:
@@ -109,6 +121,11 @@ class Connection(ABC):
         except self.errors as error:
             self.failure = self._explain(error)
             raise self.failure from None
+
+
+def placeholders(values: Sized) -> str:
+    """A `?` for each. PostgreSQL takes no empty list."""
+    return ", ".join("?" * len(values)) or "NULL"
 
 
 def busy() -> YoujuError:

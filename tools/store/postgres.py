@@ -22,6 +22,10 @@ _BAD_URL = Message(
     "with signs such as @ / ? % in the password percent-encoded",
     "格式应为 postgresql://用户:密码@主机:5432/数据库，密码中的 @ / ? % 等符号须用百分号编码",
 )
+_NOT_OURS = Message(
+    "its database holds another program's tables, which were left untouched",
+    "该数据库中已有其他程序的表，未作任何改动",
+)
 # A failed connection has no error code, only words, and those may quote a piece of the URL.
 _REFUSALS = {
     "password|authentication|pg_hba|role .* does not exist|not permitted to log in": Message(
@@ -99,12 +103,7 @@ class PostgresConnection(Connection):
             case psycopg.errors.LockNotAvailable() | psycopg.errors.QueryCanceled():
                 return busy()
             case psycopg.errors.DuplicateTable():
-                return _wrong_url(
-                    Message(
-                        "its database holds another program's tables, which were left untouched",
-                        "该数据库中已有其他程序的表，未作任何改动",
-                    )
-                )
+                return _wrong_url(_NOT_OURS)
             # Without the right to use a schema, PostgreSQL finds none to create in.
             case psycopg.errors.InsufficientPrivilege() | psycopg.errors.InvalidSchemaName() if (
                 self._creating

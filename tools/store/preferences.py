@@ -36,10 +36,7 @@ def remember(store: Store, user: str, text: str, expires: datetime | None = None
                 f"{MAX_PREFERENCES} preferences are the most that can be kept. Remove one first.",
                 f"最多只能保存 {MAX_PREFERENCES} 条偏好，请先删除一条。",
             )
-        db.execute(
-            "INSERT INTO preferences (user_name, number, text, expires) VALUES (?, ?, ?, ?)",
-            (user, last + 1, text, until),
-        )
+        db.insert("preferences", "user_name, number, text, expires", (user, last + 1, text, until))
 
 
 def recall(store: Store, user: str) -> list[str]:
@@ -54,6 +51,5 @@ def recall(store: Store, user: str) -> list[str]:
 
 def drop(store: Store, user: str, text: str) -> bool:
     """Remove one preference, and say whether it was there."""
-    with store.transaction() as db:
-        sql = "DELETE FROM preferences WHERE user_name = ? AND text = ?"
-        return db.execute(sql, (user, text.strip())) > 0
+    sql = "DELETE FROM preferences WHERE user_name = ? AND text = ?"
+    return store.execute(sql, (user, text.strip())) > 0

@@ -12,10 +12,9 @@ from pydantic import ConfigDict, Field
 
 from knowledge.errors import YoujuError, needs_extra
 from knowledge.validation import Strict
-from tools.store.connection import BUSY_SECONDS, Connection, Row, Value, busy
+from tools.store.connection import BUSY_SECONDS, FILE_NAME, Connection, Row, Value, busy
 from tools.store.migrations import migrate
 
-FILE_NAME = "store.db"
 MAX_CONNECTIONS = 8
 
 
@@ -33,7 +32,7 @@ class Store:
     def __init__(self, data_dir: Path, settings: StoreSettings) -> None:
         self.data_dir, self._path = data_dir, data_dir / FILE_NAME
         self._url = (settings.url or "").strip()
-        self._idle: list[tuple[Connection, int | None]] = []
+        self._idle: list[Connection] = []
         self._slots = threading.BoundedSemaphore(MAX_CONNECTIONS)
         # Writers queue here, where waiting holds no connection and needs no polling.
         self._writer = threading.BoundedSemaphore(1)
@@ -47,6 +46,11 @@ class Store:
         """One read. It sees all that was committed, waits for no writer and creates no file."""
         with self._borrow(create=False) as db:
             return db.rows(sql, params)
+
+    def execute(self, sql: str, params: Sequence[Value] = ()) -> int:
+        """One write, as a transaction of its own. Returns how many rows it changed."""
+        with self.transaction() as db:
+            return db.execute(sql, params)
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
@@ -81,42 +85,31 @@ class Store:
 
     def close(self) -> None:
         """Close the idle connections. The store opens again if it is used."""
-        while idle := self._take_idle():
-            idle[0].close()
+        with suppress(IndexError):
+            while True:
+                self._idle.pop().close()
 
     @contextmanager
     def _borrow(self, *, create: bool) -> Iterator[Connection]:
         with _turn(self._slots):
-            file = self._identify(create=create)
-            db = self._reuse(file) or self._connect(file)
+            db = self._reuse(create=create) or self._connect(create=create)
             try:
                 with db.closed_on_error():
                     yield db
             finally:
                 if db.failure and db.failure.code == "STORE_DAMAGED":
                     self._verified = False
-            self._idle.append((db, file))
+            self._idle.append(db)
 
-    def _identify(self, *, create: bool) -> int | None:
-        if self._url:
-            return None
-        from tools.store import sqlite
-
-        file = sqlite.identify(self._path)
-        if file is None and create:
-            self.close()
-            sqlite.create(self._path)
-            return sqlite.identify(self._path)
-        return file
-
-    def _reuse(self, file: int | None) -> Connection | None:
+    def _reuse(self, *, create: bool) -> Connection | None:
         """An idle connection, if it still reaches the same store, at a version that we know."""
-        if not (idle := self._take_idle()):
+        try:
+            db = self._idle.pop()
+        except IndexError:
             return None
-        db, its_file = idle
-        if its_file == file:
-            # After a YoujuError, connecting afresh either mends its cause or reports it.
-            with suppress(YoujuError), db.closed_on_error():
+        # After a YoujuError, connecting afresh either mends its cause or reports it.
+        with suppress(YoujuError), db.closed_on_error():
+            if db.is_current(create=create):
                 migrate(db)
                 return db
         db.close()
@@ -124,7 +117,7 @@ class Store:
         self._verified = False
         return None
 
-    def _connect(self, file: int | None) -> Connection:
+    def _connect(self, *, create: bool) -> Connection:
         if self._url:
             with needs_extra("postgres"):
                 from tools.store import postgres
@@ -132,16 +125,10 @@ class Store:
         else:
             from tools.store import sqlite
 
-            db = sqlite.blank() if file is None else sqlite.connect(self._path)
+            db = sqlite.connect(self._path, create=create)
         with db.closed_on_error():
             migrate(db)
         return db
-
-    def _take_idle(self) -> tuple[Connection, int | None] | None:
-        try:
-            return self._idle.pop()
-        except IndexError:
-            return None
 
 
 def tables() -> dict[str, list[str]]:

@@ -10,6 +10,8 @@ from tools.store import Store, digest
 
 MAX_TITLE = 2000
 
+_SELECT = "SELECT number, title, done FROM tasks"
+
 
 class Task(NamedTuple):
     id: str
@@ -39,7 +41,7 @@ def create_task(store: Store, user: str, request_id: str, title: str) -> Task:
             "ON CONFLICT (request_key) DO NOTHING",
             (user, user, key, title, time.time()),
         )
-        [row] = db.rows("SELECT number, title, done FROM tasks WHERE request_key = ?", (key,))
+        [row] = db.rows(f"{_SELECT} WHERE request_key = ?", (key,))
     return _task(*row)
 
 
@@ -52,11 +54,8 @@ def count_tasks(store: Store, user: str) -> Counts:
 
 def list_tasks(store: Store, user: str, limit: int, offset: int = 0) -> list[Task]:
     """Oldest first."""
-    rows = store.rows(
-        "SELECT number, title, done FROM tasks WHERE user_name = ? "
-        "ORDER BY number LIMIT ? OFFSET ?",
-        (user, _row_count(limit), _row_count(offset)),
-    )
+    sql = f"{_SELECT} WHERE user_name = ? ORDER BY number LIMIT ? OFFSET ?"
+    rows = store.rows(sql, (user, _row_count(limit), _row_count(offset)))
     return [_task(*row) for row in rows]
 
 
@@ -68,9 +67,7 @@ def complete_task(store: Store, user: str, task_id: str) -> Task | None:
     key = (user, int(typed[1]))
     with store.transaction() as db:
         db.execute("UPDATE tasks SET done = 1 WHERE user_name = ? AND number = ?", key)
-        rows = db.rows(
-            "SELECT number, title, done FROM tasks WHERE user_name = ? AND number = ?", key
-        )
+        rows = db.rows(f"{_SELECT} WHERE user_name = ? AND number = ?", key)
     return _task(*rows[0]) if rows else None
 
 

@@ -11,18 +11,12 @@ def keep(store: Store, user: str, ticket_id: str, text: str, outcome: dict[str, 
     """Whether the event is new. A repeat only brings its row up to date."""
     key = (user, ticket_id, digest(text))
     kept = json.dumps({"text": text, **outcome}, ensure_ascii=False)
+    sql = "UPDATE tickets SET outcome = ? WHERE user_name = ? AND ticket_id = ? AND text_hash = ?"
     with store.transaction() as db:
-        sql = (
-            "UPDATE tickets SET outcome = ? WHERE user_name = ? AND ticket_id = ? AND text_hash = ?"
-        )
-        if db.execute(sql, (kept, *key)):
-            return False
-        db.execute(
-            "INSERT INTO tickets (user_name, ticket_id, text_hash, outcome, created) "
-            "VALUES (?, ?, ?, ?, ?)",
-            (*key, kept, time.time()),
-        )
-        return True
+        if is_new := not db.execute(sql, (kept, *key)):
+            columns = "user_name, ticket_id, text_hash, outcome, created"
+            db.insert("tickets", columns, (*key, kept, time.time()))
+    return is_new
 
 
 def handed_off(store: Store, user: str) -> list[dict[str, Any]]:

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from knowledge.errors import YoujuError
 from tools.store import Store, StoreSettings
-from tools.store.backup import backup, restore
-from tools.store.copy import copy_store
+from tools.store.backup import backup, copy_store, restore
 from youju import arguments
 from youju.app import App
 from youju.terminal import plain

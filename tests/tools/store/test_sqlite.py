@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from knowledge.errors import YoujuError
-from tools.store.store import FILE_NAME
+from tools.store.connection import FILE_NAME
 from tools.store.tasks import count_tasks, create_task
 
 posix = pytest.mark.skipif(os.name != "posix", reason="POSIX file modes and deletion")

@@ -7,10 +7,9 @@ import pytest
 
 from knowledge.errors import YoujuError
 from tools.store import migrations
-from tools.store.backup import backup, restore
-from tools.store.connection import Connection
-from tools.store.copy import copy_store
-from tools.store.store import FILE_NAME, tables
+from tools.store.backup import backup, copy_store, restore
+from tools.store.connection import FILE_NAME, Connection
+from tools.store.store import tables
 from tools.store.tasks import count_tasks, create_task
 
 
