@@ -1,7 +1,6 @@
 """A passage, the unit that is indexed, shown to a model and cited; and a quote from one."""
 
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
 HEADING_SEPARATOR = " > "
@@ -32,8 +31,7 @@ class Place(NamedTuple):
         return Place(line and line + lines, page, sheet, row and row + lines)
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(NamedTuple):
     id: str  # "p" and twelve hex digits; survives edits elsewhere in the file
     source: str  # the path under the knowledge folder, with forward slashes
     heading: str  # the heading path, outermost first

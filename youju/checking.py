@@ -1,7 +1,6 @@
 """The check for an answer that another system wrote, for the command, HTTP and MCP alike."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NotRequired
 
@@ -93,7 +92,7 @@ def _source(id: str, text_or_file: str | Path) -> Source:
         passages = read_document(text_or_file, text_or_file.name).passages
     except YoujuError as error:
         raise YoujuError(error.code, *(f"{text_or_file}: {why}" for why in error.message)) from None
-    return Source([replace(passage, id=id) for passage in passages])
+    return Source([passage._replace(id=id) for passage in passages])
 
 
 def _within(size: int, limit: int, english: str, chinese: str) -> None:

@@ -1,6 +1,5 @@
 import asyncio
 import json
-from dataclasses import replace
 
 import pytest
 
@@ -25,7 +24,7 @@ def check(tmp_path_factory):
         run.asked = []
         path.write_text(document, encoding="utf-8")
         passages = enumerate(read_document(path, path.name).passages, 1)
-        context = {f"p{n}": replace(passage, id=f"p{n}") for n, passage in passages}
+        context = {f"p{n}": passage._replace(id=f"p{n}") for n, passage in passages}
         asking = None if opinion is None else ask
         return asyncio.run(check_reply(reply, question, context, asking, **options))
 
