@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import reduce
 from itertools import compress, islice
 from math import log, log1p, sqrt
-from operator import mul, or_
+from operator import ior, mul
 
 from knowledge.evidence.concepts import Concept, probe, searchable
 from knowledge.evidence.matching import Part, Reading, Row, dot, either
@@ -30,7 +30,7 @@ _ARTICLE = r"第.{1,9}条|(?:article|section) [0-9]"
 
 
 def of_passages(query: Query, readings: Sequence[Reading]) -> list[Features]:
-    topic, kind = query.topic, query.kind
+    topic, kind = query.topic, query.kind.name
     top = max(reading.score for reading in readings) or 1
     # A concept that few of these passages name is what tells them apart.
     spread = map(sum, zip(*(reading.anywhere for reading in readings), strict=True))
@@ -39,6 +39,7 @@ def of_passages(query: Query, readings: Sequence[Reading]) -> list[Features]:
         [s / c.rarity * _oddity(c) for s, c in zip(topic, query.concepts, strict=True)]
     )
     evenly = shares([share > 0 for share in topic])
+    many_words = log1p(sum(map(bool, topic)))
     scores = sum([reading.score**3 for reading in readings]) or 1  # cubed, so that the best count
     documents = defaultdict(list)
     for reading in readings:
@@ -47,27 +48,27 @@ def of_passages(query: Query, readings: Sequence[Reading]) -> list[Features]:
     bests = []
     for reading in readings:
         passage, parts, above = reading.passage, reading.sentences, reading.above
+        rows = [part.named for part in parts]
+        amounts = reading.gives if kind in AMOUNT_KINDS else [False] * len(parts)
         below = [share * (1 - named) for share, named in zip(topic, above, strict=True)]
-        gives = reading.gives
-        amounts = gives if kind.name in AMOUNT_KINDS else [False] * len(parts)
-        added = [dot(below, part.named) + 0.15 * g for part, g in zip(parts, amounts, strict=True)]
+        added = [dot(below, row) + 0.15 * gives for row, gives in zip(rows, amounts, strict=True)]
         at = added.index(max(added))
-        best = either(parts[at].named, above)
+        best = either(rows[at], above)
         bests.append(dot(topic, best))
-        near = [
-            r for r in documents[passage.source] if abs(r.passage.position - passage.position) < 3
-        ]
-        beside = (r.score for r in near if abs(r.passage.position - passage.position) == 1)
-        mentions = map(sum, zip(*(part.named for part in parts), strict=True))
+        own = documents[passage.source]
+        near = [r for r in own if abs(r.passage.position - passage.position) < 3]
+        beside = [r.score for r in near if abs(r.passage.position - passage.position) == 1]
+        mentions = map(sum, zip(*rows, strict=True))
+        length = log1p(len(passage.text.encode())) - USUAL_LENGTH
         found.append(
             {
                 "score": reading.score / top,
                 "covers": dot(topic, reading.anywhere),
                 "words_named": dot(evenly, [named > LOOSELY for named in reading.anywhere]),
-                "length": (length := log1p(len(passage.text.encode())) - USUAL_LENGTH),
-                "length_for_many_words": length * log1p(sum(map(bool, topic))),
-                "document_share": sum([r.score**3 for r in documents[passage.source]]) / scores,
-                "score_beside": max(beside, default=0) / top,
+                "length": length,
+                "length_for_many_words": length * many_words,
+                "document_share": sum([r.score**3 for r in own]) / scores,
+                "score_beside": max([0, *beside]) / top,
                 "nearby": dot(topic, named_in(near)),
                 "title": dot(topic, reading.title.named),
                 "heading": dot(topic, reading.heading.named),
@@ -76,19 +77,19 @@ def of_passages(query: Query, readings: Sequence[Reading]) -> list[Features]:
                 "repeated": dot(topic, [n / (n + 1) for n in mentions]),
                 "phrases": reading.phrased,
                 "best_telling": dot(telling, best),
-                "best_with_last": dot(topic, either(best, parts[at - 1].named) if at else best),
+                "best_with_last": dot(topic, either(best, rows[at - 1])) if at else bests[-1],
                 "best_gives_amount": amounts[at],
                 "best_length": log1p(len(parts[at].normal.encode())),
-                "gives_kind": any(gives),
-                "figure_beside": max([0, *(_beside(query, p) for p in compress(parts, gives))]),
-                "gives_steps": kind.name == "method" and bool(re.search(_STEPS, passage.text)),
-                "heads_remedy": kind.name == "method"
+                "gives_kind": any(reading.gives),
+                "figure_beside": max([0, *[_beside(query, p) for p in compress(parts, amounts)]]),
+                "gives_steps": kind == "method" and bool(re.search(_STEPS, passage.text)),
+                "heads_remedy": kind == "method"
                 and bool(re.search(_REMEDY, reading.heading.normal)),
                 "story_heading": dot(query.story, above),
                 "earlier": query.leaning and query.leaning * dot(query.earlier, reading.anywhere),
             }
         )
-    return list(map(or_, found, _of_language(query, readings, bests)))
+    return list(map(ior, found, _of_language(query, readings, bests)))
 
 
 def _beside(query: Query, part: Part) -> float:
@@ -119,6 +120,8 @@ def named_in(readings: Sequence[Reading]) -> Row:
 
 def _filled(query: Query, heading: Part) -> float:
     """How much of a heading is the question's own words, as in a list of usual questions."""
+    if not any(heading.named):
+        return 0
     named = zip(query.concepts, heading.named, strict=True)
     size = sum([len(concept.word) + concept.word.isascii() for concept, n in named if n >= 0.5])
     return min(1, size / (len(heading.normal) + 1))

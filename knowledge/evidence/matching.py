@@ -29,6 +29,8 @@ def dot(shares: Sequence[float], named: Sequence[float]) -> float:
 
 
 def either(one: Row, other: Row) -> Row:
+    if not any(other):  # as most headings are
+        return one
     return [a if a > b else b for a, b in zip(one, other, strict=True)]
 
 

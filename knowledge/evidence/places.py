@@ -14,7 +14,7 @@ from knowledge.terms import stem
 Tokens = tuple[str, ...]  # words, and Chinese characters
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def path_of(source: str) -> tuple[Tokens, ...]:
     return tuple(map(tokens_of, edition_of(source).work.split("/")))
 

@@ -9,8 +9,9 @@ from itertools import islice
 from knowledge.evidence.candidates import Candidate, Sentence
 from knowledge.evidence.matching import dot
 from knowledge.evidence.query import Query
-from knowledge.evidence.quoting.same_subject import same_subject
+from knowledge.evidence.quoting.same_subject import ALIKE, same_subject
 from knowledge.evidence.wording import FIGURE
+from knowledge.terms import terms_of
 
 ON_TOPIC = 0.5  # of the question, that the best sentence must cover
 LEFT_OUT = 0.15  # of that cover, that a rival may lack
@@ -22,7 +23,8 @@ def rivals(query: Query, best: Sentence, candidates: Sequence[Candidate]) -> Ite
     opposed = set()
     for other in islice(_as_good(query, best, candidates), MAX_COMPARED):
         source = other.reading.passage.source
-        if source not in opposed and same_subject(best, other) and _differ(best, other):
+        tests = _share_words, _differ, same_subject  # the quickest first
+        if source not in opposed and all(test(best, other) for test in tests):
             opposed.add(source)
             yield other
 
@@ -44,13 +46,21 @@ def _as_good(query: Query, best: Sentence, candidates: Sequence[Candidate]) -> I
                 yield other
 
 
+def _share_words(one: Sentence, other: Sentence) -> bool:
+    terms = ({term for term in terms_of(s.part.normal) if term[1:]} for s in (one, other))
+    fewer, more = sorted(terms, key=len)
+    return len(fewer & more) >= ALIKE / 2 * len(fewer)
+
+
 def _differ(one: Sentence, other: Sentence) -> bool:
     """Whether each gives a figure that the other's passage has nowhere."""
     first, second = _values(one.part.normal), _values(other.part.normal)
+    if not (apart := [d for d in first.keys() & second.keys() if first[d] != second[d]]):
+        return False
     around, beside = (
         _values(" ".join(p.normal for p in s.reading.sentences)) for s in (one, other)
     )
-    return any(first[d] - beside[d] and second[d] - around[d] for d in first.keys() & second.keys())
+    return any(first[d] - beside[d] and second[d] - around[d] for d in apart)
 
 
 @lru_cache(maxsize=8)

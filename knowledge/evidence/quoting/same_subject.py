@@ -10,7 +10,6 @@ from knowledge.evidence.matching import titles_of
 from knowledge.evidence.places import contrast, path_of
 from knowledge.evidence.wording import FIGURE, LIGHT
 from knowledge.normalising import normalise
-from knowledge.terms import terms_of
 
 ALIKE = 0.6  # of the shorter sentence's words, that the other must share
 ADDED = 4  # words that even a short sentence's longer twin may add
@@ -27,9 +26,6 @@ def same_subject(one: Sentence, other: Sentence) -> bool:
     if any(contrast(*(path_of(s.reading.passage.source) for s in (one, other)))):
         return False
     texts = one.part.normal, other.part.normal
-    fewer, more = sorted(({term for term in terms_of(t) if term[1:]} for t in texts), key=len)
-    if len(fewer & more) < ALIKE / 2 * len(fewer):  # most pairs end here, before any lexicon
-        return False
     titles = _titles(one), _titles(other)
     if _products(texts[0], titles[0]) != _products(texts[1], titles[1]):
         return False
