@@ -18,9 +18,8 @@ from scipy.optimize import minimize
 
 from agent.check import Check
 from agent.check.contradictions import contradicts
-from agent.check.features import features_of
 from agent.check.sources import Source
-from agent.check.wording import WEIGHTS
+from agent.check.wording import WEIGHTS, features_of
 from knowledge.evidence.wording import GRAMMAR
 from knowledge.sentences import spans
 from knowledge.terms import terms_of

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field
 from typing_extensions import TypedDict
 
 from agent.check import MAX_REPLY, Ask, Check
-from agent.check.answer import Judged
+from agent.check.quotes import Judged
 from agent.check.sources import Source
 from agent.check.verdicts import REASONS
 from agent.request import MAX_QUESTION_CHARACTERS
@@ -74,7 +74,7 @@ async def report_on(
 
 
 def _claim(judged: Judged, language: Language) -> ClaimReport:
-    claim, verdict, quotes = judged
+    claim, verdict, quotes, _ = judged
     return {
         "text": claim.in_full,
         "supported": verdict.supported,

@@ -14,6 +14,7 @@ from agent.check.claims import claims_of
 from agent.check.comparison import Comparison
 from agent.check.markdown_parser import UNWRITTEN, Mark, parse
 from agent.check.no_evidence import take_gaps
+from agent.check.quotes import with_quotes
 from agent.check.second_opinion import second_opinion
 from agent.check.sources import Source
 from agent.check.verdicts import Verdict, last_word
@@ -34,7 +35,7 @@ class Check:
     def __init__(
         self, reply: str, question: str, sources: Mapping[str, Source], numbered: bool = False
     ) -> None:
-        self.sources, self.numbered = sources, numbered
+        self.question, self.sources, self.numbered = question, sources, numbered
         self.language = language_of(question or reply)
         reply, self.gaps = take_gaps(reply, sources.values())
         texts = "".join(f"\n{source.text}" for source in sources.values())
@@ -62,9 +63,8 @@ class Check:
             compared: verdict or _on_wording(compared, opinions.get(compared))
             for compared, verdict in self.verdicts.items()
         }
-        return answer_of(
-            verdicts, [*self.sources.values()], self.gaps, self.language, self.numbered
-        )
+        judged = with_quotes(verdicts, [*self.sources.values()])
+        return answer_of(judged, self.gaps, self.question, self.language, self.numbered)
 
     async def finish(self, ask: Ask | None) -> Answer:
         opinions = await second_opinion(self.unsettled, ask) if ask and self.unsettled else {}

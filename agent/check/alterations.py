@@ -6,11 +6,11 @@ leave before a year".
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Set
 from itertools import pairwise
 
 from agent.check.comparison import Comparison
-from agent.check.qualifiers import BOUNDS, PAUSE, PERIODS, Joint, read
+from agent.check.reading import BOUNDS, PAUSE, PERIODS, Joint, Reading, read
 from agent.check.sources import Statement
 from agent.check.weighted_words import held
 
@@ -19,59 +19,59 @@ _END: Joint = (PAUSE, frozenset(), PAUSE)
 
 
 def is_altered(compared: Comparison) -> bool:
-    text = compared.claim.text
-    words = read(text).words
+    words = compared.own.words
     if not words or compared.claim.block.kind == "code":
         return False
-    shared = [(len(words & read(each.text).words), each) for each in compared.alike]
-    most = max((count for count, _ in shared), default=0)
-    if most < NEAR * len(words):
+    shared = {each: len(words & each.words) for each in compared.alike}
+    most = max(shared.values())
+    copied = [each for each, count in shared.items() if count == most]
+    if most < NEAR * len(words) or any(_changes(compared, each) != 1 for each in copied):
         return False
-    copied = [each for count, each in shared if count == most]
-    for own in compared.clauses.values():  # one that joins two sentences is a copy of neither
-        best = max(held(own, each.terms) for each in compared.nearest)
-        if all(held(own, each.terms) < best for each in copied):
-            return False
-    captions = [caption.text for caption in compared.claim.captions]
-    return all(_changes(text, captions, statement) == 1 for statement in copied)
-
-
-def _changes(text: str, captions: Sequence[str], statement: Statement) -> int:
-    """How many things were turned round, or 0 if it cannot be told."""
-    (mine, _, qualifiers), (theirs, _, others) = read(text), read(statement.text)
-    if not (captions or qualifiers or others):
-        return 0
-    turned = turned_bounds(mine, theirs) + turned_periods(mine, theirs)
-    turned += sum(
-        _flips(read(caption).joints, read(own).joints)
-        for caption in captions
-        for own in statement.captions
-        if read(caption).words == read(own).words
+    # A claim that joins two sentences is a copy of neither.
+    return all(
+        max(held(clause.words, each.all_terms) for each in copied)
+        >= max(held(clause.words, each.all_terms) for each in compared.nearest)
+        for clause in compared.clauses
     )
+
+
+def _changes(compared: Comparison, theirs: Statement) -> int:
+    """How many things were turned round, or 0 if it cannot be told."""
+    mine = compared.own
     flips = _flips(mine, theirs)
-    # A negation that is not lined up with the other's may be the same one, put elsewhere.
-    loose = _loose(mine, theirs) + _loose(_within(theirs, read(text).words), mine) - flips
-    above = read("\n".join(captions)).qualifiers ^ read("\n".join(statement.captions)).qualifiers
-    excepts = {"except", "only"} & (qualifiers ^ others)
-    if loose > 0 or (flips and (excepts or "not" in above)):
+    turned = turned_bounds(mine, theirs) + _turned(mine, theirs, PERIODS, reach=4)
+    turned += sum(
+        _flips(read(caption.text), read(own))
+        for caption in compared.claim.captions
+        for own in theirs.captions
+        if read(caption.text).words == read(own).words
+    )
+    if not (flips or turned):
         return 0
-    return flips + turned
+    # A negation that is not lined up with the other's may be the same one, put elsewhere.
+    spoken_of = _within(theirs.joints, mine.words)
+    loose = _loose(mine.joints, theirs.joints) + _loose(spoken_of, mine.joints) - flips
+    above = compared.above.qualifiers ^ theirs.above.qualifiers
+    excepts = {"except", "only"} & (mine.qualifiers ^ theirs.qualifiers)
+    return 0 if loose > 0 or (flips and (excepts or "not" in above)) else flips + turned
 
 
-def _flips(mine: list[Joint], theirs: list[Joint]) -> int:
+def _flips(mine: Reading, theirs: Reading) -> int:
     """The places where one text has a negation and the other none, between the same two words.
 
     Not where the other has those words both ways, as in "if it is faulty …; if it is not faulty …".
     """
+    if "not" not in mine.qualifiers | theirs.qualifiers:
+        return 0
     between, ahead = defaultdict(set), defaultdict(set)
-    for (left, qualifiers, right), (_, _, following) in pairwise([*theirs, _END]):
+    for (left, qualifiers, right), (_, _, following) in pairwise([*theirs.joints, _END]):
         between[left, right].add("not" in qualifiers)
         ahead[right, following].add("not" in qualifiers)
     return sum(
         between[left, right] == {"not" not in qualifiers}
         and len(ahead[right, following]) < 2
         and "optional" not in qualifiers
-        for (left, qualifiers, right), (_, _, following) in pairwise([*mine, _END])
+        for (left, qualifiers, right), (_, _, following) in pairwise([*mine.joints, _END])
     )
 
 
@@ -86,22 +86,18 @@ def _within(theirs: list[Joint], words: Set[str]) -> list[Joint]:
     return [joint for joint in theirs if (joint[0] if joint[2] == PAUSE else joint[2]) in words]
 
 
-def turned_bounds(mine: list[Joint], theirs: list[Joint]) -> int:
+def turned_bounds(mine: Reading, theirs: Reading) -> int:
     return sum(_turned(mine, theirs, sort, reach=2) for sort in BOUNDS)
 
 
-def turned_periods(mine: list[Joint], theirs: list[Joint]) -> int:
-    return _turned(mine, theirs, PERIODS, reach=4)
-
-
-def _turned(mine: list[Joint], theirs: list[Joint], sort: set[str], reach: int) -> bool:
+def _turned(mine: Reading, theirs: Reading, sort: set[str], reach: int) -> bool:
     """Whether the two qualify the same words, but differently: "at least 8", "at most 8"."""
-    if all(sort.isdisjoint(qualifiers) for _, qualifiers, _ in mine if qualifiers):
+    if sort.isdisjoint(mine.qualifiers):
         return False
     own: dict[str, set[str]] = {}
-    for word, qualifier in _qualified(theirs, sort, reach):
+    for word, qualifier in _qualified(theirs.joints, sort, reach):
         own.setdefault(word, set()).add(qualifier)
-    return any(q not in own.get(word, {q}) for word, q in _qualified(mine, sort, reach))
+    return any(q not in own.get(word, {q}) for word, q in _qualified(mine.joints, sort, reach))
 
 
 def _qualified(text: list[Joint], sort: set[str], reach: int) -> Iterator[tuple[str, str]]:

@@ -1,16 +1,12 @@
 """What comes of the verdicts: the answer as it may be shown, and what its reader is told of it."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from agent.check.claims import Claim
-from agent.check.comparison import Comparison
-from agent.check.layout import Shown, lay_out
+from agent.check.layout import lay_out
 from agent.check.no_evidence import may_be_said
-from agent.check.quotes import backing, subject_of, whole_rule
-from agent.check.sources import Source
+from agent.check.quotes import Judged
 from agent.check.verdicts import REASONS, Verdict
 from agent.result import Checked
 from knowledge.language import Language, Message
@@ -29,12 +25,6 @@ PARTLY = Message("The documents answer only a part of this.", "文档只回答�
 LEFT_OPEN = Message("Not stated in the documents: {gaps}.", "文档中没有说明：{gaps}。")
 
 
-class Judged(NamedTuple):
-    claim: Claim
-    verdict: Verdict
-    quotes: list[Quote]  # that back it or, if it failed, that are on its subject
-
-
 @dataclass(frozen=True)
 class Answer:
     text: str = ""
@@ -46,35 +36,20 @@ class Answer:
 
 
 def answer_of(
-    verdicts: Mapping[Comparison, Verdict],
-    sources: Sequence[Source],
-    gaps: Sequence[str],
-    language: Language,
-    numbered: bool,
+    judged: list[Judged], gaps: Sequence[str], question: str, language: Language, numbered: bool
 ) -> Answer:
-    judged, shown = [], []
-    quoted = {each.quoted for each, verdict in verdicts.items() if verdict is Verdict.EXACT_QUOTE}
-    for compared, verdict in verdicts.items():
-        claim, quotes = compared.claim, list[Quote]()
-        if verdict is Verdict.UNKNOWN_SOURCE:
-            compared = Comparison(claim, sources, compared.question)
-        if verdict.supported:
-            quotes = backing(compared)
-            shown.append(Shown(claim, quotes))
-        elif statement := subject_of(compared):
-            quotes = [whole_rule(statement)]
-            shown += [] if statement in quoted else [Shown(claim, quotes, statement)]
-            quoted.add(statement)
-        judged.append(Judged(claim, verdict, quotes))
-    notices = _notices(verdicts.values())
+    verdicts = [each.verdict for each in judged]
+    notices = _notices(verdicts)
+    shown = [each for each in judged if each.verdict.supported or each.instead]
     if not shown:
         return Answer(claims=judged, notices=notices)
     text, quotes = lay_out(shown, language, numbered)
     if gaps:
         notices["PARTLY_ANSWERED"] = PARTLY
-        text += f"\n\n{_left_open(gaps, compared.question, language)}"
-    passed = Counter(verdict.value for verdict in verdicts.values() if verdict.supported)
-    checked = Checked(**passed, replaced=sum(bool(each.instead) for each in shown))
+        named = "; ".join([g for g in dict.fromkeys(gaps) if may_be_said(g, question)][:MAX_GAPS])
+        text += f"\n\n{LEFT_OPEN.say(language, gaps=named) if named else PARTLY.say(language)}"
+    passed = Counter(verdict.value for verdict in verdicts if verdict.supported)
+    checked = Checked(**passed, replaced=len(shown) - passed.total())
     return Answer(text, quotes, checked, judged, notices)
 
 
@@ -84,11 +59,6 @@ def as_quotes(answer: Answer) -> Answer:
         return answer
     blocks = [as_markdown([Cited(quote, number)]) for number, quote in enumerate(answer.quotes, 1)]
     return Answer("\n\n".join(blocks), answer.quotes, Checked(len(blocks)))
-
-
-def _left_open(gaps: Sequence[str], question: str, language: Language) -> str:
-    named = [gap for gap in dict.fromkeys(gaps) if may_be_said(gap, question)][:MAX_GAPS]
-    return LEFT_OPEN.say(language, gaps="; ".join(named)) if named else PARTLY.say(language)
 
 
 def _notices(verdicts: Collection[Verdict]) -> dict[str, Message]:

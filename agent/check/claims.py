@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from agent.check.citations import FILE_NAME, LABEL
-from agent.check.markdown_parser import CELL_BREAK, Block, Mark
+from agent.check.markdown_parser import CELL_BREAK, Block, Mark, is_code
 from knowledge.sentences import CELL_SEPARATOR, Span, is_finished, opens_line, spans
 
 BOLD_LEVEL = 7  # a line in bold is a heading below all the real ones
@@ -179,7 +179,7 @@ def _spans(block: Block) -> list[Span]:
             (len(joined) == 1 and re.fullmatch(_BARE_REPLY, above))
             or (is_wrapped and not opens_line(own, above))
             or not all(re.search(r"[^\W\d_]", each) for each in (above, own))
-            or all("`" in "".join(style) for style in block.styles[start - 1 : start + 1])
+            or all(map(is_code, block.styles[start - 1 : start + 1]))
         ):
             start = joined.pop()[0]
         joined.append((start, end))

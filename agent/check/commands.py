@@ -6,6 +6,7 @@ from itertools import groupby
 
 from agent.check.claims import Claim
 from agent.check.comparison import Comparison
+from agent.check.markdown_parser import is_code
 from agent.check.sources import Source
 
 # Outside code: a long option, a tag, and signs that a chat client would draw as struck-out text.
@@ -61,7 +62,7 @@ def _literals(claim: Claim) -> Iterator[str]:
     if block.kind == "code":
         return
     at = claim.start
-    for is_code, run in groupby(block.styles[at : claim.end], lambda style: "`" in "".join(style)):
+    for in_code, run in groupby(block.styles[at : claim.end], is_code):
         text = block.text[at : (at := at + len(list(run)))]
-        found = [text] if is_code else re.findall(_LITERAL, text)
+        found = [text] if in_code else re.findall(_LITERAL, text)
         yield from filter(None, (" ".join(each.split()) for each in found))

@@ -1,27 +1,34 @@
 """A claim beside the sources that it cites: its words, its figures and their nearest statements."""
 
 from collections.abc import Sequence
-from heapq import nlargest
+from typing import NamedTuple
 
 from propcache.api import cached_property
 
 from agent.check.claims import Claim
-from agent.check.clauses import Clause, clauses_of
+from agent.check.reading import Reading, read
 from agent.check.sources import Source, Statement, wording_of
 from agent.check.weighted_words import Word, held, words_in
 from knowledge.figures import Figure, amount_of, figures
 from knowledge.language import language_of
 from knowledge.sentences import marker_end, spans
-from knowledge.terms import terms_of
 
 NEAREST = 5
 ALIKE = 0.7
 CAPTION_SHARE = 0.5  # of a word's weight, where it stands in the claim's heading or lead-in
 
 
+class Clause(NamedTuple):
+    reading: Reading
+    words: list[Word]
+    numbers: list[Figure]
+
+
 class Comparison:
     def __init__(self, claim: Claim, sources: Sequence[Source], question: str) -> None:
         self.claim, self.sources, self.question = claim, sources, question
+        self.own = Reading(claim.text)
+        self.above = read("\n".join(caption.text for caption in claim.captions))
         self._covers: dict[Statement, float] = {}
 
     @cached_property
@@ -46,6 +53,7 @@ class Comparison:
 
     @cached_property
     def figures(self) -> list[Figure]:
+        """The doubtful ones too."""
         return figures(self.claim.text, doubtful=True)
 
     @cached_property
@@ -53,45 +61,42 @@ class Comparison:
         return {amount_of(figure) for figure in self.figures if figure.sure}
 
     @cached_property
-    def wording(self) -> str:
+    def wording(self) -> Reading:
         """Its text with spaces for its figures, which have a stricter check."""
         letters = list(self.claim.text)
         for figure in self.figures:
             if figure.sure:
                 letters[figure.start : figure.end] = " " * (figure.end - figure.start)
-        return "".join(letters)
+        return Reading("".join(letters)) if self.amounts else self.own
 
     @cached_property
-    def clauses(self) -> dict[Clause, list[Word]]:
-        clauses, known = clauses_of(self.claim.text), self._known
-        return {each: words_in(self.wording[each.start : each.end], known) for each in clauses}
+    def clauses(self) -> list[Clause]:
+        numbers = [each for each in self.figures if each.sure and each.kind == "number"]
+        return [
+            Clause(
+                reading,
+                self._words_in(self.wording.text[start:end]),
+                [number for number in numbers if start <= number.start < end],
+            )
+            for (start, end), reading in self.own.clauses.items()
+        ]
 
     @cached_property
     def words(self) -> list[Word]:
-        return [word for words in self.clauses.values() for word in words]
+        return [word for clause in self.clauses for word in clause.words]
 
     @cached_property
-    def above(self) -> Clause:
-        return Clause("\n".join(caption.text for caption in self.claim.captions))
+    def _caption_words(self) -> list[Word]:
+        return self._words_in(self.above.text)
 
-    @cached_property
-    def caption_words(self) -> list[Word]:
-        return words_in(self.above.text, self._known)
-
-    @property
-    def _known(self) -> list[frozenset[str]]:
-        return [source.terms for source in self.sources]
-
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        return terms_of(self.claim.text)
+    def _words_in(self, text: str) -> list[Word]:
+        return words_in(text, [source.terms for source in self.sources])
 
     @cached_property
     def nearest(self) -> list[Statement]:
         """Those on the claim's subject, best first. Its figures are left out: they may be wrong."""
-        wanted = frozenset().union(*(word.terms for word in self.words if word.sureness))
-        statements = [each for source in self.sources for each in source.shortlist(wanted)]
-        return nlargest(NEAREST, statements, key=lambda s: (self.cover(s), self._likeness(s)))
+        statements = [each for source in self.sources for each in source.shortlist(self.words)]
+        return sorted(statements, key=self._nearness, reverse=True)[:NEAREST]
 
     @cached_property
     def alike(self) -> list[Statement]:
@@ -108,9 +113,11 @@ class Comparison:
     def cover(self, statement: Statement) -> float:
         """The weight of the claim's words that a statement holds, with its captions."""
         if statement not in self._covers:
-            above = held(self.caption_words, statement.terms) if self.claim.captions else 0
-            self._covers[statement] = held(self.words, statement.terms) + CAPTION_SHARE * above
+            terms = statement.all_terms
+            above = held(self._caption_words, terms) if self.claim.captions else 0
+            self._covers[statement] = held(self.words, terms) + CAPTION_SHARE * above
         return self._covers[statement]
 
-    def _likeness(self, statement: Statement) -> float:
-        return len(self.terms & statement.own_terms) / (len(statement.own_terms) + 1)
+    def _nearness(self, statement: Statement) -> tuple[float, float]:
+        likeness = len(self.own.terms & statement.terms) / (len(statement.terms) + 1)
+        return self.cover(statement), likeness

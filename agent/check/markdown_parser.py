@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from pyromark import Markdown, Options
@@ -54,6 +55,11 @@ class Block:
     written: list[str] = field(default_factory=list)  # each character of the text, as Markdown
     styles: list[tuple[str, ...]] = field(default_factory=list)  # and the signs around it
     marks: list[Mark] = field(default_factory=list)
+
+
+@lru_cache(maxsize=64)
+def is_code(style: tuple[str, ...]) -> bool:
+    return "`" in "".join(style)
 
 
 def parse(reply: str, citations: list[Citation], sources: str) -> list[Block]:

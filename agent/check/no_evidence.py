@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from agent.check.question_figures import stated_in
+from agent.check.reading import read
 from agent.check.sources import Source
 from knowledge.figures import figures
 
@@ -38,5 +38,5 @@ def may_be_said(gap: str, question: str) -> bool:
     return (
         len(gap.encode()) <= MAX_BYTES
         and bool(re.fullmatch(_PLAIN_WORDS, gap))
-        and all(figure in stated_in(question) for figure in figures(gap))
+        and all(figure in read(question).stated for figure in figures(gap))
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import lru_cache
 
-from agent.check.qualifiers import stem
+from agent.check.reading import stem
 from knowledge import terms
 from knowledge.evidence import lexicon
 from knowledge.evidence.wording import GRAMMAR
@@ -40,18 +40,17 @@ _TOKEN = rf"{HAN}+|{terms.WORD}"
 @dataclass(slots=True)
 class Word:
     text: str  # in English, its stem
-    weight: float  # the rarer, the more
     entry: lexicon.Entry
+    weight: float  # the rarer, the more
     terms: frozenset[str]  # by which the sources have it, or something that means the same
-    sureness: float  # that these mean it: 1 for the word itself, 0 if the sources lack it
-    own_terms: frozenset[str]
+    sureness: float = 1  # that these mean it: 1 for the word itself, 0 if the sources lack it
 
     def held_by(self, terms: Set[str]) -> float:
         return self.sureness if self.terms <= terms else 0.0
 
 
 def weight_of(words: Sequence[Word]) -> float:
-    return sum(word.weight for word in words)
+    return sum([word.weight for word in words])
 
 
 def held(words: Sequence[Word], terms: Set[str]) -> float:
@@ -61,41 +60,40 @@ def held(words: Sequence[Word], terms: Set[str]) -> float:
 
 def words_in(text: str, sources: Sequence[Set[str]]) -> list[Word]:
     """`sources` are the terms of each source."""
-    tokens = (token for token in re.findall(_TOKEN, normalise(text)) if token not in _EMPTY)
-    return [_word(word, entry, sources) for token in tokens for word, entry in _looked_up(token)]
+    return [
+        word if any(map(word.terms.issubset, sources)) else _nearest_form(word, sources)
+        for token in re.findall(_TOKEN, normalise(text))
+        if token not in _EMPTY
+        for word in _words_of(token)
+    ]
 
 
 @lru_cache(maxsize=1 << 13)
-def _looked_up(token: str) -> list[tuple[str, lexicon.Entry]]:
+def _words_of(token: str) -> list[Word]:
     """An English word's stem, or the words of a run of Chinese."""
     if terms.is_chinese(token):
-        words = [word for word in lexicon.segment(token) if word not in _EMPTY]
-    else:
-        words = [stem(token)]
-    return [(word, lexicon.find(word) or lexicon.UNKNOWN) for word in words]
+        return [_word(each) for each in lexicon.segment(token) if each not in _EMPTY]
+    return [_word(stem(token))]
 
 
-def _word(text: str, entry: lexicon.Entry, sources: Sequence[Set[str]]) -> Word:
-    found, sureness = _nearest_form(text, entry, sources)
-    return Word(text, max(COMMONEST - entry.zipf, 0.0), entry, found, sureness, _terms_of(text))
+@lru_cache(maxsize=1 << 13)
+def _word(text: str) -> Word:
+    entry = lexicon.find(text) or lexicon.UNKNOWN
+    return Word(text, entry, max(COMMONEST - entry.zipf, 0.0), _terms_of(text))
 
 
-def _nearest_form(
-    word: str, entry: lexicon.Entry, sources: Sequence[Set[str]]
-) -> tuple[frozenset[str], float]:
-    def is_held(wanted: frozenset[str]) -> bool:
-        return any(map(wanted.issubset, sources))
+def _nearest_form(word: Word, sources: Sequence[Set[str]]) -> Word:
+    def is_held(form: str) -> bool:
+        return any(map(_terms_of(form).issubset, sources))
 
-    if is_held(own := _terms_of(word)):
-        return own, 1.0
-    best = own, 0.0
-    for form, sureness in entry.links().items():
-        if sureness >= max(LEAST_SURE, best[1]) and is_held(_terms_of(form)):
-            best = _terms_of(form), sureness
-    if not best[1] and terms.is_chinese(word):  # 休假 is half of 假期
-        shared = frozenset(each for each in word if is_held(frozenset(each)))
-        return shared or own, len(shared) / len(word) / 2
-    return best
+    found, best = word.terms, 0.0
+    for form, sureness in word.entry.links().items():
+        if sureness >= max(LEAST_SURE, best) and is_held(form):
+            found, best = _terms_of(form), sureness
+    if not best and terms.is_chinese(word.text):  # 休假 is half of 假期
+        shared = frozenset(filter(is_held, word.text))
+        found, best = shared or found, len(shared) / len(word.text) / 2
+    return Word(word.text, word.entry, word.weight, found, best)
 
 
 @lru_cache(maxsize=1 << 14)

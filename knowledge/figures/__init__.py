@@ -3,6 +3,6 @@
 from knowledge.figures.conversions import amount_of
 from knowledge.figures.figure import Figure
 from knowledge.figures.finding import figures
-from knowledge.figures.matching import Stated, contains
+from knowledge.figures.matching import Stated, contains, topic_of
 
-__all__ = ["Figure", "Stated", "amount_of", "contains", "figures"]
+__all__ = ["Figure", "Stated", "amount_of", "contains", "figures", "topic_of"]

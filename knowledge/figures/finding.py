@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 
 from knowledge.codes import SPACED, TOKEN, spelling
@@ -29,13 +29,9 @@ def figures(text: str, *, doubtful: bool = False) -> list[Figure]:
         if new := list(find(folded)):
             folded = _take(new, folded, found)
     found += amounts(folded)
-    found = [
-        figure._replace(start=places[figure.start], end=places[figure.end - 1] + 1)
-        for figure in found
-        if figure.sure or doubtful
-    ]
-    if doubtful:
-        found += _spaced_codes(text)
+    if places:
+        found = [f._replace(start=places[f.start], end=places[f.end - 1] + 1) for f in found]
+    found = [*found, *_spaced_codes(text)] if doubtful else [each for each in found if each.sure]
     return sorted(found, key=lambda figure: figure.start)
 
 
@@ -49,16 +45,16 @@ def _take(new: list[Figure], text: str, found: list[Figure]) -> str:
     return "".join(rest)
 
 
-def _fold(text: str) -> tuple[str, Sequence[int]]:
-    """The text in one width, case and script, and where each of its characters came from."""
+def _fold(text: str) -> tuple[str, list[int]]:
+    """The text in one width, case and script, and its characters' places there if they moved."""
     if text.isascii() and text.isprintable():
-        return text.lower(), range(len(text))
+        return text.lower(), []
     if "，" in text:  # it separates thousands only among digits that are as wide as itself
         text = re.sub("(?<=[０-９])，(?=[０-９]{3})", ",", text)
     pieces = list(map(_fold_character, text))
     folded = "".join(pieces)
     if len(folded) == len(text) and all(pieces):
-        return folded, range(len(text))
+        return folded, []
     return folded, [at for at, piece in enumerate(pieces) for _ in piece]
 
 
@@ -101,19 +97,19 @@ def _codes(text: str) -> Iterator[Figure]:
     for match in re.finditer(_PENSION_PLAN, text):
         yield Figure("code", match[1] + match[2], "", "code", *match.span())
     for match in re.finditer(TOKEN, text):
-        if _is_code(text, match):
+        if not match[0].isalpha() and _is_code(text, match):
             yield Figure("code", spelling(match[0]), "", "code", *match.span())
 
 
 def _spaced_codes(text: str) -> Iterator[Figure]:
-    for match in re.finditer(SPACED, text):
+    for match in re.finditer(SPACED, text) if re.search(" [0-9]", text) else ():
         if not match[1][:2].islower():  # RTX, iPhone
             yield Figure("code", spelling(match[0]), "", "code", *match.span(), sure=False)
 
 
 def _is_code(text: str, match: re.Match[str]) -> bool:
     word = match[0]
-    if word.isalpha() or not (digit := re.search(r"\d", word)):
+    if not (digit := re.search(r"\d", word)):
         return "_" in word
     if digit.start():  # RTX-210, but not RMB500, mid-2026 or the unit m2
         prose = re.match(r"(?:mid|pre|post|top|under|over|early|late)-|k?m[23]$|x\d+$", word)

@@ -37,8 +37,8 @@ class Stated:
                     self._units.setdefault((kind, value), set()).add(unit)
                 if figure.sure and figure.unit:
                     self._amounts.update(_amounts(figure))
-                if figure.sure or figure.kind == "number":
-                    self._topics.add(_topic(figure))
+                if (figure.sure or figure.kind == "number") and (topic := topic_of(figure)):
+                    self._topics.add(topic)
 
     def __contains__(self, figure: Figure) -> bool:
         if not self._amounts.isdisjoint(_amounts(figure)):
@@ -59,8 +59,7 @@ class Stated:
 
     def has_like(self, figure: Figure) -> bool:
         """Whether they count the same thing, or have a code with the same digits."""
-        topic = _topic(figure)
-        return topic not in ("", "个") and topic in self._topics
+        return topic_of(figure) in self._topics
 
 
 def _amounts(figure: Figure) -> list[object]:
@@ -69,10 +68,11 @@ def _amounts(figure: Figure) -> list[object]:
     return [amount_of(each) for each in (figure, *multiple)]
 
 
-def _topic(figure: Figure) -> str:
+def topic_of(figure: Figure) -> str:
+    """What it counts, or the digits of a code; else nothing."""
     if figure.kind == "code" and re.search("[a-z]", figure.value):
         return re.sub(r"\D", "", figure.value)
-    return figure.unit if figure.dimension == "count" else ""
+    return figure.unit if figure.dimension == "count" and figure.unit != "个" else ""
 
 
 def _readings(figure: Figure) -> Iterator[tuple[str, str, Unit]]:

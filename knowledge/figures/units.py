@@ -1,6 +1,7 @@
 """Finds a number's unit in folded text: after it, before it, or in the name of its column."""
 
 import re
+from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
@@ -45,13 +46,21 @@ def is_named(unit: str) -> bool:
 def unit_at(text: str, start: int) -> tuple[Unit, int] | None:
     """The longest name of a unit that begins at `start`, and where it ends."""
     ahead = text[start : start + 21].replace("-", " ")
-    for size in range(min(len(ahead), 20 if ahead[:1].isascii() else 5), 0, -1):
-        if _in_word(ahead[size - 1]) and _in_word(ahead[size : size + 1]):
-            continue
-        name = ahead[:size]
-        if unit := units().get(name) or (size > 2 and units().get(name.removesuffix("s"))):
+    for name, unit in _by_initial().get(ahead[:1], ()):
+        size = len(name)
+        if ahead.startswith(name) and not (_in_word(name[-1]) and _in_word(ahead[size : size + 1])):
             return unit, start + size
     return None
+
+
+@cache
+def _by_initial() -> dict[str, list[tuple[str, Unit]]]:
+    """The names and their plurals, the longest first."""
+    names = {f"{name}s": unit for name, unit in units().items() if name[1:]} | units()
+    found = defaultdict(list)
+    for name in sorted(names, key=len, reverse=True):
+        found[name[0]].append((name, names[name]))
+    return found
 
 
 def unit_after(text: str, end: int) -> tuple[Unit, int]:
@@ -72,11 +81,10 @@ def currency_before(text: str, end: int) -> tuple[Unit, int] | None:
     end -= text[end - 1 : end] == " "
     for start in range(max(0, end - 3), end):
         name = text[start:end]
-        unit = units().get(name)
-        leads = name[-1] in "$¥€£₩₹币" or (unit and name in (unit.name.lower(), "rmb", "ntd"))
-        whole = not (_in_word(name[0]) and _in_word(text[start - 1 : start]))
-        if unit and unit.dimension == "money" and leads and whole:
-            return unit, start
+        if (unit := units().get(name)) and unit.dimension == "money":
+            leads = name[-1] in "$¥€£₩₹币" or name in (unit.name.lower(), "rmb", "ntd")
+            if leads and not (_in_word(name[0]) and _in_word(text[start - 1 : start])):
+                return unit, start
     return None
 
 

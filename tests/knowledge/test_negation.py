@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from agent.check.qualifiers import read
+from agent.check.reading import read
 from knowledge.negation import NEGATION
 
 

@@ -1,19 +1,26 @@
-"""The small words that turn a rule round: negations, bounds, periods, exceptions and duties.
+"""A text as the check reads it: its terms, figures and clauses, and its qualifiers.
 
-They are read apart from the other words, so that two texts can be lined up without them.
+Qualifiers are the small words that turn a rule round: negations, bounds, periods, exceptions and
+duties. They are read apart from the other words, so that two texts can be lined up without them.
 """
 
 import re
 from functools import cache, lru_cache
 from itertools import groupby
-from typing import NamedTuple
+
+# On Python 3.11 the standard one has one lock for all texts, so a long check would stall all.
+from propcache.api import cached_property
 
 from knowledge import negation, terms
+from knowledge.figures import Figure, Stated, amount_of, figures
 from knowledge.normalising import HAN, normalise
+from knowledge.sentences import Span
 
 PAUSE = "|"
 BOUNDS = ({"more", "less"}, {"before", "after"})
 PERIODS = {"hourly", "daily", "weekly", "monthly", "quarterly", "yearly"}
+
+_CLAUSE = r"(?:(?!(?<=.) (?:and|but|while|except|unless) )(?:[^,;，；。|\n]|(?<=\d),(?=\d)))+"
 
 
 def _per(english: str, chinese: str) -> str:
@@ -71,33 +78,68 @@ _NONE = frozenset[str]()
 Joint = tuple[str, frozenset[str], str]
 
 
-class Reading(NamedTuple):
-    joints: list[Joint]
-    words: frozenset[str]  # English stems and Chinese characters
-    qualifiers: frozenset[str]
+class Reading:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return terms.terms_of(self.text)
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return figures(self.text)
+
+    @cached_property
+    def amounts(self) -> set[object]:
+        return set(map(amount_of, self.figures))
+
+    @cached_property
+    def stated(self) -> Stated:
+        return Stated(self.text)
+
+    @cached_property
+    def clauses(self) -> dict[Span, "Reading"]:
+        """The parts within which a negation, a bound or a figure has its reach."""
+        found = re.finditer(_CLAUSE, self.text)
+        return {each.span(): self if each[0] == self.text else Reading(each[0]) for each in found}
+
+    @cached_property
+    def joints(self) -> list[Joint]:
+        normal = normalise(self.text).replace("’", "'")
+        if "n't" in normal:
+            normal = re.sub(r"(?:\b(?:ca|wo))?n't", " not", normal)
+        joints: list[Joint] = []
+        left, between = PAUSE, list[str]()
+        for token in _tokens().findall(f"{normal};"):
+            kind = _KINDS.get(token, "word")
+            if kind in ("word", "pause"):
+                right = stem(token) if kind == "word" else PAUSE
+                if left != PAUSE or right != PAUSE:  # the "No," of a reply negates nothing
+                    joints.append((left, frozenset(between) if between else _NONE, right))
+                left, between = right, []
+            elif kind in _OPPOSITE and between[-1:] == ["not"]:  # "not more than" is a bound alone
+                between[-1] = _OPPOSITE[kind]
+            elif kind != "filler":
+                between.append(kind)
+        return joints
+
+    @cached_property
+    def words(self) -> set[str]:
+        """English stems and Chinese characters, other than qualifiers."""
+        return {right for _, _, right in self.joints} - {PAUSE}
+
+    @cached_property
+    def qualifiers(self) -> set[str]:
+        return {each for _, between, _ in self.joints if between for each in between}
+
+    @property
+    def is_negative(self) -> bool:
+        return not self.qualifiers.isdisjoint(("not", "except", "optional"))
 
 
-@lru_cache(maxsize=512)
-def read(text: str) -> Reading:
-    normal = normalise(text).replace("’", "'")
-    if "n't" in normal:
-        normal = re.sub(r"(?:\b(?:ca|wo))?n't", " not", normal)
-    joints: list[Joint] = []
-    found: set[str] = set()
-    left, between = PAUSE, list[str]()
-    for token in _tokens().findall(f"{normal};"):
-        kind = _KINDS.get(token, "word")
-        if kind in ("word", "pause"):
-            right = stem(token) if kind == "word" else PAUSE
-            if left != PAUSE or right != PAUSE:  # the "No," of a reply negates nothing
-                joints.append((left, frozenset(between) if between else _NONE, right))
-                found.update(between)
-            left, between = right, []
-        elif kind in _OPPOSITE and between[-1:] == ["not"]:  # "not more than" is a bound alone
-            between[-1] = _OPPOSITE[kind]
-        elif kind != "filler":
-            between.append(kind)
-    return Reading(joints, frozenset([right for _, _, right in joints]) - {PAUSE}, frozenset(found))
+# For what many claims share, such as a question or a heading.
+read = lru_cache(maxsize=256)(Reading)
 
 
 @lru_cache(maxsize=1 << 14)
