@@ -4,19 +4,19 @@ from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 from fastapi import Request
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from agent.threads import in_thread
 from knowledge.errors import YoujuError
-from youju.server.auth.caller import Caller, unknown_caller
+from youju.server.auth.identity import unknown_caller
 from youju.server.errors import respond
 from youju.server.limits import RateLimiter, body_limit, too_large
 from youju.server.service import Service
 from youju.server.telemetry import hide_address
 
-PRIVATE = "/v1/"  # all beneath it needs a token, so that no new route is open by accident
+PRIVATE = "/v1"  # all beneath it needs a token, so that no new route is open by accident
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
@@ -30,7 +30,7 @@ class Admission:
         self._app, self._service, self._rate_limiter = app, service, RateLimiter()
         oidc = service.settings.oidc
         issuer = urlsplit(oidc.issuer) if oidc and oidc.client_id else None
-        self._headers = {
+        headers = {
             "Content-Security-Policy": POLICY
             + (f" {issuer.scheme}://{issuer.netloc}" if issuer else ""),
             "X-Content-Type-Options": "nosniff",
@@ -38,6 +38,7 @@ class Admission:
             "Cross-Origin-Resource-Policy": "same-origin",
             "Cache-Control": "no-store",
         }
+        self._headers = Headers(headers).raw
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -46,7 +47,7 @@ class Admission:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(self._headers)
+                message["headers"] = [*message["headers"], *self._headers]
             await send(message)
 
         hide_address()
@@ -55,10 +56,11 @@ class Admission:
         with ExitStack() as admitted:
             try:
                 self._check_site(request)
-                if scope["path"].startswith(PRIVATE):
-                    request.state.caller = caller = await self._identify(request)
+                if scope["path"].startswith(f"{PRIVATE}/"):
+                    token, identify = bearer_token(request), self._service.identify
+                    request.state.identity = identity = await in_thread(lambda: identify(token))
                     limits = self._service.settings
-                    admitted.enter_context(self._rate_limiter.request(caller.user, limits))
+                    admitted.enter_context(self._rate_limiter.request(identity.user, limits))
                 if int(request.headers.get("content-length", 0)) > limit:
                     answer = respond(request, too_large(limit))
             except YoujuError as error:
@@ -86,11 +88,12 @@ class Admission:
                     "其他网站的页面不能调用此服务器。",
                 )
 
-    async def _identify(self, request: Request) -> Caller:
-        scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
-            raise unknown_caller()
-        return await in_thread(lambda: self._service.identify(token.strip()))
+
+def bearer_token(request: Request) -> str:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        raise unknown_caller()
+    return token.strip()
 
 
 def _name_in(url: str) -> str | None:

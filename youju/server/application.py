@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from fastapi import FastAPI
 from fastapi.responses import FileResponse
@@ -20,45 +21,27 @@ from youju.server.api import (
     approvals,
     ask,
     chat,
-    check,
     conversations,
     documents,
     feedback,
     gaps,
-    passages,
     personal,
-    pins,
     public,
     stats,
     uploads,
 )
 from youju.server.records.conversations import expire
-from youju.server.records.usage import SAVE_SECONDS
 from youju.server.service import Service
 
 PAGE = Path(__file__).parent / "page"
-ROUTES = (
-    ask,
-    check,
-    chat,
-    conversations,
-    documents,
-    passages,
-    approvals,
-    personal,
-    feedback,
-    gaps,
-    stats,
-    uploads,
-    pins,
-)
+ROUTES = ask, chat, conversations, documents, approvals, personal, feedback, gaps, stats, uploads
 EXPIRY_SECONDS = 60 * 60
 
 
 def create_api(service: Service) -> FastAPI:
     @asynccontextmanager
     async def lifespan(api: FastAPI) -> AsyncIterator[None]:
-        jobs = _expire_conversations(service), _save_usage(service)
+        jobs = _expire_conversations(service), service.usage.keep_saving()
         running = list(map(asyncio.create_task, jobs))
         async with aclosing(service.runner):
             yield
@@ -79,11 +62,10 @@ def create_api(service: Service) -> FastAPI:
     )
     api.state.service = service
     errors.add_handlers(api)
+    problem = {"model": errors.Problem, "description": "A refusal or an error"}
+    problems: dict[int | str, Any] = {"4XX": problem, "5XX": problem}
     for routes in ROUTES:
-        problem = {"model": errors.Problem, "description": "A refusal or an error"}
-        api.include_router(
-            routes.router, prefix=PRIVATE.rstrip("/"), responses={"4XX": problem, "5XX": problem}
-        )
+        api.include_router(routes.router, prefix=PRIVATE, responses=problems)
     api.include_router(public.router)
 
     @api.get("/", include_in_schema=False)
@@ -100,9 +82,3 @@ async def _expire_conversations(service: Service) -> None:
         with suppress(YoujuError):  # readiness tells of a store that is down
             await in_thread(lambda: expire(service.store, service.settings.conversation_days))
         await asyncio.sleep(EXPIRY_SECONDS)
-
-
-async def _save_usage(service: Service) -> None:
-    while True:
-        await asyncio.sleep(SAVE_SECONDS)
-        await service.usage.save()

@@ -17,25 +17,22 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 COUNT_BYTES = 4
 
 
-class Loads:
-    """A count for each process, in memory that they share. It is 0 for one that is not serving."""
-
-    def __init__(self, descriptor: int) -> None:
-        self.descriptor = descriptor
-        self.counts = memoryview(mmap.mmap(descriptor, 0)).cast("i")
-
-
 @contextmanager
-def shared_loads(processes: int, data_dir: Path) -> Iterator[Loads]:
+def loads_file(processes: int, data_dir: Path) -> Iterator[int]:
+    """The descriptor of a file with a count for each process: 0 for one that is not serving."""
     data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     with TemporaryFile(dir=data_dir) as file:
         file.truncate(processes * COUNT_BYTES)
-        yield Loads(file.fileno())
+        yield file.fileno()
+
+
+def loads_in(descriptor: int) -> memoryview:
+    return memoryview(mmap.mmap(descriptor, 0)).cast("i")
 
 
 class Balancer:
-    def __init__(self, app: ASGIApp, loads: Loads, process: int) -> None:
-        self._app, self._counts, self._process = app, loads.counts, process
+    def __init__(self, app: ASGIApp, loads: int, process: int) -> None:
+        self._app, self._counts, self._process = app, loads_in(loads), process
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         counts, process = self._counts, self._process

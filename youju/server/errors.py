@@ -1,6 +1,7 @@
 """Every error as `{"error": {"code", "message"}}`, which OpenAI's clients read too."""
 
 from http import HTTPStatus
+from typing import TypeVar
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -14,6 +15,8 @@ from knowledge.errors import YoujuError
 from knowledge.language import Language
 from youju.server.limits import RateLimited, body_limit, too_large
 from youju.server.validation import explained
+
+T = TypeVar("T")
 
 TEMPORARY = (
     "STARTING",
@@ -66,9 +69,8 @@ def respond(request: Request, error: YoujuError, status: int | None = None) -> J
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     elif status in (429, 503):
-        response.headers["Retry-After"] = str(
-            error.retry_after if type(error) is RateLimited else 1
-        )
+        seconds = error.retry_after if isinstance(error, RateLimited) else 1
+        response.headers["Retry-After"] = str(seconds)
     return response
 
 
@@ -76,37 +78,31 @@ def language_asked(request: Request) -> Language:
     return "zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en"
 
 
-def not_found() -> YoujuError:
-    """Also for what exists but is not the caller's to see."""
-    return YoujuError(
-        "NOT_FOUND", "There is no such thing for you to see.", "找不到，或你无权查看。"
-    )
+def found(thing: T | None) -> T:
+    """What exists but is not the caller's to see is not found either."""
+    if not thing:
+        raise YoujuError(
+            "NOT_FOUND", "There is no such thing for you to see.", "找不到，或你无权查看。"
+        )
+    return thing
+
+
+async def _handle(request: Request, raised: Exception) -> JSONResponse:
+    match raised:
+        case RequestValidationError():
+            is_json = not isinstance(raised.body, bytes)
+            return respond(request, explained(raised.errors()) if is_json else NOT_JSON)
+        case ClientDisconnect():
+            return respond(request, YoujuError("CANCELLED", "The caller left."))
+        case HTTPException(status_code=413):
+            return respond(request, too_large(body_limit(request.method, request.scope["path"])))
+        case HTTPException(status_code=status):
+            response = respond(request, YoujuError(HTTPStatus(status).name, raised.detail), status)
+            response.headers.update(raised.headers or {})
+            return response
+    return respond(request, raised if isinstance(raised, YoujuError) else INTERNAL)
 
 
 def add_handlers(api: FastAPI) -> None:
-    @api.exception_handler(YoujuError)
-    async def known(request: Request, error: YoujuError) -> JSONResponse:
-        return respond(request, error)
-
-    @api.exception_handler(RequestValidationError)
-    async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:
-        is_json = not isinstance(error.body, bytes)
-        return respond(request, explained(error.errors()) if is_json else NOT_JSON)
-
-    @api.exception_handler(HTTPException)
-    async def refused(request: Request, raised: HTTPException) -> JSONResponse:
-        status = raised.status_code
-        error = YoujuError(HTTPStatus(status).name, raised.detail)
-        if status == 413:
-            error = too_large(body_limit(request.method, request.scope["path"]))
-        response = respond(request, error, status)
-        response.headers.update(raised.headers or {})
-        return response
-
-    @api.exception_handler(ClientDisconnect)
-    async def left(request: Request, error: ClientDisconnect) -> JSONResponse:
-        return respond(request, YoujuError("CANCELLED", "The caller left."))
-
-    @api.exception_handler(Exception)
-    async def unexpected(request: Request, error: Exception) -> JSONResponse:
-        return respond(request, INTERNAL)
+    for kind in YoujuError, RequestValidationError, HTTPException, ClientDisconnect, Exception:
+        api.add_exception_handler(kind, _handle)

@@ -1,36 +1,36 @@
 """The server as a process: its socket, what it prints, and how it stops."""
 
+import asyncio
 import logging
 import os
 import signal
 import socket
 import sys
 from argparse import Namespace
-from contextlib import ExitStack
+from importlib import import_module
 
 import uvicorn
-from starlette.types import ASGIApp
 
 from knowledge.errors import YoujuError
 from knowledge.workers import worker_count
 from youju.app import App
 from youju.arguments import request_from
-from youju.process import guarded
+from youju.process import guarded, quick_imports
 from youju.server.application import create_api
 from youju.server.auth import tokens
-from youju.server.auth.caller import LOCAL_USER
-from youju.server.balancing import Balancer, Loads, shared_loads
+from youju.server.auth.identity import LOCAL_USER
+from youju.server.balancing import Balancer, loads_file
 from youju.server.service import Service
-from youju.server.workers import Assignment, Worker, receive_assignment
+from youju.server.workers import Assignment, keep_running, receive_assignment
 
 GRACE_SECONDS = 20  # for runs under way; under the 30 that most supervisors allow
 KEEP_ALIVE_SECONDS = 75  # longer than proxies keep an idle connection
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, service: Service, own: Assignment, processes: int = 1) -> None:
         config = uvicorn.Config(
-            app,
+            Balancer(create_api(service), own.loads, own.number),
             lifespan="on",
             ws="none",
             log_config=None,
@@ -41,47 +41,50 @@ class _Server(uvicorn.Server):
             timeout_graceful_shutdown=GRACE_SECONDS,
         )
         super().__init__(config)
-        self.workers: list[Worker] = []
+        self._synced = service.syncer.synced
+        self._others = [own._replace(number=number) for number in range(1, processes)]
+        self._workers: list[asyncio.Task[None]] = []
         for stop in (signal.SIGINT, signal.SIGTERM):
             # Once stopped, uvicorn raises the signal again, which would skip closing the store.
             signal.signal(stop, self.handle_exit)
 
+    async def main_loop(self) -> None:
+        for other in self._others:
+            self._workers.append(asyncio.create_task(keep_running(other, self._synced)))
+        await super().main_loop()
+        for worker in self._workers:
+            worker.cancel()
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        for worker in self.workers:
-            worker.stop()
         await super().shutdown(sockets)
+        await asyncio.gather(*self._workers, return_exceptions=True)
 
 
 def serve(options: Namespace) -> None:
-    with ExitStack() as stack:
-        app = stack.enter_context(App.from_options(options))
-        listener = stack.enter_context(_listen(options.host, options.port))
+    with App.from_options(options) as app, _listen(options.host, options.port) as listener:
         service = Service(app, request_from(options, ""))
-        processes = options.workers or _usual_workers(service)
-        loads = stack.enter_context(shared_loads(processes, app.data_dir))
-        server, url = _Server(Balancer(create_api(service), loads, 0)), _url(listener)
-        _log_to_stderr(logging.INFO)
-        print(f"youju is serving {url}", _invitation(service, url), sep="\n", flush=True)
-        stack.enter_context(service.syncer)
-        for number in range(1, processes):
-            assignment = Assignment(options, number, listener.fileno(), loads.descriptor)
-            server.workers.append(stack.enter_context(Worker(assignment, service.syncer.synced)))
-        server.run([listener])
+        processes, url = options.workers or _usual_workers(service), _url(listener)
+        with loads_file(processes, app.data_dir) as loads:
+            server = _Server(service, Assignment(options, 0, listener.fileno(), loads), processes)
+            _log_to_stderr(logging.INFO)
+            print(f"youju is serving {url}", _invitation(service, url), sep="\n", flush=True)
+            with service.syncer:
+                server.run([listener])
     if not server.started and not server.should_exit:
         raise YoujuError("START_FAILED", "The server could not start.", "服务器未能启动。")
 
 
 def _work() -> int:
     """A further process. It takes connections only once it can answer them."""
-    (options, number, listener, loads), released = receive_assignment()
-    with App.from_options(options) as app:
-        service = Service(app, request_from(options, ""))
-        api = Balancer(create_api(service), Loads(loads), number)
-        released.wait()
+    with quick_imports():  # while the first process syncs
+        import_module("agent.runner")
+    own = receive_assignment()
+    with App.from_options(own.options) as app:
+        service = Service(app, request_from(own.options, ""))
         _log_to_stderr(logging.CRITICAL)  # the first process tells of syncs
         with service.syncer:
             service.syncer.synced.wait()
-            _Server(api).run([socket.socket(fileno=listener)])
+            _Server(service, own).run([socket.socket(fileno=own.listener)])
     return 0
 
 

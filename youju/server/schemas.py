@@ -1,4 +1,4 @@
-"""What a client may send with a question, and what it is given back, over HTTP and MCP alike."""
+"""What a client may send, and what it is given back, over HTTP and MCP alike."""
 
 from typing import Annotated, Literal
 
@@ -20,6 +20,9 @@ RequestId = Annotated[
     Field(min_length=1, max_length=200, description="Sent again, it makes a write happen once."),
 ]
 RunId = Annotated[str, Field(max_length=64, description="The `id` of the result that it is about.")]
+Before = Annotated[int | None, Field(ge=1, le=10**15)]
+Limit = Annotated[int, Field(ge=1, le=1_000)]
+Offset = Annotated[int, Field(ge=0, le=10**9)]
 
 
 class Saved(TypedDict):

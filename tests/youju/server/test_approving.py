@@ -1,8 +1,8 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
 from tests.youju.server.serving import RESTART, refusal
-from youju.server.auth.caller import Caller
 
 
 def waiting(client, question, **fields):
@@ -49,8 +49,11 @@ def test_an_approver_sees_the_action_but_no_question_or_closed_document(site, bu
 
 
 def test_each_user_writes_files_in_a_folder_of_their_own(site, tmp_path):
-    service = site.start(output_dir=tmp_path / "out").service
+    runner = site.start(output_dir=tmp_path / "out").app.runner
     users = ["bob", "Bob", "..", "a/b", "a_b", "张三"]
-    folders = [service.request_for(Caller(user, user), "q", []).output_dir for user in users]
+    with patch.object(runner, "ask", wraps=runner.ask) as ask:
+        for user in users:
+            site.user(user).ask("Hello")
+    folders = [call.args[0].output_dir for call in ask.call_args_list]
     assert {folder.parent for folder in folders} == {tmp_path / "out"}
     assert len({folder.name.lower() for folder in folders}) == len(users)

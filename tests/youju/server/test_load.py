@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 from stand_ins.model import Http
 from tests.youju.server.serving import ASK_REFUND, STREAM, until
 from youju.server import run_queue
-from youju.server.balancing import Balancer, Loads, shared_loads
+from youju.server.balancing import Balancer, loads_file, loads_in
 from youju.server.records import usage
 from youju.server.run_queue import AT_ONCE, RunQueue
 
@@ -28,13 +28,13 @@ def test_a_process_ends_connections_only_while_another_has_fewer_requests(tmp_pa
             headers.extend(message["headers"])
 
         headers = []
-        loads.counts[0] = 1 + here
-        Loads(loads.descriptor).counts[1] = 0 if other is None else 1 + other
+        loads_in(loads)[0] = 1 + here
+        loads_in(loads)[1] = 0 if other is None else 1 + other
         asyncio.run(Balancer(app, loads, 0)({"status": status}, None, send))
-        assert loads.counts[0] == 1 + here
+        assert loads_in(loads)[0] == 1 + here
         return headers == [(b"connection", b"close")]
 
-    with shared_loads(2, tmp_path) as loads:
+    with loads_file(2, tmp_path) as loads:
         assert closes(1, 0) and closes(17, 14)
         assert not any([closes(0, 0), closes(15, 16), closes(31, None), closes(31, 0, 413)])
 

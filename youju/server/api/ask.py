@@ -1,9 +1,9 @@
-"""Asking, for one reply or for a stream of events."""
+"""Asking, for one reply or a stream of events, and checking what another system answered."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 from fastapi.sse import format_sse_event
 from pydantic import Field
 from pydantic_core import to_json
@@ -13,10 +13,11 @@ from agent.run import Event, Listener
 from agent.threads import in_thread
 from knowledge.errors import YoujuError
 from knowledge.language import Message, language_of
-from youju.server.api.conversations import ConversationId, exchange_of
-from youju.server.api.dependencies import CallerDep, ServiceDep
+from youju.checking import Report, Submission, report_on
+from youju.server.api.caller import CallerDep
+from youju.server.api.conversations import ConversationId, blocks
+from youju.server.api.runs import answer, stream
 from youju.server.errors import TEMPORARY
-from youju.server.runs import answer, stream
 from youju.server.schemas import Question, RequestId
 
 NOT_KEPT = Message("This turn could not be kept.", "这一轮对话未能保存。")
@@ -31,24 +32,24 @@ class Ask(Question):
 
 
 @router.post("/ask", response_model=Result, responses={200: {"content": {"text/event-stream": {}}}})
-async def ask(body: Ask, connection: Request, service: ServiceDep, caller: CallerDep) -> Response:
+async def ask(body: Ask, caller: CallerDep) -> Response:
     """Answer from the documents that the caller may read.
 
     With a `conversation_id` the turn is kept, and the turns before it are the default `history`.
     With `Accept: text/event-stream` the reply is `progress` events, then one `result` event.
     Just before that, a conversation's `turn` event gives the turn as it would be reopened.
     """
-    request = service.request_for(caller, body.question, body.turns, body.profile, body.request_id)
-    id, conversations = body.conversation_id, service.conversations(caller)
+    request = caller.request(body.question, body.turns, body.profile, body.request_id)
+    id = body.conversation_id
     if id and body.history is None:
-        history = await in_thread(lambda: conversations.history(id, request))
+        history = await in_thread(lambda: caller.conversations.history(id, request))
         request = replace(request, history=history)
 
     async def run(listener: Listener | None = None) -> Result:
-        result = await answer(service, connection, request, listener)
+        result = await answer(caller, request, listener)
         try:
             if id:
-                await in_thread(lambda: conversations.keep(id, request, result))
+                await in_thread(lambda: caller.conversations.keep(id, request, result))
         except YoujuError:  # a write may have happened, so the result must get out
             message = NOT_KEPT.say(language_of(request.question))
             result["notices"].append({"code": "NOT_KEPT", "message": message})
@@ -56,15 +57,23 @@ async def ask(body: Ask, connection: Request, service: ServiceDep, caller: Calle
 
     async def last_events(listener: Listener) -> bytes:
         result = await run(listener)
-        turn = _event("turn", exchange_of(request.question, result)) if id else b""
-        return turn + _event("result", result)
+        if not id:
+            return _event("result", result)
+        turn = {"question": request.question, "result": result, "blocks": blocks(result)}
+        return _event("turn", turn) + _event("result", result)
 
-    if "text/event-stream" in connection.headers.get("accept", ""):
+    if "text/event-stream" in caller.connection.headers.get("accept", ""):
         opening = _event("progress", {"step": "started"})
         return stream(last_events, opening=opening, progress=_progress)
     result = await run()
     down = result["error"] and result["error"]["code"] in TEMPORARY
     return Response(to_json(result), 503 if down else 200, media_type="application/json")
+
+
+@router.post("/check")
+async def check(body: Submission, caller: CallerDep) -> Report:
+    """Judge each claim against the sources that come with it. No model or document is used."""
+    return await report_on(body)
 
 
 def _progress(event: Event) -> Iterator[bytes]:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 from fastapi.sse import format_sse_event
 from pydantic import BaseModel
@@ -16,11 +16,11 @@ from agent.run import Listener
 from knowledge.errors import YoujuError
 from knowledge.evidence.results import Turn
 from knowledge.language import language_of
-from youju.server.api.dependencies import CallerDep, ServiceDep
+from youju.server.api.caller import CallerDep
+from youju.server.api.runs import answer, stream
 from youju.server.chat_message import answer_in, chat_message
 from youju.server.errors import TEMPORARY
 from youju.server.open_webui import background_task_reply
-from youju.server.runs import answer, stream
 
 router = APIRouter(tags=["OpenAI-compatible"])
 
@@ -54,36 +54,34 @@ class Chat(BaseModel):
 
 
 @router.get("/models")
-async def list_models(service: ServiceDep, caller: CallerDep) -> dict[str, Any]:
+async def list_models(caller: CallerDep) -> dict[str, Any]:
     models = [
         {"id": _model(profile), "object": "model", "created": 0, "owned_by": "youju"}
-        for profile in service.settings.profiles
+        for profile in caller.service.settings.profiles
     ]
     return {"object": "list", "data": models}
 
 
 @router.post("/chat/completions")
-async def complete(
-    chat: Chat, connection: Request, service: ServiceDep, caller: CallerDep
-) -> Response:
+async def complete(chat: Chat, caller: CallerDep) -> Response:
     """The answer with its sources as the message, and the whole result under `youju`."""
     *history, (_, question) = _turns(chat.messages)
     # Any other name gets the first profile, since many clients cannot be told a model's name.
     profile = next((name for name in PROFILES if _model(name) == chat.model), None)
     if (canned := background_task_reply(question)) is not None:
         return _Reply(chat, _model(profile or "default")).without_a_run(canned)
-    request = service.request_for(caller, question, history, profile)
+    request = caller.request(question, history, profile)
     reply, language = _Reply(chat, _model(request.profile)), language_of(question)
 
     async def last_events(listener: Listener) -> bytes:
-        result = await answer(service, connection, request)
+        result = await answer(caller, request)
         if result["status"] == "FAILED":
             return _data({"error": result["error"]})
         return b"".join(reply.closing(chat_message(result, language), result))
 
     if chat.stream:
         return stream(last_events, opening=reply.opening(), progress=lambda event: ())
-    result = await answer(service, connection, request)
+    result = await answer(caller, request)
     if result["status"] == "FAILED" and (error := result["error"]):
         # The run may have acted, and has made its own retries.
         status, headers = 503 if error["code"] in TEMPORARY else 502, {"X-Should-Retry": "false"}

@@ -7,8 +7,8 @@ from pydantic import Field
 from pydantic_core import to_json
 
 from agent.request import MAX_QUESTION_CHARACTERS, Request
-from youju.server.api.dependencies import CallerDep, ServiceDep
-from youju.server.errors import not_found
+from youju.server.api.caller import CallerDep
+from youju.server.errors import found
 from youju.server.records import marks
 from youju.server.schemas import Question, RunId, Saved
 
@@ -33,7 +33,7 @@ class Mark(Question):
 
 
 @router.post("/feedback", status_code=201)
-def mark(body: Mark, service: ServiceDep, caller: CallerDep) -> Saved:
+def mark(body: Mark, caller: CallerDep) -> Saved:
     """Save a labelled case. A later mark for the same question and history replaces it."""
     Request(question=body.question, history=body.turns).check()
     label = marks.Label(
@@ -41,23 +41,22 @@ def mark(body: Mark, service: ServiceDep, caller: CallerDep) -> Saved:
     )
     asked = caller.user, body.question, body.turns
     id = marks.save_case(
-        service.store, *asked, label, shown=body.shown, run_id=body.run_id, cited=body.cited
+        caller.store, *asked, label, shown=body.shown, run_id=body.run_id, cited=body.cited
     )
     return {"id": id}
 
 
 @router.get("/feedback", response_class=Response, responses={200: {"content": {JSON_LINES: {}}}})
-def export_cases(service: ServiceDep, caller: CallerDep) -> Response:
+def export_cases(caller: CallerDep) -> Response:
     """The caller's own cases, as JSON lines for `youju eval`.
 
     Those that cited a document which the caller may no longer read are left out.
     """
-    cases = marks.cases(service.store, caller.user, service.may_read(caller))
+    cases = marks.cases(caller.store, caller.user, caller.may_read)
     lines = (to_json(case) + b"\n" for case in cases)
     return Response(b"".join(lines), media_type=JSON_LINES)
 
 
 @router.delete("/feedback/{id}", status_code=204)
-def drop_case(id: str, service: ServiceDep, caller: CallerDep) -> None:
-    if not marks.drop_case(service.store, caller.user, id):
-        raise not_found()
+def drop_case(id: str, caller: CallerDep) -> None:
+    found(marks.drop_case(caller.store, caller.user, id))

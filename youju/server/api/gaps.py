@@ -4,10 +4,10 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from agent.request import Request
-from youju.server.api.dependencies import Before, CallerDep, Limit, Offset, OwnerDep, ServiceDep
-from youju.server.errors import not_found
+from youju.server.api.caller import CallerDep, OwnerDep
+from youju.server.errors import found
 from youju.server.records import gaps
-from youju.server.schemas import Body, RunId, Saved
+from youju.server.schemas import Before, Body, Limit, Offset, RunId, Saved
 
 router = APIRouter(prefix="/gaps", tags=["Gaps"])
 
@@ -19,16 +19,14 @@ class NewGap(Body):
 
 
 @router.post("", status_code=201)
-def send_gap(body: NewGap, service: ServiceDep, caller: CallerDep) -> Saved:
+def send_gap(body: NewGap, caller: CallerDep) -> Saved:
     """Show this question, and who asked it, to the documents' owners."""
     Request(question=body.question).check()
-    question, note = body.question.strip(), body.note.strip()
-    return {"id": gaps.send(service.store, caller.user, question, note, body.run_id)}
+    return {"id": gaps.send(caller.store, caller.user, body.question, body.note, body.run_id)}
 
 
 @router.get("")
 def list_gaps(
-    service: ServiceDep,
     caller: CallerDep,
     resolved: bool | None = None,
     before: Before = None,
@@ -37,9 +35,9 @@ def list_gaps(
 ) -> list[gaps.Gap]:
     """Everyone's for an owner, and otherwise the caller's own. `before` takes a `topic`."""
     return gaps.listed(
-        service.store,
+        caller.store,
         caller.user,
-        everyones=service.is_owner(caller),
+        everyones=caller.is_owner,
         resolved=resolved,
         before=before,
         limit=limit,
@@ -48,20 +46,17 @@ def list_gaps(
 
 
 @router.post("/{id}/resolve", status_code=204)
-def resolve_gap(id: str, service: ServiceDep, owner: OwnerDep) -> None:
+def resolve_gap(id: str, caller: OwnerDep) -> None:
     """With all those like it."""
-    if not gaps.resolve(service.store, id):
-        raise not_found()
+    found(gaps.resolve(caller.store, id))
 
 
 @router.post("/{id}/separate", status_code=204)
-def separate_gap(id: str, service: ServiceDep, owner: OwnerDep) -> None:
+def separate_gap(id: str, caller: OwnerDep) -> None:
     """Take a question out of those that it was grouped with."""
-    if not gaps.separate(service.store, id):
-        raise not_found()
+    found(gaps.separate(caller.store, id))
 
 
 @router.delete("/{id}", status_code=204)
-def withdraw_gap(id: str, service: ServiceDep, caller: CallerDep) -> None:
-    if not gaps.withdraw(service.store, caller.user, id):
-        raise not_found()
+def withdraw_gap(id: str, caller: CallerDep) -> None:
+    found(gaps.withdraw(caller.store, caller.user, id))

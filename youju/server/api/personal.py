@@ -16,11 +16,12 @@ from knowledge.uploads import MAX_BYTES
 from tools import task_tools
 from tools.store import preferences, tasks
 from tools.tool import Data
-from youju.server.api.dependencies import CallerDep, Limit, Offset, ServiceDep, Token
+from youju.erasing import erase
+from youju.server.admission import bearer_token
+from youju.server.api.caller import Caller, CallerDep
 from youju.server.auth import tokens
-from youju.server.errors import not_found
-from youju.server.schemas import Body, RequestId
-from youju.server.service import Service
+from youju.server.errors import found
+from youju.server.schemas import Body, Limit, Offset, RequestId
 
 router = APIRouter(tags=["Personal"])
 
@@ -64,86 +65,82 @@ class NewPreference(Body):
 
 
 @router.get("/me")
-async def me(service: ServiceDep, caller: CallerDep) -> Me:
+async def me(caller: CallerDep) -> Me:
     """Who the token stands for, and the profiles on offer, each with the model that it uses."""
+    service = caller.service
     return {
         "user": caller.user,
-        "name": caller.name,
-        "groups": sorted(service.groups(caller)),
-        "owner": service.is_owner(caller),
+        "name": caller.identity.name,
+        "groups": sorted(caller.groups),
+        "owner": caller.is_owner,
         "samples": service.app.library.folder == SAMPLES,
         "profiles": {profile: service.mode(profile) for profile in service.settings.profiles},
         "collect_gaps": service.settings.collect_gaps,
         "conversation_days": service.settings.conversation_days,
-        "known_groups": sorted(service.known_groups()) if service.is_owner(caller) else [],
+        "known_groups": sorted(service.known_groups()) if caller.is_owner else [],
         "max_upload_bytes": MAX_BYTES,
     }
 
 
 @router.delete("/me/data", status_code=204)
-def forget(service: ServiceDep, caller: CallerDep) -> None:
+def forget(caller: CallerDep) -> None:
     """Erase the caller's data and saved files. Tokens stay, as do documents that they added."""
-    service.erase(caller)
+    erase(caller.store, caller.service.template.output_dir, caller.user)
 
 
 @router.delete("/me/token", status_code=204)
-def sign_out(service: ServiceDep, token: Token) -> None:
+def sign_out(caller: CallerDep) -> None:
     """Revoke the token that this request came with."""
+    token = bearer_token(caller.connection)
     if token.startswith(tokens.PREFIX):
-        tokens.revoke(service.store, token)
+        tokens.revoke(caller.store, token)
     else:  # admission has checked its signature, and that it has an expiry
         claims = jwt.decode(token, options={"verify_signature": False})
-        tokens.sign_out(service.store, token, float(claims["exp"]))
+        tokens.sign_out(caller.store, token, float(claims["exp"]))
 
 
 @router.get("/tasks")
-def list_tasks(
-    service: ServiceDep, caller: CallerDep, limit: Limit = 100, offset: Offset = 0
-) -> Tasks:
+def list_tasks(caller: CallerDep, limit: Limit = 100, offset: Offset = 0) -> Tasks:
     """Oldest first."""
-    listed = tasks.list_tasks(service.store, caller.user, limit, offset)
+    listed = tasks.list_tasks(caller.store, caller.user, limit, offset)
     return {
-        "count": tasks.count_tasks(service.store, caller.user).total,
+        "count": tasks.count_tasks(caller.store, caller.user).total,
         "tasks": [{"task_id": id, "title": title, "done": done} for id, title, done in listed],
     }
 
 
 @router.post("/tasks", status_code=201)
-async def create_task(new: NewTask, service: ServiceDep, caller: CallerDep) -> Task:
-    made = await _write(service, caller.user, "create_task", new.request_id, title=new.title)
+async def create_task(new: NewTask, caller: CallerDep) -> Task:
+    made = await _write(caller, "create_task", new.request_id, title=new.title)
     return {"task_id": made["task_id"], "title": new.title.strip(), "done": False}
 
 
 @router.post("/tasks/{id}/complete", status_code=204)
-async def complete_task(id: str, service: ServiceDep, caller: CallerDep) -> None:
-    await _write(service, caller.user, "complete_task", None, task_id=id)
+async def complete_task(id: str, caller: CallerDep) -> None:
+    await _write(caller, "complete_task", None, task_id=id)
 
 
 @router.get("/preferences")
-def list_preferences(service: ServiceDep, caller: CallerDep) -> list[Preference]:
-    return [_preference(text) for text in preferences.recall(service.store, caller.user)]
+def list_preferences(caller: CallerDep) -> list[Preference]:
+    return [_preference(text) for text in preferences.recall(caller.store, caller.user)]
 
 
 @router.post("/preferences", status_code=201)
-def remember(new: NewPreference, service: ServiceDep, caller: CallerDep) -> Preference:
-    preferences.remember(service.store, caller.user, new.text, new.expires)
+def remember(new: NewPreference, caller: CallerDep) -> Preference:
+    preferences.remember(caller.store, caller.user, new.text, new.expires)
     return _preference(new.text.strip())
 
 
 @router.delete("/preferences/{id}", status_code=204)
-def drop_preference(id: str, service: ServiceDep, caller: CallerDep) -> None:
-    texts = {fingerprint(text): text for text in preferences.recall(service.store, caller.user)}
-    if id not in texts:
-        raise not_found()
-    preferences.drop(service.store, caller.user, texts[id])
+def drop_preference(id: str, caller: CallerDep) -> None:
+    texts = {fingerprint(text): text for text in preferences.recall(caller.store, caller.user)}
+    preferences.drop(caller.store, caller.user, found(texts.get(id)))
 
 
-async def _write(
-    service: Service, user: str, tool: str, request_id: str | None, **arguments: str
-) -> Data:
+async def _write(caller: Caller, tool: str, id: str | None, **arguments: str) -> Data:
     """Through the gate. The person chose these exact arguments, which is their consent."""
-    request = Request(question=tool, user=user, request_id=request_id or new_id(), approve=True)
-    call, result = await service.runner.call(request, tool, json.dumps(arguments))
+    request = Request(question=tool, user=caller.user, request_id=id or new_id(), approve=True)
+    call, result = await caller.service.runner.call(request, tool, json.dumps(arguments))
     if call and call.error:
         raise YoujuError(call.error.code, *call.error.message)
     if error := result["error"]:

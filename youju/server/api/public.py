@@ -2,17 +2,26 @@
 
 import asyncio
 from collections.abc import Callable
+from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Depends, Request, Response
 from typing_extensions import TypedDict
 
 from agent.threads import in_thread
 from knowledge.errors import YoujuError
-from youju.server.api.dependencies import ServiceDep
+from youju.server.service import Service
 
 READY_SECONDS = 3.0
 
 router = APIRouter(tags=["Open"])
+
+
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+ServiceDep = Annotated[Service, Depends(_service)]
 
 
 class Health(TypedDict):

@@ -1,24 +1,33 @@
-"""The files that owners add."""
+"""What owners add: files, and pinned answers."""
 
 import re
-from datetime import UTC, datetime
-from typing import Annotated
+from datetime import date, datetime
+from pathlib import PurePosixPath
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
 from agent.threads import in_thread
-from knowledge.language import Language
-from knowledge.uploads.listing import Listed, State
-from youju.server.api.dependencies import OwnerDep, ServiceDep
-from youju.server.errors import language_asked
+from knowledge.uploads.editing import MAX_ANSWER, MAX_QUESTION
+from knowledge.uploads.listing import State
+from youju.server.api.caller import Caller, OwnerDep
+from youju.server.records import gaps
+from youju.server.schemas import Body
 
+PINNED = "pinned/{id}.md"  # a pinned answer's source
 _BYTES = {"content": {"application/octet-stream": {}}, "required": True}
+
+Readers = Annotated[
+    list[str] | None,
+    Query(description="Groups, or `everyone`. Without it, a replacement keeps its readers."),
+]
 
 router = APIRouter(tags=["Owners"])
 
 
-class Upload(TypedDict):
+class Upload(BaseModel):
     source: str
     author: str
     created: datetime
@@ -33,49 +42,100 @@ class Stored(TypedDict):
     source: str
 
 
+class Written(Body):
+    question: str = Field(max_length=MAX_QUESTION)
+    answer: str = Field(max_length=MAX_ANSWER, description="Markdown.")
+    readers: list[str] | str | None = Field(default=None, description="Groups, or `everyone`.")
+    expires: Annotated[date, Field(strict=False)] | None = Field(
+        default=None, description="Its last day."
+    )
+    passage_id: str | None = Field(
+        default=None,
+        description="What it rests on. It has at most that passage's readers, and stops with it.",
+    )
+
+
+class NewPin(Written):
+    gap_id: str | None = Field(default=None, description="A gap that it resolves.")
+
+
+class Pinned(Stored):
+    id: str
+
+
+class Pin(Upload):
+    id: str
+    question: str
+    answer: str | None
+    expires: str | None
+    passage_id: str | None
+
+
 @router.get("/uploads")
-def list_uploads(request: Request, service: ServiceDep, owner: OwnerDep) -> list[Upload]:
+def list_uploads(caller: OwnerDep) -> list[Upload]:
     """Those that this owner added or may read, and how each one stands."""
-    listed = service.uploads.listed(owner)
-    return [upload_of(each, language_asked(request)) for each in listed if each.question is None]
+    return [Upload(**each) for each in _listed(caller) if each["question"] is None]
 
 
 @router.put("/documents/{path:path}", openapi_extra={"requestBody": _BYTES})
-async def put_document(
-    path: str,
-    request: Request,
-    service: ServiceDep,
-    owner: OwnerDep,
-    readers: Annotated[
-        list[str] | None,
-        Query(description="Groups, or `everyone`. Without it, a replacement keeps its readers."),
-    ] = None,
-) -> Stored:
+async def put_document(path: str, caller: OwnerDep, readers: Readers = None) -> Stored:
     """Add or replace a file. It holds from the next question, in every process."""
-    service.syncer.require_synced()
-    await in_thread(lambda: service.uploads.check(path, owner))  # before the body is read
+    uploads, syncer = caller.service.uploads, caller.service.syncer
+    syncer.require_synced()
+    await in_thread(lambda: uploads.check(path, caller.as_owner))  # before the body is read
     groups = readers and [name for given in readers for name in re.split("[,，]", given)]
-    content = await request.body()
-    source = await in_thread(lambda: service.uploads.put(path, content, owner, groups))
-    service.syncer.wake()
+    content = await caller.connection.body()
+    source = await in_thread(lambda: uploads.put(path, content, caller.as_owner, groups))
+    syncer.wake()
     return {"source": source}
 
 
 @router.delete("/documents/{path:path}", status_code=204)
-def delete_document(path: str, service: ServiceDep, owner: OwnerDep) -> None:
+def delete_document(path: str, caller: OwnerDep) -> None:
     """Remove an upload. The files of the knowledge folder are out of reach."""
-    service.uploads.remove(path, owner)
-    service.syncer.wake()
+    caller.service.uploads.remove(path, caller.as_owner)
+    caller.service.syncer.wake()
 
 
-def upload_of(listed: Listed, language: Language) -> Upload:
-    return {
-        "source": listed.source,
-        "author": listed.author,
-        "created": datetime.fromtimestamp(listed.created, UTC),
-        "size": listed.size,
-        "readers": None if listed.readers is None else list(listed.readers),
-        "audience": [list(groups) for groups in listed.audience],
-        "state": listed.state,
-        "reason": listed.reason.say(language) if listed.reason else None,
-    }
+@router.get("/answers")
+def list_pins(caller: OwnerDep) -> list[Pin]:
+    """Those that this owner wrote or may read, newest first."""
+    pins = [each for each in _listed(caller) if each["question"] is not None]
+    pins.sort(key=lambda pin: -pin["created"])
+    return [Pin(**pin, id=PurePosixPath(pin["source"]).stem) for pin in pins]
+
+
+@router.post("/answers", status_code=201)
+def pin_answer(new: NewPin, caller: OwnerDep) -> Pinned:
+    """It answers from the next question, in every process."""
+    pinned = _pin(caller, new)
+    if new.gap_id:
+        gaps.resolve(caller.store, new.gap_id)
+    return pinned
+
+
+@router.put("/answers/{id}")
+def rewrite_pin(id: str, written: Written, caller: OwnerDep) -> Pinned:
+    """Without `readers`, it keeps those that it had."""
+    return _pin(caller, written, replacing=PINNED.format(id=id))
+
+
+@router.delete("/answers/{id}", status_code=204)
+def delete_pin(id: str, caller: OwnerDep) -> None:
+    delete_document(PINNED.format(id=id), caller)
+
+
+def _listed(caller: Caller) -> list[dict[str, Any]]:
+    return [
+        each._asdict() | {"reason": each.reason and each.reason.say(caller.language)}
+        for each in caller.service.uploads.listed(caller.as_owner)
+    ]
+
+
+def _pin(caller: Caller, written: Written, replacing: str | None = None) -> Pinned:
+    caller.service.syncer.require_synced()
+    readers = [written.readers] if isinstance(written.readers, str) else written.readers
+    terms = readers, written.expires, written.passage_id, replacing
+    source = caller.service.uploads.pin(written.question, written.answer, caller.as_owner, *terms)
+    caller.service.syncer.wake()
+    return {"id": PurePosixPath(source).stem, "source": source}

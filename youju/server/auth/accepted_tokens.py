@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from knowledge.errors import YoujuError
-from youju.server.auth.caller import unknown_caller
+from youju.server.auth.identity import unknown_caller
 from youju.settings import OidcSettings
 
 Claims = Mapping[str, Any]

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from knowledge.errors import YoujuError
 from tools.urls import is_https_or_loopback, is_loopback
 from youju.server.auth.accepted_tokens import AcceptedTokens, refusal_of
-from youju.server.auth.caller import LOCAL_USER, Caller, unknown_caller
+from youju.server.auth.identity import LOCAL_USER, Identity, unknown_caller
 from youju.settings import OidcSettings
 
 # Signatures by a private key only: with HMAC, a published key could be used to forge a token.
@@ -73,7 +73,7 @@ class Issuer:
         self.settings, self._discovery = settings, _Backoff()
         self._accepted = AcceptedTokens(settings)
 
-    def identify(self, token: str) -> Caller:
+    def identify(self, token: str) -> Identity:
         settings = self.settings
         try:
             key_id = jwt.get_unverified_header(token).get("kid", "")
@@ -95,7 +95,7 @@ class Issuer:
         if not isinstance(user, str) or user.strip() in ("", LOCAL_USER):
             raise unknown_caller()
         attributes = {key: str(value) for key, value in claims.items() if type(value) in (str, int)}
-        return Caller(user, str(claims.get("name") or user), self._groups(claims), attributes)
+        return Identity(user, str(claims.get("name") or user), self._groups(claims), attributes)
 
     @cached_property
     def provider(self) -> Provider:

@@ -29,63 +29,51 @@ class Token(NamedTuple):
 def issue(store: Store, user: str, label: str = "", days: float | None = None) -> str:
     secret, now = PREFIX + secrets.token_urlsafe(32), time.time()
     expires = None if days is None else now + days * DAY
+    row = f"K{secrets.token_hex(5).upper()}", user, _hash(secret), label, now, expires
     with store.transaction() as db:
-        db.execute(
-            "INSERT INTO tokens (id, user_name, hash, label, created, expires) "
-            "VALUES (?, ?, ?, ?, ?, ?)",
-            (f"K{secrets.token_hex(5).upper()}", user, _hash(secret), label, now, expires),
-        )
+        db.insert("tokens", "id, user_name, hash, label, created, expires", row)
     return secret
 
 
 def holder(store: Store, secret: str) -> str | None:
     """Looked up afresh each time, so that a revocation holds at once in every process."""
-    found = _select(store, "hash = ?", _hash(secret))
-    return next((token.user for token in found if token.state == "active"), None)
+    active = "revoked IS NULL AND (expires IS NULL OR expires > ?)"
+    sql = f"SELECT user_name FROM tokens WHERE {active} AND hash = ?"
+    rows = store.rows(sql, (time.time(), _hash(secret)))
+    return rows[0][0] if rows else None
 
 
 def issued(store: Store, user: str | None = None) -> list[Token]:
-    return _select(store, "1 = 1") if user is None else _select(store, "user_name = ?", user)
+    sql = "SELECT id, user_name, label, created, expires, revoked FROM tokens ORDER BY created"
+    return [token for token in map(Token._make, store.rows(sql)) if user in (None, token.user)]
 
 
 def revoke(store: Store, id_or_secret: str) -> bool:
     """Whether there is such a token. Whoever finds a leaked one has only its secret."""
     given = id_or_secret.strip()
-    with store.transaction() as db:
-        sql = "UPDATE tokens SET revoked = COALESCE(revoked, ?) WHERE id = ? OR hash = ?"
-        return db.execute(sql, (time.time(), given.upper(), _hash(given))) > 0
+    sql = "UPDATE tokens SET revoked = COALESCE(revoked, ?) WHERE id = ? OR hash = ?"
+    return store.execute(sql, (time.time(), given.upper(), _hash(given))) > 0
 
 
 def revoke_all(store: Store, user: str) -> int:
-    with store.transaction() as db:
-        sql = "UPDATE tokens SET revoked = ? WHERE user_name = ? AND revoked IS NULL"
-        return db.execute(sql, (time.time(), user))
+    sql = "UPDATE tokens SET revoked = ? WHERE user_name = ? AND revoked IS NULL"
+    return store.execute(sql, (time.time(), user))
 
 
 def sign_out(store: Store, token: str, expires: float) -> None:
     """An identity provider's token cannot be revoked here, so it is refused until it expires."""
     with store.transaction() as db:
         db.execute("DELETE FROM signed_out WHERE expires < ?", (time.time() - DAY,))
-        db.execute(
-            "INSERT INTO signed_out (hash, expires) VALUES (?, ?) ON CONFLICT (hash) DO NOTHING",
-            (_hash(_signed_part(token)), expires),
-        )
+        db.insert("signed_out", "hash, expires", (_signed(token), expires), conflict="DO NOTHING")
 
 
 def is_signed_out(store: Store, token: str) -> bool:
-    sql = "SELECT 1 FROM signed_out WHERE hash = ?"
-    return bool(store.rows(sql, (_hash(_signed_part(token)),)))
+    return bool(store.rows("SELECT 1 FROM signed_out WHERE hash = ?", (_signed(token),)))
 
 
-def _signed_part(token: str) -> str:
-    """One signature can be spelt in several ways, so it is left out."""
-    return token.rpartition(".")[0]
-
-
-def _select(store: Store, where: str, *params: str) -> list[Token]:
-    columns = "id, user_name, label, created, expires, revoked"
-    rows = store.rows(f"SELECT {columns} FROM tokens WHERE {where} ORDER BY created", params)
-    return [Token(*row) for row in rows]
+def _signed(token: str) -> str:
+    """A hash of the part that was signed, since one signature can be spelt in several ways."""
+    return _hash(token.rpartition(".")[0])
 
 
 def _hash(secret: str) -> str:

@@ -14,13 +14,17 @@ from agent.result import Result
 from knowledge.evidence.results import Turn
 from knowledge.normalising import normalise
 from tools.store import Connection, Store, digest
-from youju.server.records.withholding import still_readable
 
 DAY = 24 * 60 * 60
 TITLE_CHARACTERS = 200
 TURNS_IN_HISTORY = 10
 WORDS_SEARCHED = 10
 LAST = 2**62
+
+_SUMMARY = "id, title, turns, updated"
+_TURN = "number, created, request_id, profile, question, result"
+_NUMBER = "SELECT number FROM turns WHERE request_key = ?"
+_UPDATE = "(user_name, id) DO UPDATE SET turns = excluded.turns, updated = excluded.updated"
 
 
 class Summary(TypedDict):
@@ -37,7 +41,7 @@ class KeptTurn(NamedTuple):
     request_id: str
     profile: str
     question: str
-    result: Result | None  # None if it is withheld
+    result: Result | None  # None if it rests on a document that the user may no longer read
 
 
 class Conversations:
@@ -50,37 +54,28 @@ class Conversations:
 
     def keep(self, id: str, request: Request, result: Result) -> None:
         """A question that is sent again with its request id replaces its turn."""
-        user, question, now = self._user, request.question, time.time()
-        key = self._key(id, request)
+        conversation, key = (self._user, id), self._key(id, request)
+        question, now = request.question, time.time()
         with self._store.transaction() as db:
             _expire(db, self._days)
-            number = self._number(db, key)
+            sql = "SELECT turns FROM conversations WHERE user_name = ? AND id = ?"
+            turns = db.value(sql, conversation) or 0
+            number = db.value(_NUMBER, (key,)) or turns + 1
+            summary = *conversation, _title(question), max(turns, number), now
+            db.insert("conversations", f"user_name, {_SUMMARY}", summary, conflict=_UPDATE)
             db.execute("DELETE FROM turns WHERE request_key = ?", (key,))
-            db.execute(
-                "INSERT INTO conversations (user_name, id, title, turns, updated) "
-                "VALUES (?, ?, ?, 1, ?) ON CONFLICT (user_name, id) DO UPDATE SET "
-                "turns = conversations.turns + ?, updated = excluded.updated",
-                (user, id, _title(question), now, int(not number)),
-            )
-            if not number:
-                sql = "SELECT turns FROM conversations WHERE user_name = ? AND id = ?"
-                [(number,)] = db.rows(sql, (user, id))
-            asked = number, now, request.request_id, request.profile, question
-            db.execute(
-                "INSERT INTO turns (user_name, conversation_id, request_key, searchable, result, "
-                "number, created, request_id, profile, question) "
-                "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (user, id, key, _normal(question, result["answer"]), _json(result), *asked),
-            )
+            turn = number, now, request.request_id, request.profile, question, _json(result)
+            row = *conversation, key, normalise(f"{question}\n{result['answer']}"), *turn
+            db.insert("turns", f"user_name, conversation_id, request_key, searchable, {_TURN}", row)
 
     def listed(self, limit: int, offset: int = 0, search: str = "") -> list[Summary]:
         """The latest first. With `search`, those with a turn that holds all of its words."""
-        if not (words := _normal(search).split()[:WORDS_SEARCHED]):
+        if not (words := normalise(search).split()[:WORDS_SEARCHED]):
             return self._summaries("ORDER BY updated DESC, id LIMIT ? OFFSET ?", limit, offset)
         like = " AND ".join(["searchable LIKE ? ESCAPE '!'"] * len(words))
         patterns = ["%" + re.sub("[!%_]", r"!\g<0>", word) + "%" for word in words]
         hits = self._store.rows(
-            "SELECT id, title, turns, updated, number FROM conversations JOIN "
+            f"SELECT {_SUMMARY}, number FROM conversations JOIN "
             f"(SELECT conversation_id, number FROM turns WHERE user_name = ? AND {like}) AS hits "
             "ON conversation_id = id WHERE user_name = ? AND updated > ? "
             "ORDER BY updated DESC, id, number",
@@ -100,8 +95,8 @@ class Conversations:
     def turns(self, id: str, limit: int, before: int | None = None) -> list[KeptTurn]:
         """The last ones before that number, oldest first. It does not ask whether they expired."""
         rows = self._store.rows(
-            "SELECT number, created, request_id, profile, question, result FROM turns WHERE "
-            "user_name = ? AND conversation_id = ? AND number < ? ORDER BY number DESC LIMIT ?",
+            f"SELECT {_TURN} FROM turns WHERE user_name = ? AND conversation_id = ? AND number < ? "
+            "ORDER BY number DESC LIMIT ?",
             (self._user, id, before or LAST, limit),
         )
         return [
@@ -114,10 +109,10 @@ class Conversations:
         """What was said before this request, without what failed or is withheld."""
         if not self.summary(id):
             return []
-        before = self._number(self._store, self._key(id, request))
+        replaced = self._store.rows(_NUMBER, (self._key(id, request),))
         return [
             said
-            for turn in self.turns(id, TURNS_IN_HISTORY, before)
+            for turn in self.turns(id, TURNS_IN_HISTORY, replaced[0][0] if replaced else None)
             if turn.result and turn.result["status"] != "FAILED"
             for said in (Turn("user", turn.question), Turn("assistant", turn.result["answer"]))
         ]
@@ -131,24 +126,36 @@ class Conversations:
     def _match(self, id: str, number: int, words: list[str]) -> str | None:
         """A withheld answer must not be found by its words, which would give them away."""
         for turn in self.turns(id, 1, number + 1):
-            if turn.result or all(word in _normal(turn.question) for word in words):
+            if turn.result or all(word in normalise(turn.question) for word in words):
                 return turn.question
         return None
 
     def _summaries(self, clause: str, *params: str | int) -> list[Summary]:
-        rows = self._store.rows(
-            "SELECT id, title, turns, updated FROM conversations "
-            f"WHERE user_name = ? AND updated > ? {clause}",
-            (self._user, _cutoff(self._days), *params),
-        )
+        sql = f"SELECT {_SUMMARY} FROM conversations WHERE user_name = ? AND updated > ? {clause}"
+        rows = self._store.rows(sql, (self._user, _cutoff(self._days), *params))
         return [_summary(*row) for row in rows]
 
     def _key(self, id: str, request: Request) -> str:
         return digest(self._user, id, request.request_id, request.question)
 
-    def _number(self, source: Store | Connection, key: str) -> int | None:
-        rows = source.rows("SELECT number FROM turns WHERE request_key = ?", (key,))
-        return rows[0][0] if rows else None
+
+def still_readable(result: Result, may_read: Callable[[str], bool]) -> Result | None:
+    """None if it rests on a document that is closed to the user now, or gone."""
+    traced = [source for step in result["trace"] for source in step.get("sources", {}).values()]
+    rests_on = {citation["source"] for citation in result["citations"]}
+    rests_on |= {source["source"] for source in traced if "source" in source}
+    if any(step["tool"] == "list_doc_files" for step in result["trace"]):  # it cites none
+        rests_on.update(map(str, (result["data"] or {}).get("files", ())))
+    if not all(map(may_read, rests_on)):
+        return None
+    near = [*result["candidates"], *result["closest"]]
+    if closed := {hit["source"] for hit in near if not may_read(hit["source"])}:
+        if any(source in result["answer"] for source in closed):
+            return None
+        for hits in (result["candidates"], result["closest"]):
+            hits[:] = [hit for hit in hits if hit["source"] not in closed]
+        result["notices"] = []  # one may tell of another edition, or of a conflict
+    return result
 
 
 def expire(store: Store, days: float) -> None:
@@ -180,10 +187,6 @@ def _summary(id: str, title: str, turns: int, updated: float) -> Summary:
 
 def _title(question: str) -> str:
     return " ".join(question.split())[:TITLE_CHARACTERS]
-
-
-def _normal(*texts: str) -> str:
-    return normalise("\n".join(texts))
 
 
 def _json(result: Result) -> str:

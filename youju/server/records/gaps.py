@@ -1,18 +1,21 @@
 """Questions for the documents' owners: sent by a person, or collected from refusals."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import groupby
 
 from typing_extensions import TypedDict
 
-from tools.store import Connection, Store, digest
+from tools.store import Connection, Store, digest, placeholders
+from tools.store.connection import Row
 from youju.server import limits
 from youju.server.records.question_similarity import similarity
 
 TOPICS_COMPARED = 1_000  # the newest of the open ones
 ALIKE_LISTED = 20
+
+_COLUMNS = "id, user_name, created, question, topic"
 
 
 class Asked(TypedDict):
@@ -35,26 +38,23 @@ class Gap(Asked):
 
 def send(store: Store, user: str, question: str, note: str = "", run_id: str | None = None) -> str:
     """Sent again, it is opened again."""
-    id, topic = digest(user, question), _topic_of(store, question)
+    id, topic = digest(user, question.strip()), _topic_of(store, question)
     with store.transaction() as db:
         db.execute("DELETE FROM gaps WHERE id = ?", (id,))
-        [(count,)] = db.rows(
-            "SELECT COUNT(*) FROM gaps WHERE user_name = ? AND collected = 0", (user,)
-        )
-        limits.require_room(count)
-        _insert(db, id, user, question, topic)
-        db.execute(
-            "UPDATE gaps SET collected = 0, note = ?, run_id = ? WHERE id = ?", (note, run_id, id)
-        )
+        sql = "SELECT COUNT(*) FROM gaps WHERE user_name = ? AND collected = 0"
+        limits.require_room(db.value(sql, (user,)))
+        row = id, user, time.time(), question.strip(), _still_open(db, topic), note.strip(), run_id
+        db.insert("gaps", f"{_COLUMNS}, note, run_id", row)
     return id
 
 
 def collect(store: Store, user: str, question: str) -> None:
     """Of one user's collected questions, the oldest make room for the newest."""
-    id, topic = digest(user, question), _topic_of(store, question)
+    id, topic = digest(user, question.strip()), _topic_of(store, question)
     with store.transaction() as db:
         db.execute("DELETE FROM gaps WHERE id = ? AND resolved IS NOT NULL", (id,))
-        _insert(db, id, user, question, topic)
+        row = id, user, time.time(), question.strip(), _still_open(db, topic), True
+        db.insert("gaps", f"{_COLUMNS}, collected", row, conflict="DO NOTHING")
         db.execute(
             "DELETE FROM gaps WHERE id = (SELECT id FROM gaps WHERE user_name = ? "
             "AND collected = 1 ORDER BY created DESC LIMIT 1 OFFSET ?)",
@@ -92,47 +92,38 @@ def listed(
             "created": datetime.fromtimestamp(at, UTC),
         }
 
-    found: list[Gap] = []
-    for topic, grouped in groupby(rows, lambda row: row[0]):
-        first, *alike = grouped
-        found.append(
-            {
-                **asked(*first[2:]),
-                "topic": topic,
-                "resolved": first[1] is not None,
-                "count": 1 + len(alike),
-                "alike": [asked(*row[2:]) for row in alike[-ALIKE_LISTED:]],
-            }
-        )
-    return found
+    def gap(first: Row, *alike: Row) -> Gap:
+        return {
+            **asked(*first[2:]),
+            "topic": first[0],
+            "resolved": first[1] is not None,
+            "count": 1 + len(alike),
+            "alike": [asked(*row[2:]) for row in alike[-ALIKE_LISTED:]],
+        }
+
+    return [gap(*grouped) for _, grouped in groupby(rows, lambda row: row[0])]
 
 
 def resolve(store: Store, id: str) -> bool:
     """With all those like it."""
-    with store.transaction() as db:
-        sql = "UPDATE gaps SET resolved = ? WHERE topic = (SELECT topic FROM gaps WHERE id = ?)"
-        return db.execute(sql, (time.time(), id)) > 0
+    sql = "UPDATE gaps SET resolved = ? WHERE topic = (SELECT topic FROM gaps WHERE id = ?)"
+    return store.execute(sql, (time.time(), id)) > 0
 
 
 def separate(store: Store, id: str) -> bool:
     """Give a question that was taken to be like another a topic of its own."""
-    with store.transaction() as db:
-        sql = "UPDATE gaps SET topic = (SELECT MAX(topic) + 1 FROM gaps) WHERE id = ?"
-        return db.execute(sql, (id,)) > 0
+    sql = "UPDATE gaps SET topic = (SELECT MAX(topic) + 1 FROM gaps) WHERE id = ?"
+    return store.execute(sql, (id,)) > 0
 
 
 def withdraw(store: Store, user: str, id: str) -> bool:
-    with store.transaction() as db:
-        return db.execute("DELETE FROM gaps WHERE user_name = ? AND id = ?", (user, id)) > 0
+    return store.execute("DELETE FROM gaps WHERE user_name = ? AND id = ?", (user, id)) > 0
 
 
-def sent_from(store: Store, user: str, run_ids: Collection[str]) -> set[str]:
+def sent_from(store: Store, user: str, run_ids: Sequence[str]) -> set[str]:
     """Those of the runs whose question this user has sent."""
-    placeholders = ", ".join("?" * len(run_ids)) or "NULL"
-    rows = store.rows(
-        f"SELECT run_id, user_name FROM gaps WHERE run_id IN ({placeholders})", [*run_ids]
-    )
-    return {run_id for run_id, by in rows if by == user}
+    sql = f"SELECT run_id, user_name FROM gaps WHERE run_id IN ({placeholders(run_ids)})"
+    return {run_id for run_id, by in store.rows(sql, run_ids) if by == user}
 
 
 def _topic_of(store: Store, question: str) -> int | None:
@@ -142,17 +133,12 @@ def _topic_of(store: Store, question: str) -> int | None:
         "(SELECT MIN(created) FROM gaps WHERE topic = first.topic) ORDER BY topic DESC LIMIT ?",
         (TOPICS_COMPARED,),
     )
-    scores = ((similarity(question, first), topic) for topic, first in firsts)
+    scores = ((similarity(question.strip(), first), topic) for topic, first in firsts)
     score, topic = max(scores, default=(0, None))
     return topic if score else None
 
 
-def _insert(db: Connection, id: str, user: str, question: str, topic: int | None) -> None:
-    # The topic was chosen outside the transaction, and may have been resolved since.
-    db.execute(
-        "INSERT INTO gaps (id, user_name, created, question, collected, topic) "
-        "VALUES (?, ?, ?, ?, 1, COALESCE("
-        "(SELECT MAX(topic) FROM gaps WHERE topic = ? AND resolved IS NULL), "
-        "(SELECT MAX(topic) + 1 FROM gaps), 1)) ON CONFLICT (id) DO NOTHING",
-        (id, user, time.time(), question, topic),
-    )
+def _still_open(db: Connection, topic: int | None) -> int:
+    """The topic, or a new one. It was chosen outside the transaction, so it may be resolved now."""
+    same = db.value("SELECT topic FROM gaps WHERE topic = ? AND resolved IS NULL LIMIT 1", (topic,))
+    return same or db.value("SELECT MAX(topic) + 1 FROM gaps") or 1

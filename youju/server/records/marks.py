@@ -2,16 +2,18 @@
 
 import json
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
 from typing_extensions import TypedDict
 
 from knowledge.evidence.results import Turn
-from tools.store import Store, digest
+from tools.store import Store, digest, placeholders
 from youju.server import limits
 
 TURNS_KEPT, TURN_CHARACTERS = 20, 4_000
+
+_LABEL = "verdict, answer, source"
 
 
 class Label(TypedDict):
@@ -37,14 +39,10 @@ def save_case(
     with store.transaction() as db:
         sql = "DELETE FROM feedback WHERE user_name = ? AND (id = ? OR run_id = ?)"
         db.execute(sql, (user, id, run_id))
-        [(count,)] = db.rows("SELECT COUNT(*) FROM feedback WHERE user_name = ?", (user,))
-        limits.require_room(count)
-        asked = id, user, time.time(), question, json.dumps(turns), shown, run_id
-        db.execute(
-            "INSERT INTO feedback (id, user_name, created, question, history, shown, run_id, "
-            "cited, verdict, answer, source) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (*asked, json.dumps(cited), label["verdict"], label["answer"], label["source"]),
-        )
+        limits.require_room(db.value("SELECT COUNT(*) FROM feedback WHERE user_name = ?", (user,)))
+        asked = id, user, time.time(), question, json.dumps(turns), shown, run_id, json.dumps(cited)
+        columns = f"id, user_name, created, question, history, shown, run_id, cited, {_LABEL}"
+        db.insert("feedback", columns, (*asked, label["verdict"], label["answer"], label["source"]))
     return id
 
 
@@ -54,7 +52,7 @@ def cases(
     """One user's, or with None everyone's, in the form that `youju eval` reads."""
     where, params = ("1 = 1", []) if user is None else ("user_name = ?", [user])
     for id, question, history, verdict, answer, source, shown, cited in store.rows(
-        "SELECT id, question, history, verdict, answer, source, shown, cited FROM feedback "
+        f"SELECT id, question, history, {_LABEL}, shown, cited FROM feedback "
         f"WHERE {where} ORDER BY created",
         params,
     ):
@@ -64,13 +62,9 @@ def cases(
         yield {**case, "history": json.loads(history), "marked": verdict, "youju_answer": shown}
 
 
-def labels_of(store: Store, user: str, run_ids: Collection[str]) -> dict[str, Label]:
-    placeholders = ", ".join("?" * len(run_ids)) or "NULL"
-    rows = store.rows(
-        "SELECT run_id, user_name, verdict, answer, source FROM feedback "
-        f"WHERE run_id IN ({placeholders})",
-        [*run_ids],
-    )
+def labels_of(store: Store, user: str, run_ids: Sequence[str]) -> dict[str, Label]:
+    sql = f"SELECT run_id, user_name, {_LABEL} FROM feedback WHERE run_id IN "
+    rows = store.rows(f"{sql} ({placeholders(run_ids)})", run_ids)
     return {
         run_id: {"verdict": verdict, "answer": answer, "source": source}
         for run_id, by, verdict, answer, source in rows
@@ -84,5 +78,4 @@ def count_since(store: Store, since: float) -> dict[str, int]:
 
 
 def drop_case(store: Store, user: str, id: str) -> bool:
-    with store.transaction() as db:
-        return db.execute("DELETE FROM feedback WHERE user_name = ? AND id = ?", (user, id)) > 0
+    return store.execute("DELETE FROM feedback WHERE user_name = ? AND id = ?", (user, id)) > 0

@@ -1,7 +1,7 @@
 """How much the service is used, as counts that hold no question and no person's name."""
 
 import asyncio
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import date, timedelta
@@ -47,6 +47,11 @@ class UsageCounter:
             await asyncio.wait([asyncio.create_task(self.save())], timeout=WAIT_SECONDS)
         return result
 
+    async def keep_saving(self) -> None:
+        while True:
+            await asyncio.sleep(SAVE_SECONDS)
+            await self.save()
+
     async def save(self) -> None:
         async with self._saving:
             runs, cited = self._runs.copy(), self._cited.copy()
@@ -76,11 +81,11 @@ def add(store: Store, runs: Counter[tuple[str, str]], cited: Counter[str]) -> No
 def daily(store: Store, first: date, last: date) -> list[Day]:
     """Every day from the first to the last, quiet ones too."""
     sql = "SELECT day, status, runs FROM daily_runs WHERE day >= ?"
-    by_day: dict[str, Counter[str]] = {}
+    by_day = defaultdict[str, Counter[str]](Counter)
     for day, status, runs in store.rows(sql, (first.isoformat(),)):
-        by_day.setdefault(day, Counter())[status] = runs
+        by_day[day][status] = runs
     days = (first + timedelta(offset) for offset in range((last - first).days + 1))
-    return [_day(day, by_day.get(day.isoformat(), Counter())) for day in days]
+    return [_day(day, by_day[day.isoformat()]) for day in days]
 
 
 def citations(store: Store) -> dict[str, int]:

@@ -8,7 +8,7 @@ from knowledge.errors import YoujuError
 LOCAL_USER = "local"
 
 
-class Caller(NamedTuple):
+class Identity(NamedTuple):
     user: str
     name: str  # to show to the person; it grants nothing
     vouched_for: frozenset[str] = frozenset()  # groups from the identity provider

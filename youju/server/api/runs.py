@@ -5,7 +5,6 @@ import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import nullcontext
 
-from fastapi import Request as Connection
 from fastapi.responses import StreamingResponse
 from fastapi.sse import KEEPALIVE_COMMENT
 from starlette.requests import ClientDisconnect
@@ -15,9 +14,9 @@ from agent.result import Result
 from agent.run import Event, Listener
 from agent.threads import in_thread
 from knowledge.errors import YoujuError
+from youju.server.api.caller import Caller
 from youju.server.records import gaps
 from youju.server.schemas import for_clients
-from youju.server.service import Service
 from youju.server.telemetry import observed
 
 KEEPALIVE_SECONDS = 10
@@ -25,16 +24,16 @@ KEEPALIVE_SECONDS = 10
 logger = logging.getLogger(__name__)
 
 
-async def answer(
-    service: Service, connection: Connection, request: Request, listener: Listener | None = None
-) -> Result:
+async def answer(caller: Caller, request: Request, listener: Listener | None = None) -> Result:
+    service = caller.service
+
     async def in_turn() -> Result:
         async with service.queue.turn() if service.only_computes else nullcontext():
             return await observed(service.runner.ask(request, listener))
 
     run = asyncio.create_task(service.usage.counted(in_turn))
     # The body has been read, so the one message left to come says that the client has gone.
-    gone = asyncio.ensure_future(connection.receive())
+    gone = asyncio.ensure_future(caller.connection.receive())
     try:
         await asyncio.wait([run, gone], return_when=asyncio.FIRST_COMPLETED)
         if not run.done():
@@ -45,9 +44,7 @@ async def answer(
     result = run.result()
     if service.settings.collect_gaps and result["status"] == "NO_EVIDENCE" and result["tool_calls"]:
         try:
-            await in_thread(
-                lambda: gaps.collect(service.store, request.user, request.question.strip())
-            )
+            await in_thread(lambda: gaps.collect(caller.store, caller.user, request.question))
         except YoujuError as error:
             logger.error("A refused question could not be collected: %s", error)
     return for_clients(result)
