@@ -107,9 +107,14 @@ class Store:
             db = self._idle.pop()
         except IndexError:
             return None
-        # After a YoujuError, connecting afresh either mends its cause or reports it.
-        with suppress(YoujuError), db.closed_on_error():
-            if db.is_current(create=create):
+        try:
+            is_current = db.is_current(create=create)
+        except YoujuError:  # Closing it would write the log into a file that is damaged.
+            self._idle.append(db)
+            raise
+        if is_current:
+            # After a YoujuError, connecting afresh either mends its cause or reports it.
+            with suppress(YoujuError), db.closed_on_error():
                 migrate(db)
                 return db
         db.close()

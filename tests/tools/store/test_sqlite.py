@@ -67,6 +67,17 @@ def test_a_damaged_store_is_named_and_never_written_to(open_store, kind):
     assert create_task(store, "ann", "r", "afresh").id == "T1"
 
 
+def test_a_store_that_is_damaged_while_open_is_not_written_to(open_store):
+    store = open_store()
+    create_task(store, "ann", "r", "review")
+    path = store.data_dir / FILE_NAME
+    os.truncate(path, path.stat().st_size - 100)
+    damaged = path.read_bytes()
+    with pytest.raises(YoujuError, match="is damaged"):
+        store.ready()
+    assert path.read_bytes() == damaged
+
+
 def test_a_data_folder_that_is_a_file_is_a_clear_fault(open_store):
     store = open_store()
     store.data_dir.write_text("mine")
