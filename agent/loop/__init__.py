@@ -2,18 +2,9 @@
 
 import json
 from functools import lru_cache
-from typing import Any, NoReturn
+from typing import Any
 
-from agent_framework import (
-    ChatContext,
-    ChatMiddleware,
-    Content,
-    FunctionInvocationContext,
-    FunctionMiddleware,
-    FunctionTool,
-    Message,
-    MiddlewareFailure,
-)
+from agent_framework import ChatContext, ChatMiddleware, Content, FunctionTool, Message
 
 from agent.gate import CALLS_SPENT, NOT_ALLOWED, Gate
 from agent.loop.prompt import LAST_TURN, instructions
@@ -31,9 +22,8 @@ FIRST_SEARCH = "search001"  # a call's id: some chat templates take only nine le
 TURNS_SENT = 20
 TURN_CHARACTERS = 4_000
 
-
-class _NoReply(Exception):
-    """The model went on asking for tools in its last turn."""
+# The framework loops only if it has a tool. It gets no real one, so it cannot skip the gate.
+_PLACEHOLDER = FunctionTool(name="placeholder", func=lambda: None, input_model={})
 
 
 async def converse(model: Model, profile: Profile, gate: Gate) -> str | Outcome:
@@ -49,13 +39,11 @@ async def converse(model: Model, profile: Profile, gate: Gate) -> str | Outcome:
         await model.agent.run(
             messages,
             options={"instructions": instructions(profile.rules, run.memory)},
-            tools=[_declare(tool, model.reads_messages) for tool in gate.tools],
-            middleware=[rounds, _Results(rounds.envelopes)],
+            tools=[_PLACEHOLDER],
+            middleware=[rounds],
             client_kwargs=model.client_arguments(run),
         )
         return rounds.reply
-    except _NoReply:
-        return Stopped(CALLS_SPENT if gate.tools else NOT_ALLOWED)
     finally:
         # The framework leaves its middleware in reference cycles, which would keep the run's
         # passages and its snapshot of the index until the next collection.
@@ -63,25 +51,18 @@ async def converse(model: Model, profile: Profile, gate: Gate) -> str | Outcome:
 
 
 @lru_cache(maxsize=256)
-def _declare(tool: Tool[Any], with_schema: bool = True) -> FunctionTool:
-    """The framework gets a tool's description but not its function, so it cannot skip the gate."""
-
-    def unreachable() -> NoReturn:
-        raise MiddlewareFailure(f"{tool.name} was called around the gate")
-
-    schema = plain_schema(tool.arguments.model_json_schema()) if with_schema else {}
-    return FunctionTool(
-        name=tool.name, description=tool.description, func=unreachable, input_model=schema
-    )
+def _declare(tool: Tool[Any]) -> FunctionTool:
+    schema = plain_schema(tool.arguments.model_json_schema())
+    return FunctionTool(name=tool.name, description=tool.description, input_model=schema)
 
 
 class _Rounds(ChatMiddleware):
     """Counts the model's turns, and takes its calls to the gate raw, before the framework tidies
-    them or drops those to unknown tools."""
+    them or drops those to unknown tools. What the gate gave replaces the framework's answers."""
 
     def __init__(self, model: Model, profile: Profile, gate: Gate) -> None:
         self.model, self.profile, self.gate = model, profile, gate
-        self.envelopes: dict[str, str] = {}  # what came of each call, by an id of ours
+        self.envelopes: list[tuple[Content, str]] = []  # what came of the last turn's calls
         self.number = 0
         self.reply: str | Outcome = ""
 
@@ -95,7 +76,11 @@ class _Rounds(ChatMiddleware):
         elif self.model.reads_messages and (tools := gate.open_tools()):
             options |= {"tools": [_declare(tool) for tool in tools], "tool_choice": "auto"}
         context.options = options
-        _envelop_unknown_calls(context)
+        if self.envelopes and self.model.reads_messages:
+            context.messages[-1].contents = [
+                Content.from_function_result(call.call_id or "", result=result)
+                for call, result in self.envelopes
+            ]
 
         response = await self.model.exchange(context, call_next, gate.run.meter)
         outcome, response.raw_representation = response.raw_representation, None
@@ -109,13 +94,14 @@ class _Rounds(ChatMiddleware):
         # All are judged before any runs, so that none rests on what the model has not seen.
         proposed = contents(response, "function_call")
         calls = [gate.judge(each.name or "", _as_json(each.arguments)) for each in proposed]
+        self.envelopes = []
         for content, call in zip(proposed, calls, strict=True):
             if last_turn:
                 call.error = call.error or CALLS_SPENT
-            content.id = f"call-{len(self.envelopes)}"  # since a model may repeat its own ids
-            self.envelopes[content.id] = await self._carry_out(call)
+            self.envelopes.append((content, await self._carry_out(call)))
         if last_turn and calls:
-            raise _NoReply
+            self.reply = Stopped(CALLS_SPENT if gate.tools else NOT_ALLOWED)
+            response.messages.clear()  # which ends the loop
 
     async def _carry_out(self, call: Call) -> str:
         call = await self.gate.carry_out(call)
@@ -142,29 +128,7 @@ class _Rounds(ChatMiddleware):
         )
 
 
-class _Results(FunctionMiddleware):
-    """Where the framework would run a tool, it is handed what the gate gave."""
-
-    def __init__(self, envelopes: dict[str, str]) -> None:
-        self.envelopes = envelopes
-
-    async def process(self, context: FunctionInvocationContext, call_next: Send) -> None:
-        context.result = self.envelopes[context.metadata["function_call_occurrence_id"]]
-
-
 def _as_json(arguments: object) -> str:
-    return (
-        arguments
-        if isinstance(arguments, str)
-        else json.dumps({} if arguments is None else arguments)
-    )
-
-
-def _envelop_unknown_calls(context: ChatContext) -> None:
-    """The framework answers a call to an unknown tool in words of its own."""
-    for message in context.messages:
-        for position, content in enumerate(message.contents):
-            if content.type == "function_result" and content.exception:
-                message.contents[position] = Content.from_function_result(
-                    content.call_id or "", result=envelope(None, NOT_ALLOWED)
-                )
+    if isinstance(arguments, str):
+        return arguments
+    return json.dumps({} if arguments is None else arguments)
