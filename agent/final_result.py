@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from agent.outcome import Outcome, Reply, Stopped, Unanswered, status_of
+from agent.outcome import Outcome, Stopped, Unanswered, status_of
 from agent.request import Request, new_id
 from agent.result import Candidate, Result, Step, candidate, located
 from agent.run import Call, Notices, Run
@@ -24,7 +24,7 @@ OFFLINE = Message(
 def result_of(run: Run, outcome: Outcome) -> Result:
     best = run.context.best_search if isinstance(outcome, Unanswered) else None
     notices = {
-        **outcome.reply.notices,
+        **outcome.notices,
         **{code: message for call in run.calls for code, message in call.notices.items()},
         **run.meter.notices,
         **({"FALLBACK": Message(*(t + run.fallback for t in OFFLINE))} if run.fallback else {}),
@@ -50,29 +50,29 @@ def result_of(run: Run, outcome: Outcome) -> Result:
 def failure(request: Request, error: YoujuError) -> Result:
     """The result of a request that failed before any runner could take it."""
     language = language_of(request.question)
-    return without_run(request, Stopped(error, Reply(error.message.say(language))), language)
+    return without_run(request, Stopped(error, text=error.message.say(language)), language)
 
 
 def without_run(request: Request, outcome: Outcome, language: Language = "en") -> Result:
-    reply, error = outcome.reply, outcome.error if isinstance(outcome, Stopped) else None
+    error = outcome.error if isinstance(outcome, Stopped) else None
     return {
         "id": new_id(),
         "mode": request.model or "simulated",
         "stage": request.stage,
         "status": status_of(outcome),
-        "answer": reply.text or NO_ANSWER.say(language),
+        "answer": outcome.text or NO_ANSWER.say(language),
         "citations": [
             {"passage_id": q.passage.id, "quote": q.text, **located(q.passage, q.place)}
-            for q in reply.quotes
+            for q in outcome.quotes
         ],
         "candidates": [],
         "closest": [],
-        "checked": reply.checked._asdict() if reply.checked else None,
+        "checked": outcome.checked._asdict() if outcome.checked else None,
         "context_ids": [],
         "tool_calls": 0,
         "trace": [],
         "memory": [],
-        "data": reply.data,
+        "data": outcome.data,
         "notices": [],
         "usage": None,
         "fallback": None,
@@ -84,24 +84,21 @@ def explained(run: Run, outcome: Outcome) -> Outcome:
     """Adds what the documents lack. It may block."""
     if not run.context.searches or run.context.seconds_left <= 0:
         return outcome
-    reply = outcome.reply
     with suppress(YoujuError):  # an index that fails now takes nothing from the result
-        reply = reply.adding(notices=_unread_files(run, outcome))
+        outcome = outcome.adding(notices=_unread_files(run, outcome))
         found_nothing = not any(found.candidates for found in run.context.searches)
         if isinstance(outcome, Unanswered) and found_nothing and (lack := run.context.lack()):
-            text = reply.text or lack.say(run.language)
-            reply = replace(reply, text=text).adding(notices={"NO_DOCUMENTS": lack})
-    return replace(outcome, reply=reply)
+            text = outcome.text or lack.say(run.language)
+            return replace(outcome, text=text).adding(notices={"NO_DOCUMENTS": lack})
+    return outcome
 
 
 def _unread_files(run: Run, outcome: Outcome) -> Notices:
     """Told only where it may matter: an answer is lacking, or may be in what was not read."""
     skipped = [file.source for file in run.context.documents.skipped()]
-    is_whole = (
-        not isinstance(outcome, Unanswered) and "PARTLY_ANSWERED" not in outcome.reply.notices
-    )
+    is_whole = not isinstance(outcome, Unanswered) and "PARTLY_ANSWERED" not in outcome.notices
     if skipped and is_whole:
-        cited = [quote.passage for quote in outcome.reply.quotes]
+        cited = [quote.passage for quote in outcome.quotes]
         asked = {term for term in terms_of(run.request.question) if len(term) > 1}
 
         def matters(source: str) -> bool:

@@ -1,7 +1,7 @@
 """The four ways in which a run can end, and what a person is shown."""
 
-from dataclasses import dataclass, field, replace
-from typing import Self, assert_never
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Self
 
 from agent.result import Checked, Status
 from agent.run import Notices
@@ -10,8 +10,10 @@ from knowledge.passage import Quote
 from tools.tool import Data, Rejected
 
 
-@dataclass(frozen=True)
-class Reply:
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """What a model ends with is only a draft, until a profile has held it against the calls."""
+
     text: str = ""  # Markdown, in which [1] is the first quote
     quotes: list[Quote] = field(default_factory=list)
     notices: Notices = field(default_factory=dict)
@@ -21,7 +23,12 @@ class Reply:
     @classmethod
     def exact(cls, text: str, quotes: list[Quote]) -> Self:
         """One that code has laid out from these quotes, and that claims nothing else."""
-        return cls(text, quotes, checked=Checked(len(quotes)) if quotes else None)
+        return cls(text=text, quotes=quotes, checked=Checked(len(quotes)) if quotes else None)
+
+    @classmethod
+    def showing(cls, other: "Outcome", **own: Any) -> Self:
+        """One of this kind that shows what the other does."""
+        return cls(**{each.name: getattr(other, each.name) for each in fields(Outcome)}, **own)
 
     def adding(self, *paragraphs: str, notices: Notices | None = None) -> Self:
         if not paragraphs and not notices:
@@ -30,50 +37,37 @@ class Reply:
         return replace(self, text=text, notices=self.notices | (notices or {}))
 
 
-@dataclass(frozen=True)
-class Answered:
+class Answered(Outcome):
     """From the documents, with at least one quote."""
 
-    reply: Reply
+
+class Unanswered(Outcome):
+    """Without text, it is told as no answer found."""
+
+
+class Done(Outcome):
+    """Small talk, or actions that ran."""
 
 
 @dataclass(frozen=True)
-class Unanswered:
-    reply: Reply = field(default_factory=Reply)  # without text, it is told as no answer found
-
-
-@dataclass(frozen=True)
-class Done:
-    reply: Reply = field(default_factory=Reply)
-
-
-@dataclass(frozen=True)
-class Stopped:
-    """By a guard or an error. The reply tells what had been done by then."""
+class Stopped(Outcome):
+    """By a guard or an error. It shows what had been done by then."""
 
     error: YoujuError
-    reply: Reply = field(default_factory=Reply)
-
-
-# What a model ends with is only a draft of one, until a profile has held it against the calls.
-Outcome = Answered | Unanswered | Done | Stopped
-
-_STATUS_BY_CODE = {
-    "APPROVAL_REQUIRED": Status.APPROVAL_REQUIRED,
-    "LIMIT_REACHED": Status.LIMIT_REACHED,
-    "DEADLINE": Status.LIMIT_REACHED,
-}
 
 
 def status_of(outcome: Outcome) -> Status:
     match outcome:
+        case Stopped(YoujuError(code="APPROVAL_REQUIRED")):
+            return Status.APPROVAL_REQUIRED
+        case Stopped(YoujuError(code="LIMIT_REACHED" | "DEADLINE")):
+            return Status.LIMIT_REACHED
+        case Stopped(Rejected()):
+            return Status.REJECTED
         case Answered():
             return Status.ANSWERED
         case Unanswered():
             return Status.NO_EVIDENCE
         case Done():
             return Status.DONE
-        case Stopped(error):
-            other = Status.REJECTED if isinstance(error, Rejected) else Status.FAILED
-            return _STATUS_BY_CODE.get(error.code, other)
-    assert_never(outcome)
+    return Status.FAILED

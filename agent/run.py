@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
@@ -46,7 +46,7 @@ class Call:
     """One proposed call. A retry is another."""
 
     name: str
-    tool: Tool[Any] | None = None  # these two are set as far as the gate accepted them
+    tool: Tool | None = None  # these two are set as far as the gate accepted them
     arguments: BaseModel | None = None
     origins: dict[str, Origin] = field(default_factory=dict)
     approval: str | None = None  # the id under which it is filed

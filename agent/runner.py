@@ -11,7 +11,6 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
 
 from agent.final_result import explained, result_of
 from agent.gate import CALLS_SPENT, Gate, approvals, waiting_calls
@@ -19,7 +18,7 @@ from agent.gate.approvals import Approver
 from agent.loop import converse
 from agent.models.model import TOO_SLOW, Model, Outage
 from agent.outcome import Done, Outcome, Stopped
-from agent.profiles.conclusion import conclude, stopped
+from agent.profiles.conclusion import conclude
 from agent.profiles.profile import Profile, profile_named
 from agent.records import recordings, run_log
 from agent.request import MEMORY_STAGE, Mode, Request, new_id
@@ -110,7 +109,7 @@ class Runner:
             raise Rejected(error["code"], error["message"])
         return result
 
-    def tools(self, request: Request) -> list[Tool[Any]]:
+    def tools(self, request: Request) -> list[Tool]:
         """All that a request could come to use."""
         return Gate(profile_named(request.profile)(self._begin(request))).tools
 
@@ -167,7 +166,7 @@ class Runner:
         except Exception as error:
             draft = Stopped(_as_error(run, error))
         except asyncio.CancelledError:
-            self._logged((run, _ended(run, stopped(run, CANCELLED))))
+            self._logged((run, _ended(run, conclude(run, Stopped(CANCELLED)))))
             raise
         return partial(_finish, run, conclusion, draft)
 
@@ -215,7 +214,7 @@ def _finish(run: Run, conclusion: Conclude, draft: Outcome) -> Result:
     try:
         outcome = conclusion(draft)
     except Exception as error:
-        outcome = stopped(run, _as_error(run, error))
+        outcome = conclude(run, Stopped(_as_error(run, error)))
     return _ended(run, explained(run, outcome))
 
 

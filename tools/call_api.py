@@ -48,7 +48,7 @@ class ApiCall(Strict):
 
 def call_api(
     operations: Sequence[Operation], groups: Collection[str], attributes: Mapping[str, str]
-) -> Tool[Any]:
+) -> Tool:
     """The tool for one user. A model is told only of the operations that this user may call."""
     named = {operation.name: operation for operation in operations}
     offered = [operation for operation in operations if operation.admits(groups)]

@@ -3,16 +3,17 @@
 import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 from pydantic import BaseModel
+from typing_extensions import TypeVar
 
 from knowledge.errors import YoujuError
 from knowledge.language import Language
 from tools.context import Context
 
 Data = dict[str, Any]
-Arguments = TypeVar("Arguments", bound=BaseModel)
+Arguments = TypeVar("Arguments", bound=BaseModel, default=Any)
 
 
 class ToolError(YoujuError):

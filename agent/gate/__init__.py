@@ -7,21 +7,22 @@ import asyncio
 import inspect
 import json
 import time
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import partial
-from typing import Any, Protocol
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from agent.gate import approvals, waiting_calls
 from agent.gate.approvals import Approval, Approver
+from agent.request import DEFAULT_CALLS
 from agent.run import TIME_SPENT, Call, Event, Origin, Run
 from agent.threads import in_thread
 from knowledge.errors import YoujuError
 from knowledge.validation import explain
+from tools.call_api import ApiCall
 from tools.tool import Data, PassingError, Rejected, Tool, ToolError
 
 RETRY_PAUSES = (0.1, 0.4)
@@ -37,15 +38,30 @@ NOT_OPEN = Rejected(
 CALLS_SPENT = Rejected("LIMIT_REACHED", "No tool calls are left.", "工具调用次数已用完。")
 
 
-class Policy(Protocol):
-    """What the gate asks of a profile."""
+class Policy:
+    """What the gate asks of a profile, which is made for one run."""
 
-    run: Run
-    max_calls: int
+    max_calls = DEFAULT_CALLS
+    own_words = False  # whether an API's argument may be one that the user typed
 
-    def tools(self) -> Sequence[Tool[Any]]: ...
-    def is_open(self, tool: Tool[Any]) -> bool: ...
-    def trace(self, tool: Tool[Any], arguments: BaseModel) -> dict[str, Origin]: ...
+    def __init__(self, run: Run) -> None:
+        self.run = run
+
+    def tools(self) -> list[Tool]:
+        """The allow-list."""
+        return []
+
+    def is_open(self, tool: Tool) -> bool:
+        """Whether the run has come far enough for this tool."""
+        return True
+
+    def trace(self, call: Call) -> dict[str, Origin]:
+        """Where each argument came from. Raises `ToolError` for one that needs a source."""
+        if not isinstance(call.arguments, ApiCall):
+            return {}
+        from agent.gate.provenance import trace_call  # most runs have no API
+
+        return trace_call(self.run, call.arguments, own_words=self.own_words)
 
 
 class Gate:
@@ -63,7 +79,7 @@ class Gate:
     def spent(self) -> bool:
         return self.run.calls_made >= self.max_calls
 
-    def open_tools(self) -> list[Tool[Any]]:
+    def open_tools(self) -> list[Tool]:
         return [tool for tool in self.tools if self.policy.is_open(tool)]
 
     def judge(self, name: str, arguments: str) -> Call:
@@ -71,9 +87,9 @@ class Gate:
         call = _parse(self.tools, name, arguments)
         if call.tool and not self.policy.is_open(call.tool):
             call.error = NOT_OPEN
-        elif call.tool and call.arguments:
+        elif call.arguments:
             try:
-                call.origins = self.policy.trace(call.tool, call.arguments)
+                call.origins = self.policy.trace(call)
             except ToolError as refusal:
                 call.error = refusal
         return call
@@ -177,7 +193,7 @@ class Gate:
             ) from error
 
 
-def _parse(allowed: list[Tool[Any]], name: str, arguments: str) -> Call:
+def _parse(allowed: list[Tool], name: str, arguments: str) -> Call:
     tool = next((tool for tool in allowed if tool.name == name), None)
     if tool is None:
         return Call(name[:MAX_NAME].encode(errors="replace").decode(), error=NOT_ALLOWED)

@@ -2,7 +2,6 @@
 
 import json
 from functools import lru_cache
-from typing import Any
 
 from agent_framework import ChatContext, ChatMiddleware, Content, FunctionTool, Message
 
@@ -51,7 +50,7 @@ async def converse(model: Model, profile: Profile, gate: Gate) -> str | Outcome:
 
 
 @lru_cache(maxsize=256)
-def _declare(tool: Tool[Any]) -> FunctionTool:
+def _declare(tool: Tool) -> FunctionTool:
     schema = plain_schema(tool.arguments.model_json_schema())
     return FunctionTool(name=tool.name, description=tool.description, input_model=schema)
 

@@ -5,7 +5,7 @@ import os
 import shutil
 import time
 from copy import copy
-from typing import Any, NamedTuple
+from typing import Any
 
 from azure.core.credentials import AccessToken
 from azure.core.exceptions import AzureError, ServiceRequestError, ServiceResponseError
@@ -18,15 +18,6 @@ RENEW_SECONDS = 300
 LONGEST_SIGN_IN = 30.0
 KILL_SECONDS = 0.1
 SECRETS = ("AZURE_CLIENT_SECRET", "AZURE_CLIENT_CERTIFICATE_PATH")
-
-
-class Cloud(NamedTuple):
-    scope: str  # what a token is for
-    authority: str  # where a service principal gets one
-
-
-PUBLIC = Cloud("https://ai.azure.com/.default", "login.microsoftonline.com")
-GOVERNMENT = Cloud("https://ai.azure.us/.default", "login.microsoftonline.us")
 
 TOO_SLOW = Outage("SIGN_IN_TIMEOUT", "Signing in took too long.", "登录超时。")
 UNREACHABLE = Outage(
@@ -65,10 +56,10 @@ class SignIn:
     """
 
     def __init__(self, host: str, managed_identity: bool) -> None:
-        cloud = GOVERNMENT if host.endswith(".azure.us") else PUBLIC
-        scope = os.environ.get("FOUNDRY_SCOPE") or cloud.scope
+        domain = "us" if host.endswith(".azure.us") else "com"  # Azure Government has its own
+        scope = os.environ.get("FOUNDRY_SCOPE") or f"https://ai.azure.{domain}"
         self.scope = scope.removesuffix("/.default").rstrip("/") + "/.default"
-        self.authority = os.environ.get("AZURE_AUTHORITY_HOST") or cloud.authority
+        self.authority = os.environ.get("AZURE_AUTHORITY_HOST") or f"login.microsoftonline.{domain}"
         if managed_identity:
             self.method, self._fetch = "a managed identity", self._as_managed_identity
         elif any(map(os.environ.get, SECRETS)):

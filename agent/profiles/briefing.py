@@ -1,25 +1,17 @@
 """A brief on a device: its guide gives the argument, the API its status, and a file if asked."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
-
-from pydantic import BaseModel
 
 from agent.gate.provenance import is_typed
-from agent.outcome import Done, Outcome, Reply, Stopped, Unanswered
+from agent.outcome import Done, Outcome, Stopped, Unanswered
 from agent.profiles.conclusion import missing_call
-from agent.profiles.ops import MAX_CALLS
-from agent.profiles.profile import LONGEST_FOR_API, Profile
+from agent.profiles.ops import Ops
 from agent.request import Ask
 from agent.run import Call, Origin
 from knowledge.errors import YoujuError
 from knowledge.language import Message
 from knowledge.verbatim import inline
 from tools.call_api import NAME as CALL_API
-from tools.list_doc_files import list_doc_files
-from tools.read_file import read_file
-from tools.search_docs import search_docs
 from tools.tool import Rejected, Tool
 from tools.write_file import SUFFIXES, NewFile, write_file
 
@@ -29,9 +21,8 @@ TITLE = Message("Brief: {names} ({files})", "简报：{names} ({files})")
 NOT_SAVED = Message("No file was written.", "没有写入任何文件。")
 
 
-class Briefing(Profile):
-    max_calls = MAX_CALLS
-    longest_question = LONGEST_FOR_API
+class Briefing(Ops):
+    own_words = False
     rules = f"""
 - search_docs for the device's name, then read_file on the guide that names it.
 - call_api opens once you have seen a passage. Copy each argument exactly from a passage that \
@@ -41,8 +32,8 @@ their path, or {DEFAULT_FILE} if they gave none. The brief gives the document so
 reply.
 """
 
-    def tools(self) -> Sequence[Tool[Any]]:
-        return [search_docs, list_doc_files, read_file, *self.api(), write_file]
+    def tools(self) -> list[Tool]:
+        return [*super().tools(), write_file]
 
     def require_set_up(self) -> None:
         if not self.run.settings.operations:
@@ -52,17 +43,17 @@ reply.
                 "简报需要在 youju.toml 中配置 [[operations]]。运行 `youju demo` 可查看示例。",
             )
 
-    def is_open(self, tool: Tool[Any]) -> bool:
+    def is_open(self, tool: Tool) -> bool:
         if tool is write_file:
             return bool(self._replied())
         return tool.name != CALL_API or bool(self.run.context.shown)
 
-    def trace(self, tool: Tool[Any], arguments: BaseModel) -> dict[str, Origin]:
-        if isinstance(arguments, NewFile):
-            return self._trace_file(arguments)
-        origins = super().trace(tool, arguments)
+    def trace(self, call: Call) -> dict[str, Origin]:
+        if isinstance(call.arguments, NewFile):
+            return self._trace_file(call.arguments)
+        origins = super().trace(call)
         can_read = any(not operation.writes for operation in self.run.settings.operations)
-        if tool.writes(arguments) and can_read and not self._replied():
+        if call.write and can_read and not self._replied():
             raise Rejected(
                 "NOT_OPEN",
                 "A write needs one source and one API result first.",
@@ -90,7 +81,7 @@ reply.
             return Unanswered() if tried else Stopped(missing_call(CALL_API))
         names_file = any(suffix in run.request.question.lower() for suffix in SUFFIXES)
         unsaved = names_file and not run.calls_to(write_file.name)
-        return Done(Reply(notices={"NOT_SAVED": NOT_SAVED} if unsaved else {}))
+        return Done(notices={"NOT_SAVED": NOT_SAVED} if unsaved else {})
 
     def conclude(self, draft: Outcome) -> Outcome:
         outcome, guides = super().conclude(draft), self._guides()
@@ -99,8 +90,7 @@ reply.
         names = ", ".join(dict.fromkeys(inline(each.owner or each.value) for each in guides))
         files = ", ".join({inline(o.quote.passage.source): o for o in guides if o.quote})
         title = TITLE.say(self.run.language, names=names, files=files)
-        reply = replace(outcome.reply, text=f"{title}\n\n{outcome.reply.text}")
-        return replace(outcome, reply=reply)
+        return replace(outcome, text=f"{title}\n\n{outcome.text}")
 
     def _replied(self) -> list[Call]:
         return [call for call in self.run.calls_to(CALL_API) if call.data is not None]

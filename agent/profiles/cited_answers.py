@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from agent.outcome import Answered, Reply, Unanswered
+from agent.outcome import Answered, Outcome, Unanswered
 from agent.request import Ask
 from agent.run import Run
 from knowledge.evidence.excerpts.markdown import DISAGREE, offline_answer
@@ -12,9 +12,7 @@ from knowledge.language import Message
 from knowledge.verbatim import inline
 
 
-async def checked(
-    run: Run, text: str, ask: Ask | None, *, quotes_only: bool = False
-) -> Answered | Unanswered:
+async def checked(run: Run, text: str, ask: Ask | None, *, quotes_only: bool = False) -> Outcome:
     """If nothing of it may be shown, and it did not decline, the search's own excerpts stand in."""
     from agent.check import check_reply  # the simulator has no need of it
 
@@ -23,44 +21,45 @@ async def checked(
     question, shown = run.request.question, run.context.shown
     answer = await check_reply(text, question, shown, ask, quotes_only=quotes_only)
     if answer.quotes:
-        reply = Reply(answer.text, answer.quotes, answer.notices, answer.checked)
-        return Answered(_with_conflicts(run, _with_tallies(run, reply)))
+        draft = Answered(
+            text=answer.text, quotes=answer.quotes, notices=answer.notices, checked=answer.checked
+        )
+        return _with_conflicts(run, _with_tallies(run, draft))
     # Code tells of actions, so a model's uncited words on them are no failed answer.
     if answer.declined or any(call.is_action for call in run.calls):
         return Unanswered()
-    instead = excerpted(run, run.context.best_search)
-    return replace(instead, reply=instead.reply.adding(notices=answer.notices))
+    return excerpted(run, run.context.best_search).adding(notices=answer.notices)
 
 
-def excerpted(run: Run, found: Evidence | None, *, brief: bool = False) -> Answered | Unanswered:
+def excerpted(run: Run, found: Evidence | None, *, brief: bool = False) -> Outcome:
     if not found or not found.enough:
         return Unanswered()
     text, quotes, notices = offline_answer(found, run.language, brief=brief)
-    return Answered(Reply.exact(text, quotes).adding(notices=notices))
+    return Answered.exact(text, quotes).adding(notices=notices)
 
 
-def _with_tallies(run: Run, reply: Reply) -> Reply:
+def _with_tallies(run: Run, draft: Answered) -> Answered:
     """A model sees only some rows of a long table, so what code counted over all goes first."""
-    cited = {quote.passage.source for quote in reply.quotes}
+    cited = {quote.passage.source for quote in draft.quotes}
     lines = (
         tally_line(found.tally, found.tally.matching, run.language)
         for found in run.context.searches
         if found.tally and not cited.isdisjoint(quote.passage.source for quote in found.quotes)
     )
-    return replace(reply, text="").adding(*dict.fromkeys(lines), reply.text)
+    return replace(draft, text="").adding(*dict.fromkeys(lines), draft.text)
 
 
-def _with_conflicts(run: Run, reply: Reply) -> Reply:
+def _with_conflicts(run: Run, draft: Answered) -> Answered:
     """A model may cite one side of a conflict. The other side is shown too."""
-    cited = {quote.passage.id for quote in reply.quotes}
+    cited = {quote.passage.id for quote in draft.quotes}
     conflicts = [pair for found in run.context.searches for pair in found.conflicts]
     sides = [side for pair in conflicts if cited & {q.passage.id for q in pair} for side in pair]
     if not sides:
-        return reply
+        return draft
     others = [*dict.fromkeys(side for side in sides if side.passage.id not in cited)]
     sources = ", ".join(dict.fromkeys(side.passage.source for side in sides))
-    return replace(reply, text=DISAGREE.say(run.language), quotes=[*reply.quotes, *others]).adding(
-        reply.text,
-        *(f"> {inline(q.text)} [{n}]" for n, q in enumerate(others, len(reply.quotes) + 1)),
+    return replace(draft, text=DISAGREE.say(run.language), quotes=[*draft.quotes, *others]).adding(
+        draft.text,
+        *(f"> {inline(q.text)} [{n}]" for n, q in enumerate(others, len(draft.quotes) + 1)),
         notices={"CONFLICT": Message(*(f"{text} {sources}" for text in DISAGREE))},
     )

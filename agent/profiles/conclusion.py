@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import TypeVar
 
-from agent.outcome import Answered, Done, Outcome, Reply, Stopped, Unanswered
+from agent.outcome import Answered, Done, Outcome, Stopped, Unanswered
 from agent.run import Call, Run
-from knowledge.errors import YoujuError
 from knowledge.language import Language, Message
 from knowledge.passage import Passage, Quote
 from knowledge.verbatim import Cited, as_markdown, inline
@@ -33,60 +33,64 @@ ORIGINS = {
 CLOSED = Message(
     "{argument} is from a document that you may not read.", "{argument} 出自你无权阅读的文档。"
 )
-WAITS = Message("It waits as {id}.", "审批编号为 {id}。")
+
+AnyOutcome = TypeVar("AnyOutcome", bound=Outcome)
 
 
 def conclude(run: Run, draft: Outcome) -> Outcome:
     """An answer if one passed the check, else the actions that ran, else what stood in the way."""
     if isinstance(draft, Stopped):
-        return stopped(run, draft.error, draft.reply)
+        return _stopped(run, draft)
     unmet, acted = _unmet(run), bool(_reported(run))
     for call in unmet:
         if call.error and _is_fatal(call, run, isinstance(draft, Answered), acted):
-            return stopped(run, call.error, draft.reply)
-    reply = facts(run, draft.reply).adding(notices={"CALL_FAILED": _named(unmet)} if unmet else {})
+            return _stopped(run, Stopped.showing(draft, error=call.error))
+    outcome = facts(run, draft).adding(notices={"CALL_FAILED": _named(unmet)} if unmet else {})
     if isinstance(draft, Answered):
-        return Answered(reply)
-    return Done(reply) if acted or (isinstance(draft, Done) and reply.text) else Unanswered(reply)
+        return outcome
+    is_done = acted or (isinstance(draft, Done) and outcome.text)
+    return (Done if is_done else Unanswered).showing(outcome)
 
 
-def stopped(run: Run, error: YoujuError, so_far: Reply | None = None) -> Stopped:
+def _stopped(run: Run, draft: Stopped) -> Stopped:
     """A guard or an error ended the run. What had been done by then is still told."""
-    reply, language = facts(run, so_far or Reply()), run.language
+    outcome, language = facts(run, draft), run.language
     waiting = [call for call in run.calls if call.outcome == "APPROVAL_REQUIRED"]
     for call in waiting:
-        reply = _with_origins(reply.adding(_say(call.error, reply, language)), call, language)
-    reply = reply.adding(_say(error, reply, language))
-    data = dict(reply.data or {})
+        outcome = _with_origins(_saying(outcome, call.report(language)), call, language)
+    outcome = _saying(outcome, draft.error.message.say(language))
+    data = dict(outcome.data or {})
     if unconfirmed := [call for call in run.calls if call.unconfirmed]:
         data["unconfirmed"] = [call.approval for call in unconfirmed]
-        reply = reply.adding(*(MAYBE_WRITTEN.say(language, tool=c.name) for c in unconfirmed))
+        outcome = outcome.adding(*(MAYBE_WRITTEN.say(language, tool=c.name) for c in unconfirmed))
     if waiting:
         data["approval_id"] = id = waiting[0].approval
-        reply = reply.adding(notices={"HOW_TO_APPROVE": Message(*(t.format(id=id) for t in WAITS))})
-    return Stopped((waiting and waiting[0].error) or error, replace(reply, data=data or None))
+        waits = Message(f"It waits as {id}.", f"审批编号为 {id}。")
+        outcome = replace(outcome, error=waiting[0].error or draft.error)
+        outcome = outcome.adding(notices={"HOW_TO_APPROVE": waits})
+    return replace(outcome, data=data or None)
 
 
-def facts(run: Run, reply: Reply) -> Reply:
+def facts(run: Run, outcome: AnyOutcome) -> AnyOutcome:
     """Adds what the actions produced, in words that the tools wrote and as data."""
     reported = _reported(run)
     for report, call in reported.items():
-        reply = _with_origins(reply.adding(report), call, run.language)
+        outcome = _with_origins(outcome.adding(report), call, run.language)
     results: list[Data] = [call.data or {} for call in reported.values()]
     data = {name: value for result in results for name, value in result.items()}
     if any(data[name] != result[name] for result in results for name in result):
         data["results"] = results  # or a later one would hide an earlier
-    return replace(reply, data=data or None)
+    return replace(outcome, data=data or None)
 
 
-def quoting(passages: Sequence[Passage]) -> Reply:
+def quoting(passages: Sequence[Passage]) -> Answered:
     """Nothing but these passages, whole, each under its heading."""
     quotes = [Quote(each, 0, len(each.text)) for each in passages]
     blocks, numbered = [], enumerate(quotes, 1)
     for heading, section in groupby(numbered, lambda pair: pair[1].passage.heading):
         blocks += [f"### {inline(heading)}"] * bool(heading)
         blocks.append(as_markdown([Cited(quote, number) for number, quote in section]))
-    return Reply.exact("\n\n".join(blocks), quotes)
+    return Answered.exact("\n\n".join(blocks), quotes)
 
 
 def missing_call(tool: str) -> Rejected:
@@ -107,24 +111,25 @@ def _reported(run: Run) -> dict[str, Call]:
     }
 
 
-def _with_origins(reply: Reply, call: Call, language: Language) -> Reply:
+def _with_origins(outcome: AnyOutcome, call: Call, language: Language) -> AnyOutcome:
     """Each argument that an API is sent, and its source."""
     for name, (kind, value, quote, _) in call.origins.items() if call.name == CALL_API else ():
         argument = inline(f"{name}={value}")
         if quote:
-            quotes = [*dict.fromkeys([*reply.quotes, quote])]
+            quotes = [*dict.fromkeys([*outcome.quotes, quote])]
             place = inline(" > ".join(filter(None, [quote.passage.source, quote.passage.heading])))
             text = ORIGINS[kind].say(language, argument=argument, place=place)
             text += f"\n\n> {inline(quote.text)} [{quotes.index(quote) + 1}]"
-            reply = reply if text in reply.text else replace(reply.adding(text), quotes=quotes)
+            outcome = (
+                outcome if text in outcome.text else replace(outcome.adding(text), quotes=quotes)
+            )
         elif origin := CLOSED if kind == "document" else ORIGINS.get(kind):
-            reply = reply.adding(origin.say(language, argument=argument))
-    return reply
+            outcome = outcome.adding(origin.say(language, argument=argument))
+    return outcome
 
 
-def _say(error: YoujuError | None, reply: Reply, language: Language) -> str:
-    message = error.message.say(language) if error else ""
-    return "" if message in reply.text else message
+def _saying(outcome: Stopped, message: str) -> Stopped:
+    return outcome if message in outcome.text else outcome.adding(message)
 
 
 def _is_fatal(call: Call, run: Run, answered: bool, acted: bool) -> bool:

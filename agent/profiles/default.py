@@ -1,25 +1,21 @@
 """Documents and tasks, opened stage by stage."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
-from pydantic import BaseModel
-
-from agent.outcome import Done, Outcome, Reply, Unanswered
+from agent.outcome import Done, Outcome, Unanswered
 from agent.profiles.cited_answers import checked
 from agent.profiles.profile import Profile, operations_for
 from agent.request import DOCUMENTS_STAGE, LAST_STAGE, TASKS_STAGE, Ask
-from agent.run import Origin, Run
+from agent.run import Call, Origin, Run
 from knowledge.language import Message
-from tools.call_api import ApiCall
+from tools.call_api import NAME as CALL_API
 from tools.list_doc_files import list_doc_files
 from tools.read_file import read_file
 from tools.search_docs import search_docs
 from tools.task_tools import complete_task, count_tasks, create_task, list_tasks
 from tools.tool import Tool
 
-FIRST_STAGE_OF: dict[Tool[Any], int] = {
+FIRST_STAGE_OF: dict[Tool, int] = {
     search_docs: DOCUMENTS_STAGE,
     count_tasks: TASKS_STAGE,
     list_tasks: TASKS_STAGE,
@@ -67,15 +63,15 @@ repeat its figures, and answer the rest of the question from the documents.
         if operations_for(run):
             self.max_calls = CALLS_WITH_API
 
-    def tools(self) -> Sequence[Tool[Any]]:
+    def tools(self) -> list[Tool]:
         stage = self.run.request.stage
         return [tool for tool, first in FIRST_STAGE_OF.items() if stage >= first] + self.api()
 
-    def trace(self, tool: Tool[Any], arguments: BaseModel) -> dict[str, Origin]:
-        if isinstance(arguments, ApiCall) or not tool.writes(arguments):
-            return super().trace(tool, arguments)
+    def trace(self, call: Call) -> dict[str, Origin]:
+        if call.name == CALL_API or not call.write:
+            return super().trace(call)
         # A task needs no source, but whoever approves it should see whose words it has.
-        question = self.run.request.question
+        question, arguments = self.run.request.question, call.arguments or ()
         return {name: Origin("user" if it in question else "model") for name, it in arguments}
 
     def must_search_before(self, text: str) -> bool:
@@ -83,17 +79,17 @@ repeat its figures, and answer the rest of the question from the documents.
 
     async def read(self, text: str, ask: Ask | None) -> Outcome:
         if _is_small_talk(text):  # its words could not be checked, so these are ours
-            return Done(Reply(AT_SERVICE.say(self.run.language)))
+            return Done(text=AT_SERVICE.say(self.run.language))
         if self.run.request.stage < TASKS_STAGE:
-            return Done(Reply(text))
+            return Done(text=text)
         return await checked(self.run, text, ask)
 
     def conclude(self, draft: Outcome) -> Outcome:
         outcome, stage = super().conclude(draft), self.run.request.stage
         if stage < TASKS_STAGE and isinstance(outcome, Done):
-            return Done(outcome.reply.adding(notices={"NO_SOURCES": NO_SOURCES}))
+            return outcome.adding(notices={"NO_SOURCES": NO_SOURCES})
         if stage < DOCUMENTS_STAGE and isinstance(outcome, Unanswered):
-            return Unanswered(replace(outcome.reply, text=NO_DOCUMENTS.say(self.run.language)))
+            return replace(outcome, text=NO_DOCUMENTS.say(self.run.language))
         return outcome
 
 

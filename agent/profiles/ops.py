@@ -1,8 +1,5 @@
 """On call: procedures, rules and contacts come from documents, and present values from an API."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from agent.outcome import Answered, Done, Outcome
 from agent.profiles.cited_answers import checked
 from agent.profiles.profile import LONGEST_FOR_API, Profile
@@ -14,8 +11,6 @@ from tools.read_file import read_file
 from tools.search_docs import search_docs
 from tools.tool import Tool
 
-MAX_CALLS = 8  # a search, two files, a call with its two retries, and two writes
-
 NO_PRESENT_VALUE = Message(
     "No API was called: this is what the documents say, and no present value or action.",
     "没有调用接口：以上是文档的内容，不是实时数值，也没有执行任何操作。",
@@ -23,7 +18,7 @@ NO_PRESENT_VALUE = Message(
 
 
 class Ops(Profile):
-    max_calls = MAX_CALLS
+    max_calls = 8  # a search, two files, a call with its two retries, and two writes
     longest_question = LONGEST_FOR_API
     own_words = True
     rules = """
@@ -34,7 +29,7 @@ words, or from a passage that gives it to the thing asked about. If one is missi
 - The application shows the API's reply itself, so cite only passages.
 """
 
-    def tools(self) -> Sequence[Tool[Any]]:
+    def tools(self) -> list[Tool]:
         return [search_docs, list_doc_files, read_file, *self.api()]
 
     async def read(self, text: str, ask: Ask | None) -> Outcome:
@@ -43,7 +38,7 @@ words, or from a passage that gives it to the thing asked about. If one is missi
         if not isinstance(draft, Answered):
             return draft
         if self.run.settings.operations and not self.run.calls_to(CALL_API):
-            return Answered(draft.reply.adding(notices={"NO_PRESENT_VALUE": NO_PRESENT_VALUE}))
+            return draft.adding(notices={"NO_PRESENT_VALUE": NO_PRESENT_VALUE})
         guides = {o.quote.passage for call in calls for o in call.origins.values() if o.quote}
-        only_sources = {quote.passage for quote in draft.reply.quotes} <= guides
-        return Done(draft.reply) if only_sources else draft
+        only_sources = {quote.passage for quote in draft.quotes} <= guides
+        return Done.showing(draft) if only_sources else draft

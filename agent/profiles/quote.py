@@ -1,19 +1,16 @@
 """A price quote. The total that is shown is worked out twice, and never by a model."""
 
 from collections import Counter
-from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import permutations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pydantic import BaseModel
-
-from agent.outcome import Done, Outcome, Reply, Stopped
+from agent.outcome import Done, Outcome, Stopped
 from agent.profiles.conclusion import missing_call
 from agent.profiles.json_question import from_json
 from agent.profiles.profile import Profile
 from agent.request import Ask
-from agent.run import Origin, Run
+from agent.run import Call, Origin, Run
 from knowledge.errors import YoujuError
 from knowledge.figures import Figure, figures
 from tools.orders import Order, order_summary, quote_order
@@ -42,12 +39,12 @@ discount. The application shows the total, so reply with one word.
         super().__init__(run)
         self.given = from_json(Order, run.request.question)
 
-    def tools(self) -> Sequence[Tool[Any]]:
+    def tools(self) -> list[Tool]:
         return [quote_order, order_summary]
 
-    def trace(self, tool: Tool[Any], arguments: BaseModel) -> dict[str, Origin]:
+    def trace(self, call: Call) -> dict[str, Origin]:
+        arguments, question = call.arguments, self.run.request.question
         assert isinstance(arguments, Order)
-        question = self.run.request.question
         if not (arguments == self.given if self.given else _has_just(question, arguments)):
             raise Rejected(
                 "ALTERED_ARGUMENTS",
@@ -74,7 +71,7 @@ discount. The application shows the total, so reply with one word.
         if quoted or isinstance(outcome, Stopped):
             return outcome
         error = missing_call(quote_order.name)
-        return Stopped(error, Reply(error.message.say(self.run.language)))
+        return Stopped(error, text=error.message.say(self.run.language))
 
 
 def expected_total(order: Order) -> int:

@@ -2,13 +2,12 @@
 acts, so it cannot refund."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pydantic import Field
 
-from agent.outcome import Answered, Outcome, Reply, Stopped, Unanswered
+from agent.outcome import Answered, Outcome, Stopped, Unanswered
 from agent.profiles.cited_answers import checked
 from agent.profiles.json_question import from_fields, from_json
 from agent.profiles.profile import Profile
@@ -86,7 +85,7 @@ The application hands every other sentence that you leave unanswered to a person
         self.sentences = [self.ticket.text[slice(*span)] for span in spans(self.ticket.text)]
         run.language = language_of(self.ticket.text)
 
-    def tools(self) -> Sequence[Tool[Any]]:
+    def tools(self) -> list[Tool]:
         return [search_docs]
 
     def must_search_before(self, text: str) -> bool:
@@ -95,14 +94,14 @@ The application hands every other sentence that you leave unanswered to a person
     async def read(self, text: str, ask: Ask | None) -> Outcome:
         """Each sentence of the ticket is an intent, and gets the quotes that are nearest to it."""
         run, marked = self.run, re.findall(MARKED_LINE, text)
-        reply = (await checked(run, re.sub(MARKED_LINE, "", text), None, quotes_only=True)).reply
+        outcome = await checked(run, re.sub(MARKED_LINE, "", text), None, quotes_only=True)
         searches = [
             (getattr(call.arguments, "query", ""), str(call.data))
             for call in run.calls_to(search_docs.name)
             if call.ran
         ]
         quotes: dict[str | None, list[Quote]] = {}
-        for quote in reply.quotes:
+        for quote in outcome.quotes:
             queries = [query for query, found in searches if quote.passage.id in found]
             about = " ".join([quote.passage.heading, quote.text, *queries * (len(queries) == 1)])
             quotes.setdefault(self._nearest(about), []).append(quote)
@@ -114,7 +113,7 @@ The application hands every other sentence that you leave unanswered to a person
             for_person = handed & {each, None} or each not in {*searched, *quotes}
             reason = "NOT_PERMITTED" if for_person else None if each in quotes else "NO_EVIDENCE"
             intents.append(Intent(each, quotes.get(each, []), reason))
-        return Unanswered(triage(run, intents).adding(notices=reply.notices))
+        return triage(run, intents).adding(notices=outcome.notices)
 
     def _nearest(self, text: str) -> str | None:
         terms = terms_of(text)
@@ -130,16 +129,17 @@ The application hands every other sentence that you leave unanswered to a person
         """However the run ended, each intent has a draft or goes to a person, and that is kept."""
         run, error = self.run, draft.error if isinstance(draft, Stopped) else None
         unhandled = [Intent(each, [], "FAILED") for each in self.sentences]
-        reply = draft.reply if draft.reply.data else triage(run, unhandled)
-        assert reply.data
-        for call in run.calls if not all(each["sources"] for each in reply.data["intents"]) else []:
+        outcome = draft if draft.data else triage(run, unhandled)
+        assert outcome.data
+        is_answered = all(each["sources"] for each in outcome.data["intents"])
+        for call in [] if is_answered else run.calls:
             if call.outcome == "LIMIT_REACHED" or (call.ran and call.outcome != "NOT_FOUND"):
                 error = error or call.error
-        if not run.request.read_only and not self._keep(reply.data):
-            reply = reply.adding(notices={"REPEATED": REPEATED})
+        if not run.request.read_only and not self._keep(outcome.data):
+            outcome = outcome.adding(notices={"REPEATED": REPEATED})
         if error:
-            return Stopped(error, reply.adding(error.message.say(run.language)))
-        return Answered(reply) if reply.quotes else Unanswered(reply)
+            return Stopped.showing(outcome, error=error).adding(error.message.say(run.language))
+        return (Answered if outcome.quotes else Unanswered).showing(outcome)
 
     def _keep(self, data: Data) -> bool:
         """Whether the event is new. No document's words are kept with it."""
@@ -149,16 +149,17 @@ The application hands every other sentence that you leave unanswered to a person
         return tickets.keep(context.store, context.user, ticket.ticket_id, ticket.text, kept)
 
 
-def triage(run: Run, intents: list[Intent]) -> Reply:
+def triage(run: Run, intents: list[Intent]) -> Outcome:
+    """A draft, of which `conclude` decides how it counts."""
     ticket_id = ticket_in(run.request.question).ticket_id
     quotes = [*dict.fromkeys(quote for intent in intents for quote in intent.quotes)]
-    reply, handled = Reply.exact(DRAFT.say(run.language, ticket_id=ticket_id), quotes), []
+    outcome, handled = Unanswered.exact(DRAFT.say(run.language, ticket_id=ticket_id), quotes), []
     for number, (text, own, reason) in enumerate(intents, 1):
         lines = [f"> {inline(quote.text)} [{quotes.index(quote) + 1}]" for quote in own]
         lines += [REASONS[reason].say(run.language)] if reason else []
-        reply = reply.adding(f"**{number}. {inline(text)}**", *lines)
+        outcome = outcome.adding(f"**{number}. {inline(text)}**", *lines)
         sources = [*dict.fromkeys(quote.passage.source for quote in own)]
         drafted = {"text": text, "reply": "\n\n".join(lines), "sources": sources}
         handled.append({**drafted, "handoff": bool(reason), "reason": reason})
     handoff = any(intent.reason for intent in intents)
-    return replace(reply, data={"ticket_id": ticket_id, "intents": handled, "handoff": handoff})
+    return replace(outcome, data={"ticket_id": ticket_id, "intents": handled, "handoff": handoff})

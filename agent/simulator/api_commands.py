@@ -3,11 +3,10 @@
 import re
 from collections.abc import Callable
 
-from agent.outcome import Done, Outcome, Reply, Unanswered
+from agent.outcome import Done, Outcome, Unanswered
 from agent.simulator.actions import SAVE, action_of, is_listed, is_prose, without_nouns
 from agent.simulator.api_arguments import Api, Plan, no_argument
-from agent.simulator.command_grammar import Command, Order, read_command
-from agent.simulator.not_understood import MISSING, NotUnderstood
+from agent.simulator.command_grammar import MISSING, Command, NotUnderstood, Order, read_command
 from agent.simulator.scripting import Script
 from knowledge.codes import CODE
 from knowledge.names import is_same, named_in
@@ -25,7 +24,7 @@ def obey(api: Api, plan: Plan) -> Script[Outcome]:
         yield from api.send(plan)
         return Done()
     if plan.subject and not plan.values and not api.own_words:
-        return Unanswered(Reply(no_argument(plan).say(api.run.language)))
+        return Unanswered(text=no_argument(plan).say(api.run.language))
     return NotUnderstood(", ".join(plan.missing), action_of(plan.operation).form, MISSING).refusal()
 
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from agent.outcome import Done, Outcome, Reply, Unanswered
+from agent.outcome import Done, Outcome, Unanswered
 from agent.profiles.briefing import DEFAULT_FILE
 from agent.profiles.conclusion import facts
 from agent.run import Run
@@ -38,7 +38,7 @@ def _brief(api: Api, order: Plan | None, subjects: list[str], path: str | None) 
     reads = api.reads(subjects)
     lacking = [plan for plan in reads if plan.missing]
     if reads and lacking == reads:
-        return Unanswered(Reply((no_argument(*lacking) if subjects else WHICH).say(run.language)))
+        return Unanswered(text=(no_argument(*lacking) if subjects else WHICH).say(run.language))
     for plan in reads:
         if not plan.missing and (yield from api.send(plan)).error:
             return Done()
@@ -49,7 +49,7 @@ def _brief(api: Api, order: Plan | None, subjects: list[str], path: str | None) 
     if path is not None:
         path = path or DEFAULT_FILE
         yield from call(run, write_file.name, path=path, content=_content(run, path, subjects))
-    return Done(Reply(notices={"NO_ARGUMENT": no_argument(*lacking)} if lacking else {}))
+    return Done(notices={"NO_ARGUMENT": no_argument(*lacking)} if lacking else {})
 
 
 def _read_guides(api: Api, subjects: Sequence[str]) -> Script[None]:
@@ -68,7 +68,7 @@ def _read_guides(api: Api, subjects: Sequence[str]) -> Script[None]:
 
 
 def _content(run: Run, path: str, subjects: Sequence[str]) -> str:
-    names, reply = ", ".join(subjects), facts(run, Reply())
+    names, reply = ", ".join(subjects), facts(run, Done())
     if path.lower().endswith(".json"):
         sources = [
             {"source": quote.passage.source, "line": quote.place.line, "quote": quote.text}

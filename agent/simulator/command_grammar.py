@@ -1,20 +1,24 @@
 """The one grammar of plain commands, in which every word of a message is accounted for.
 
 Its clauses may order one action, save one file, ask for a status, report a breakdown, or be
-polite. Whatever is left of a clause must be a name, which `carrying_out` then looks up.
+polite. Whatever is left of a clause must be a name, which `api_commands` then looks up.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from agent.outcome import Outcome, Stopped, Unanswered
 from agent.simulator.actions import CREATE_TASK, QUOTED, SAVE, Action
 from agent.simulator.api_questions import HOW_TO, QUESTION, READING
 from agent.simulator.filler_words import PLEASE, any_of, first_match, has, run_of
-from agent.simulator.not_understood import NotUnderstood
 from knowledge.codes import BEFORE
+from knowledge.evidence.excerpts.markdown import NO_ANSWER
+from knowledge.language import Language, Message
 from knowledge.normalising import fold
 from knowledge.stated_values import label
+from knowledge.verbatim import inline
+from tools.tool import Rejected
 
 _JOINT = r"[,;。!、~]|\.(?= |$)|\b(?:and|then)\b|并且?|然后|再|和"
 _BEFORE = run_of(
@@ -35,6 +39,18 @@ _ASIDES = [  # clauses that only name the subject
 ]
 _CALLED = r" (?:called|named|titled|saying) |,? ?(?:叫做?|(?:标题|内容|摘要)[是为])"
 
+LONGEST_PART = 80  # characters
+
+NOT_UNDERSTOOD = Message(
+    "Nothing was changed: “{part}” was not understood as a command. Offline, youju acts only on "
+    "a plain one, such as `{form}`.",
+    "没有执行任何操作：未能把“{part}”理解为指令。离线时，有据只执行明确的指令，例如 `{form}`。",
+)
+MISSING = Message(
+    "Nothing was changed: which {part}? Write it as `{form}`.",
+    "没有执行任何操作：请提供 {part}，写作 `{form}`。",
+)
+
 
 class Order(NamedTuple):
     action: Action
@@ -47,6 +63,27 @@ class Command(NamedTuple):
     orders: list[Order]  # the ways to read its one order, where actions share a verb
     subjects: list[str]  # of its other clauses
     path: str | None  # to save to; "" if the user names none
+
+
+class NotUnderstood(NamedTuple):
+    """A message that speaks of a write, and is no plain command. Nothing is written for it."""
+
+    part: str  # the words that were not understood, or the argument that is missing
+    form: Message  # the plain command
+    why: Message = NOT_UNDERSTOOD
+    asks: bool = False  # it also asks something, which can still be answered
+
+    def say(self, language: Language) -> str:
+        part = inline(self.part[:LONGEST_PART] + "…" * (len(self.part) > LONGEST_PART))
+        return self.why.say(language, part=part, form=self.form.say(language))
+
+    def refusal(self) -> Stopped:
+        code = "MISSING_ARGUMENT" if self.why is MISSING else "NOT_UNDERSTOOD"
+        return Stopped(Rejected(code, self.say("en"), self.say("zh")))
+
+    def noted_in(self, outcome: Outcome, language: Language) -> Outcome:
+        unsaid = isinstance(outcome, Unanswered) and not outcome.text
+        return outcome.adding(NO_ANSWER.say(language) * unsaid, self.say(language))
 
 
 def read_command(

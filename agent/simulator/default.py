@@ -3,7 +3,7 @@
 Most questions are for the documents, so the other grammars are loaded only on a sign of need.
 """
 
-from agent.outcome import Answered, Done, Outcome, Reply, Unanswered
+from agent.outcome import Done, Outcome, Unanswered
 from agent.profiles.conclusion import quoting
 from agent.profiles.default import INTRODUCTION
 from agent.profiles.profile import LONGEST_FOR_API, operations_for
@@ -37,9 +37,9 @@ WELCOME = Message("Glad to help. Ask again any time.", "不客气，有问题随
 def script(run: Run) -> Script[Outcome]:
     question = run.request.question
     if run.request.stage < TASKS_STAGE:
-        return Done(Reply(INTRODUCTION.say(run.language)).adding(SIMULATED.say(run.language)))
+        return Done(text=INTRODUCTION.say(run.language)).adding(SIMULATED.say(run.language))
     if has(SMALL_TALK, question):
-        return Done(Reply((WELCOME if has(THANKS, question) else INTRODUCTION).say(run.language)))
+        return Done(text=(WELCOME if has(THANKS, question) else INTRODUCTION).say(run.language))
     if has(TASK_SIGN, question):
         from agent.simulator.tasks import with_tasks
 
@@ -58,7 +58,7 @@ def _beyond_tasks(run: Run) -> Script[Outcome]:
             made = yield from call(run, wanted[0], **wanted[1])
             if made.name != read_file.name or not made.data:
                 return Unanswered()
-            return Answered(quoting([run.context.shown[e["id"]] for e in made.data["passages"]]))
+            return quoting([run.context.shown[each["id"]] for each in made.data["passages"]])
     if operations_for(run) and len(question) <= LONGEST_FOR_API:
         from agent.simulator.default_with_api import with_api
 

@@ -2,7 +2,7 @@
 
 import re
 
-from agent.outcome import Done, Outcome, Reply, Unanswered
+from agent.outcome import Done, Outcome, Unanswered
 from agent.run import Run
 from agent.simulator.api_arguments import Api
 from agent.simulator.api_commands import obey_or_answer
@@ -44,7 +44,7 @@ def _answer(api: Api) -> Script[Outcome]:
     # "Can I carry them over?" is about what the API was asked for.
     outcome = yield from look_up(run, " ".join([*rest, *about]))
     if isinstance(outcome, Unanswered):
-        return Done(Reply(notices={"PARTLY_ANSWERED": REST_UNANSWERED}))
+        return Done(notices={"PARTLY_ANSWERED": REST_UNANSWERED})
     return outcome
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from agent.outcome import Answered, Done, Outcome, Reply, Unanswered
+from agent.outcome import Answered, Done, Outcome, Unanswered
 from agent.profiles.conclusion import quoting
 from agent.profiles.ops import NO_PRESENT_VALUE
 from agent.run import Run
@@ -48,12 +48,12 @@ def _answer(api: Api) -> Script[Outcome]:
     is_unsure = present is Present.SURELY and reads and not api.subjects()
     if (present is Present.MEASURED or is_unsure) and not procedures:  # a threshold is no reading
         hints = [NAME_IT.say(run.language, parameters=", ".join(p.missing)) for p in reads[:1]]
-        return Unanswered(Reply(" ".join([NOT_READ.say(run.language), *hints])))
+        return Unanswered(text=" ".join([NOT_READ.say(run.language), *hints]))
     if (procedures or not present) and (runbook := _runbook(run)):
-        return Answered(quoting(runbook))
+        return quoting(runbook)
     outcome = yield from look_up(run, procedures if possible else query)
     if present >= Present.SURELY and not possible and isinstance(outcome, Answered):
-        return Answered(outcome.reply.adding(notices={"NO_PRESENT_VALUE": NO_PRESENT_VALUE}))
+        return outcome.adding(notices={"NO_PRESENT_VALUE": NO_PRESENT_VALUE})
     return outcome
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Generator
 from typing import Any, NamedTuple, TypeVar
 
-from agent.outcome import Answered, Unanswered
+from agent.outcome import Outcome
 from agent.profiles.cited_answers import excerpted
 from agent.run import Call, Run
 from agent.simulator.filler_words import has
@@ -42,7 +42,7 @@ def search(run: Run, query: str) -> Script[Evidence | None]:
     return next((found for each, found in pairs if each is made), None)
 
 
-def look_up(run: Run, query: str) -> Script[Answered | Unanswered]:
+def look_up(run: Run, query: str) -> Script[Outcome]:
     """One search, then the documents' own words."""
     found = yield from search(run, query)
     on_length = [text for text in run.memory if has(f"{BRIEF}|{FULL}", text)]

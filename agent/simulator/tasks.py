@@ -4,9 +4,8 @@ from agent.outcome import Answered, Done, Outcome
 from agent.run import Run
 from agent.simulator.actions import COMPLETE_TASK, CREATE_TASK, TICK_IT
 from agent.simulator.api_questions import QUESTION
-from agent.simulator.command_grammar import Command, read_command
+from agent.simulator.command_grammar import MISSING, Command, NotUnderstood, read_command
 from agent.simulator.filler_words import first_match, has
-from agent.simulator.not_understood import MISSING, NotUnderstood
 from agent.simulator.read_requests import Wanted, listing_of_tasks
 from agent.simulator.scripting import Script, call
 from knowledge.normalising import fold

@@ -2,7 +2,7 @@
 
 import re
 
-from agent.outcome import Outcome, Unanswered
+from agent.outcome import Outcome
 from agent.profiles.tickets import MAX_SEARCHED, Intent, ticket_in, triage
 from agent.run import Run
 from agent.simulator.filler_words import has
@@ -77,7 +77,7 @@ def script(run: Run) -> Script[Outcome]:
         quotes = found.quotes if found and found.enough else []
         lack = None if quotes else "FAILED" if found is None else "NO_EVIDENCE"
         intents.append(Intent(text, quotes, "NOT_PERMITTED" if needs_person(text) else lack))
-    return Unanswered(triage(run, intents))  # the profile decides how it counts
+    return triage(run, intents)
 
 
 def intents_in(ticket: str) -> list[str]:

@@ -5,7 +5,7 @@ from contextlib import closing
 from datetime import datetime, time
 
 from agent.final_result import failure, without_run
-from agent.outcome import Done, Reply
+from agent.outcome import Done
 from agent.request import DOCUMENTS_STAGE, LAST_STAGE, MEMORY_STAGE, Request
 from agent.result import Notice, Result
 from knowledge.errors import YoujuError
@@ -89,8 +89,8 @@ def _one(options: Namespace) -> int:
         with App.from_options(options) as app:
             notices = _forget_and_remember(app, options, request)
             if only_forgets:
-                reply = Reply(" ".join(notice["message"] for notice in notices))
-                result = without_run(request, Done(reply))
+                text = " ".join(notice["message"] for notice in notices)
+                result = without_run(request, Done(text=text))
             else:
                 result = ask_once(app, request)
                 result["notices"] += notices

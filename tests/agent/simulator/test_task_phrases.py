@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.simulator.not_understood import NotUnderstood
+from agent.simulator.command_grammar import NotUnderstood
 from agent.simulator.tasks import task_request
 
 PHRASES = {
