@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from knowledge.readers import limits
 from knowledge.readers.office import package
-from knowledge.readers.workbook.formatting import Formatting, Worksheet
+from knowledge.readers.workbook.worksheet import Worksheet
 
 
 def worksheets(path: Path) -> Iterator[Worksheet | None]:
@@ -16,9 +16,9 @@ def worksheets(path: Path) -> Iterator[Worksheet | None]:
 
 
 def _worksheet(sheet: Element) -> Worksheet:
-    found = Formatting(
-        hidden_rows=_hidden(sheet, "Table/Row"), hidden_columns=_hidden(sheet, "Table/Column")
-    )
+    found = Worksheet(sheet.get("Name", ""))
+    found.hidden_rows = _hidden(sheet, "Table/Row")
+    found.hidden_columns = _hidden(sheet, "Table/Column")
     cells: dict[int, dict[int, str]] = {}
     for row, line in _indexed(sheet, "Table/Row", "Span"):
         for column, cell in _indexed(line, "Cell", "MergeAcross"):
@@ -26,11 +26,13 @@ def _worksheet(sheet: Element) -> Worksheet:
             cells.setdefault(row, {})[column] = text.removesuffix("T00:00:00.000")
             down, across = int(cell.get("MergeDown", 0)), int(cell.get("MergeAcross", 0))
             if down or across:
-                found.merges.append(((row, column), (row + down, column + across)))
-    columns = sorted({at for row in cells.values() for at in row})
-    limits.CELLS.check(len(cells) * len(columns))
-    grid = {at: [row.get(it, "") for it in columns] for at, row in cells.items()}
-    return Worksheet(sheet.get("Name", ""), columns, grid, found)
+                found.merges.append(
+                    (range(row, row + down + 1), range(column, column + across + 1))
+                )
+    found.columns = sorted({at for row in cells.values() for at in row})
+    limits.CELLS.check(len(cells) * len(found.columns))
+    found.values = {at: [row.get(it, "") for it in found.columns] for at, row in cells.items()}
+    return found
 
 
 def _hidden(sheet: Element, path: str) -> set[int]:

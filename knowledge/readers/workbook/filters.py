@@ -4,10 +4,13 @@ Excel saves both alike. So a hidden row that the filter would show was hidden by
 """
 
 import operator
-from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
 from fnmatch import fnmatchcase
+from typing import Any
+
+from knowledge.readers.workbook.worksheet import PLAIN, Filter, Worksheet
 
 # As XLSX names them, in the order in which XLS numbers them from 1.
 COMPARISONS = {
@@ -20,35 +23,38 @@ COMPARISONS = {
 }
 
 
-@dataclass
-class Rule:
-    """What one column is filtered by. One that holds nothing is of another kind, such as colour."""
-
-    values: set[str] = field(default_factory=set)  # that were ticked in its list, in lower case
-    conditions: list[tuple[str, str]] = field(default_factory=list)  # a comparison and its value
-    needs_all: bool = False
-
-    def surely_shows(self, text: str) -> bool:
-        text = text.casefold()
-        held = [_holds(text, comparison, it.casefold()) for comparison, it in self.conditions]
-        return text in self.values or (any(held) and (all(held) or not self.needs_all))
+def hidden_by_hand(sheet: Worksheet) -> set[int]:
+    hidden = sheet.hidden_rows & sheet.values.keys()
+    for it in sheet.filters:
+        inside = {row for row in hidden if row in it.rows}
+        shown = _by_colour(sheet, it) if it.by_colour else _by_value(sheet, it, inside)
+        hidden -= inside.difference(shown)
+    return hidden
 
 
-@dataclass
-class Filter:
-    rows: range
-    left: int  # its first column
-    rules: dict[int, Rule] = field(default_factory=lambda: defaultdict(Rule))  # counted from `left`
-
-    def may_hide(self, row: int, cells: dict[int, str]) -> bool:
-        return row in self.rows and not all(
-            rule.surely_shows(cells.get(self.left + at, "")) for at, rule in self.rules.items()
-        )
+def _by_value(sheet: Worksheet, rule: Filter, rows: set[int]) -> Iterator[int]:
+    for row in rows:
+        value = sheet.value(row, rule.column)
+        text = sheet.text(value, row, rule.column).casefold()
+        held = [_holds(value, text, how, it.casefold()) for how, it in rule.conditions]
+        if text in rule.values or (any(held) and (all(held) or not rule.needs_all)):
+            yield row
 
 
-def _holds(text: str, comparison: str, value: str) -> bool:
-    with suppress(ValueError):
-        return bool(COMPARISONS[comparison](float(text), float(value)))
-    pattern = value.strip().replace("[", "[[]")  # only * and ? are wildcards
+def _holds(value: Any, text: str, comparison: str, bound: str) -> bool:
+    if isinstance(value, date):  # which a filter knows by its number
+        value = (datetime.fromisoformat(str(value)) - datetime(1899, 12, 30)) / timedelta(1)
+    with suppress(ValueError, TypeError):
+        return bool(COMPARISONS[comparison](float(value), float(bound)))
+    pattern = bound.strip().replace("[", "[[]")  # only * and ? are wildcards
     matches = fnmatchcase(text, pattern)
     return matches if comparison == "equal" else comparison == "notEqual" and not matches
+
+
+def _by_colour(sheet: Worksheet, rule: Filter) -> list[int]:
+    """The rows with the colours of one that shows. None if all have: a condition colours them."""
+    looks = {row: sheet.looks.get((row, rule.column), PLAIN) for row in sheet.values}
+    colours = {row: (it.font.ink, it.fill) for row, it in looks.items() if row in rule.rows}
+    shown = {it for row, it in colours.items() if row not in sheet.hidden_rows}
+    alike = [row for row, it in colours.items() if it in shown]
+    return alike if len(alike) < len(colours) else []

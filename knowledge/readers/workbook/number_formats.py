@@ -5,6 +5,13 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
 
+def telling(code: str) -> str:
+    """The number format without its padding and colours, if it changes what a number means."""
+    code = re.sub(r"\[\$([^]-]*)[^]]*]|\[[^]]*]|[_*].|\\", r"\1", code.partition(";")[0])
+    scaled = re.search(r'[0#],(?![0#])|!|"\."', code)  # shown in thousands, so its unit is not ours
+    return code if not scaled and re.search(r'^00+$|[%$€£¥￥]|0 ?"[^"]*\w', code) else ""
+
+
 def shown(value: float | date | time | timedelta, number_format: str) -> str:
     match value:
         case bool():

@@ -9,17 +9,18 @@ from knowledge.readers import limits
 from knowledge.readers.office import package
 from knowledge.readers.office.colours import UNKNOWN
 from knowledge.readers.office.opendocument import Styles, fill, ink, is_bold, is_struck
-from knowledge.readers.workbook.formatting import (
+from knowledge.readers.workbook.worksheet import (
     MOST_COLUMNS,
     MOST_ROWS,
     PLAIN,
-    Formatting,
+    Font,
     Look,
+    Worksheet,
     look,
 )
 
 
-def read(archive: ZipFile) -> dict[str, Formatting]:
+def read(archive: ZipFile) -> dict[str, Worksheet]:
     """By each sheet's name."""
     styles = Styles(package.parse_optional(archive, "styles.xml").iterfind("styles/style"))
     sheets, sheet = {}, _Sheet(styles)
@@ -40,7 +41,7 @@ class _Sheet:
     """An element may stand for many like rows, columns or cells."""
 
     def __init__(self, styles: Styles) -> None:
-        self.styles, self.found = styles, Formatting()
+        self.styles, self.found = styles, Worksheet()
         self.column_styles: list[str | None] = []
         self.height = self.cells = 0
         self.look = cache(self._look)
@@ -75,13 +76,12 @@ class _Sheet:
             self.found.looks |= dict.fromkeys(product(rows, columns), own)
         down, across = (int(cell.get(f"number-{it}-spanned", 1)) for it in ("rows", "columns"))
         if down * across > 1:
-            self.found.merges.append(((top, left), (top + down - 1, left + across - 1)))
+            self.found.merges.append((range(top, top + down), range(left, left + across)))
 
     def _look(self, name: str | None) -> Look:
         style = self.styles.properties("table-cell", name)
-        ground = UNKNOWN if "condition" in style else fill(style)
-        bold, struck, font = is_bold(style), is_struck(style), style.get("font-name", "")
-        return look("", bold=bold, struck=struck, font=font, ink=ink(style), fill=ground)
+        font = Font(style.get("font-name", ""), ink(style), is_bold(style), is_struck(style))
+        return look("", font, UNKNOWN if "condition" in style else fill(style))
 
 
 def _repeats(element: Element, what: str) -> int:

@@ -2,25 +2,26 @@
 
 from collections.abc import Iterator
 from io import StringIO
+from itertools import pairwise
 from pathlib import Path
 from struct import unpack_from
 from typing import Any
 
 from knowledge.readers import limits
 from knowledge.readers.office.colours import UNKNOWN
-from knowledge.readers.spans import Span, written
-from knowledge.readers.workbook.filters import COMPARISONS, Filter, Rule
-from knowledge.readers.workbook.formatting import PLAIN, Formatting, Look, look
+from knowledge.readers.workbook.filters import COMPARISONS
+from knowledge.readers.workbook.worksheet import PLAIN, Filter, Font, Look, Worksheet, look
 
 # Kinds of record.
 _START, _END, _CONDITIONAL = 0x0809, 0x000A, 0x01B0
 _FILTERED, _RULE, _LIST_RULE, _MORE = 0x009B, 0x009E, 0x087E, 0x087F
 # Kinds of value in a rule's condition.
 _PACKED, _NUMBER, _STRING, _BLANK, _NOT_BLANK = 2, 4, 6, 12, 14
+_BY_COLOUR = (1, 2)  # kinds of list rule: by the cell's fill, and by its font
 _COMPARISONS = dict(enumerate(COMPARISONS, 1))
 
 
-def read(path: Path) -> dict[str, Formatting]:
+def read(path: Path) -> dict[str, Worksheet]:
     """By each visible sheet's name."""
     import xlrd
 
@@ -30,49 +31,47 @@ def read(path: Path) -> dict[str, Formatting]:
     except xlrd.XLRDError as error:
         raise (limits.locked() if "encrypted" in str(error) else limits.damaged()) from error
     with book:
-        looks = {index: _look(book, style) for index, style in enumerate(book.xf_list)}
-        return {it.name: _sheet(book, it, looks) for it in book if not it.visibility}
+        fonts = [_font(book, it) for it in book.font_list]
+        looks = {index: _look(book, it, fonts) for index, it in enumerate(book.xf_list)}
+        return {it.name: _sheet(book, it, looks, fonts) for it in book if not it.visibility}
 
 
-def _look(book: Any, style: Any) -> Look:
-    def colour(index: int) -> str:
-        return bytes(book.colour_map.get(index) or ()).hex()
-
-    font, ground = book.font_list[style.font_index], style.background
-    return look(
-        book.format_map[style.format_key].format_str or "",
-        bold=font.weight > 500,
-        struck=bool(font.struck_out),
-        font=font.name,
-        ink=colour(font.colour_index),
-        fill={0: "", 1: colour(ground.pattern_colour_index)}.get(ground.fill_pattern, UNKNOWN),
-    )
+def _colour(book: Any, index: int) -> str:
+    return bytes(book.colour_map.get(index) or ()).hex()
 
 
-def _sheet(book: Any, sheet: Any, looks: dict[int, Look]) -> Formatting:
-    found = Formatting(merges=[((a, c), (b - 1, d - 1)) for a, b, c, d in sheet.merged_cells])
+def _font(book: Any, font: Any) -> Font:
+    ink = _colour(book, font.colour_index)
+    return Font(font.name, ink, font.weight > 500, bool(font.struck_out), font.escapement == 1)
+
+
+def _look(book: Any, style: Any, fonts: list[Font]) -> Look:
+    code = book.format_map[style.format_key].format_str or ""
+    solid = _colour(book, style.background.pattern_colour_index)
+    fill = {0: "", 1: solid}.get(style.background.fill_pattern, UNKNOWN)
+    return look(code, fonts[style.font_index], fill)
+
+
+def _sheet(book: Any, sheet: Any, looks: dict[int, Look], fonts: list[Font]) -> Worksheet:
+    found = Worksheet()
     for row in range(sheet.nrows):
         for column in (at for at, it in enumerate(sheet.row_values(row)) if it != ""):
             if (own := looks.get(sheet.cell_xf_index(row, column), PLAIN)) != PLAIN:
                 found.looks[row, column] = own
     for cell, runs in sheet.rich_text_runlist_map.items():
-        found.texts[cell] = written(_spans(book, str(sheet.cell_value(*cell)), runs))
+        text, used = str(sheet.cell_value(*cell)), [None, *(fonts[it] for _, it in runs)]
+        parts = (text[start:stop] for start, stop in pairwise([0, *(at for at, _ in runs), None]))
+        found.runs[cell] = list(zip(parts, used, strict=True))
+    found.merges = [(range(*it[:2]), range(*it[2:])) for it in sheet.merged_cells]
     found.hidden_columns = {at for at, it in sheet.colinfo_map.items() if it.hidden or not it.width}
     found.hidden_rows = {at for at, it in sheet.rowinfo_map.items() if it.hidden}
     records = list(_records(book.mem, book._sh_abs_posn[sheet.number]))
     found.filters = list(_filters(book, sheet.number, records))
     for data in (data for kind, data in records if kind == _CONDITIONAL):
         top, bottom, left, right = unpack_from("<4H", data, 4)
-        found.recoloured.append(((top, left), (bottom, right)))
+        found.recoloured.append((range(top, bottom + 1), range(left, right + 1)))
     book.unload_sheet(sheet.number)
     return found
-
-
-def _spans(book: Any, text: str, runs: list[tuple[int, int]]) -> Iterator[Span]:
-    yield Span(text[: runs[0][0]])
-    for (start, index), (stop, _) in zip(runs, [*runs[1:], (None, 0)], strict=True):
-        if not (font := book.font_list[index]).struck_out:
-            yield Span(text[start:stop], font.escapement == 1)
 
 
 def _records(stream: bytes, at: int) -> Iterator[tuple[int, bytes]]:
@@ -94,22 +93,22 @@ def _filters(book: Any, sheet: int, records: list[tuple[int, bytes]]) -> Iterato
     if not (any(kind == _FILTERED for kind, _ in records) and name and name.result):
         return
     for area in name.result.value or ():
-        found = Filter(range(area.rowxlo + 1, area.rowxhi), area.colxlo)
-        rule, listed = Rule(), 0
+        rows, left = range(area.rowxlo + 1, area.rowxhi), area.colxlo
+        found: dict[int, Filter] = {}
+        column = listed = 0
         for kind, data in records:
             if kind == _RULE:
                 column, flags = unpack_from("<2H", data)
                 conditions = [] if flags & 0x10 else _conditions(data[4:], 2)  # not the top ten
-                found.rules[column] = Rule(set(), conditions, needs_all=not flags & 3)
+                found[column] = Filter(rows, left + column, set(), conditions, not flags & 3)
             elif kind == _LIST_RULE:  # its values follow, one in each record
-                column, listed = unpack_from("<H12xI", data, 12)
-                rule = found.rules[column] = Rule()
+                column, by, listed = unpack_from("<H4xI4xI", data, 12)
+                found[column] = Filter(rows, left + column, by_colour=by in _BY_COLOUR)
             elif kind == _MORE and listed:
-                rule.values.update(value.casefold() for _, value in _conditions(data[12:], 1))
+                found[column].values.update(it.casefold() for _, it in _conditions(data[12:], 1))
                 listed -= 1
-        if not found.rules:  # they are in a table or in cells, so any row may be behind it
-            found.rules[0] = Rule()
-        yield found
+        # Rules that are not here are in a table or in cells, so any row may be behind them.
+        yield from found.values() or [Filter(rows, left)]
 
 
 def _conditions(data: bytes, count: int) -> list[tuple[str, str]]:

@@ -13,16 +13,17 @@ from knowledge.readers.blocks import UNREAD
 from knowledge.readers.office import drawingml, package
 from knowledge.readers.office.colours import BLACK, UNKNOWN, WHITE
 from knowledge.readers.office.package import TRUE
-from knowledge.readers.spans import Span, written
-from knowledge.readers.symbols import drawn
-from knowledge.readers.workbook.filters import COMPARISONS, Filter, Rule
-from knowledge.readers.workbook.formatting import (
+from knowledge.readers.workbook.filters import COMPARISONS
+from knowledge.readers.workbook.worksheet import (
     MOST_COLUMNS,
     MOST_ROWS,
     PLAIN,
     Area,
-    Formatting,
+    Filter,
+    Font,
     Look,
+    Run,
+    Worksheet,
     look,
 )
 
@@ -30,14 +31,15 @@ SPARSE = 500_000  # cells; calamine makes room for all between the first and the
 # The colours that are named by their place in the theme, or in the old palette.
 _NUMBERED = {("theme", "0"): WHITE, ("theme", "1"): BLACK, ("indexed", "1"): WHITE}
 _NUMBERED |= {("indexed", "9"): WHITE, ("indexed", "0"): BLACK, ("indexed", "8"): BLACK}
+_FILTERS = ("filters", "customFilters", "top10", "dynamicFilter", "colorFilter", "iconFilter")
 
 
-def read(archive: ZipFile) -> tuple[dict[str, Formatting], BytesIO | None]:
+def read(archive: ZipFile) -> tuple[dict[str, Worksheet], BytesIO | None]:
     """By each visible sheet's name; and a copy of the file, if calamine is to read that instead."""
     book = package.related(archive)["officeDocument"]
     parts, about = package.related(archive, book), package.parse(archive, book)
     looks = _looks(package.parse(archive, parts.get("styles")))
-    strings = _styled_strings(archive, parts.get("sharedStrings"))
+    strings = dict(_runs(archive, parts.get("sharedStrings")))
     sheets, closed_up = {}, {}
     for entry in about.iter("sheet"):
         part = parts.get(entry.get("id", ""), "")
@@ -62,35 +64,43 @@ def read(archive: ZipFile) -> tuple[dict[str, Formatting], BytesIO | None]:
     return sheets, copy
 
 
-def _is_set(parent: Element, path: str) -> bool:
-    return any(it.get("val", "1") in TRUE for it in parent.findall(path))
-
-
 def _looks(styles: Element) -> dict[str, Look]:
     codes = {"9": "0%", "10": "0.00%"}
     codes |= {it.attrib["numFmtId"]: it.attrib["formatCode"] for it in styles.iterfind("numFmts/*")}
-    fonts, fills = (dict(enumerate(styles.iterfind(it))) for it in ("fonts/font", "fills/fill"))
-    found = {}
-    for index, style in enumerate(styles.iterfind("cellXfs/xf")):
-        font = fonts.get(int(style.get("fontId", 0)), Element(""))
-        found[str(index)] = look(
+    fonts = dict(enumerate(map(_font, styles.iterfind("fonts/font"))))
+    fills = dict(enumerate(map(_fill, styles.iterfind("fills/fill"))))
+    found = {
+        str(index): look(
             codes.get(style.get("numFmtId", ""), ""),
-            bold=_is_set(font, "b"),
-            struck=_is_set(font, "strike"),
-            font="".join(it.get("val", "") for it in font.findall("name")),
-            ink=_colour(font.find("color")),
-            fill=_fill(fills.get(int(style.get("fillId", 0)), Element(""))),
+            fonts.get(int(style.get("fontId", 0)), Font()),
+            fills.get(int(style.get("fillId", 0)), ""),
         )
+        for index, style in enumerate(styles.iterfind("cellXfs/xf"))
+    }
     return {index: it for index, it in found.items() if it != PLAIN}
 
 
+def _font(font: Element) -> Font:
+    """A style's, or that of a part of a cell's text."""
+    stated = {it.tag: it.get("val", "1") for it in font}
+    return Font(
+        stated.get("name") or stated.get("rFont", ""),
+        _colour(font.find("color")),
+        bold=stated.get("b") in TRUE,
+        struck=stated.get("strike") in TRUE,
+        raised=stated.get("vertAlign") == "superscript",
+    )
+
+
 def _colour(colour: Element | None) -> str:
+    """One that is not known still differs from others, as a filter by colour needs."""
     if colour is None:
         return ""
+    unknown = f"{UNKNOWN}{sorted(colour.items())}"
     if float(colour.get("tint", 0)):
-        return UNKNOWN
+        return unknown
     numbered = (_NUMBERED[it] for it in colour.items() if it in _NUMBERED)
-    return colour.get("rgb", "")[-6:] or next(numbered, UNKNOWN)
+    return colour.get("rgb", "")[-6:] or next(numbered, unknown)
 
 
 def _fill(fill: Element) -> str:
@@ -100,26 +110,16 @@ def _fill(fill: Element) -> str:
     return "" if plain else UNKNOWN
 
 
-def _styled_strings(archive: ZipFile, part: str | None) -> dict[str, str]:
-    """Those shared strings that have a struck, raised or symbol part, as they are seen."""
-    if part not in archive.NameToInfo or not re.search(
-        rb'strike[ /]|superscript|val="(?:Symbol|W\w+dings)', archive.read(part)
-    ):
-        return {}
-    found = {}
+def _runs(archive: ZipFile, part: str | None) -> Iterator[tuple[str, list[Run]]]:
+    """Those shared strings that have several fonts, each after its number."""
+    if part not in archive.NameToInfo or not re.search(b"[<:]r>", archive.read(part)):
+        return
     strings = (it for it in package.elements(archive, part) if it.tag == "si")
     for index, string in enumerate(strings):
-        if string.find("r") is not None:
-            found[str(index)] = written(_spans(string))
+        if runs := string.findall("r"):
+            fonts = (next(map(_font, it.findall("rPr")), None) for it in runs)
+            yield str(index), [(it.findtext("t", ""), next(fonts)) for it in runs]
         string.clear()
-    return found
-
-
-def _spans(string: Element) -> Iterator[Span]:
-    for run in (it for it in string.iterfind("r") if not _is_set(it, "rPr/strike")):
-        font = "".join(it.get("val", "") for it in run.findall("rPr/rFont"))
-        raised = run.find("rPr/vertAlign[@val='superscript']") is not None
-        yield Span(drawn(run.findtext("t", ""), font), raised)
 
 
 def _boxes(drawing: Element) -> Iterator[tuple[int, str]]:
@@ -133,15 +133,15 @@ def _boxes(drawing: Element) -> Iterator[tuple[int, str]]:
 class _Scan:
     """One pass over a sheet's XML, which is too large to hold as a tree."""
 
-    def __init__(self, looks: dict[str, Look], strings: dict[str, str]) -> None:
-        self.looks, self.strings, self.found = looks, strings, Formatting()
+    def __init__(self, looks: dict[str, Look], strings: dict[str, list[Run]]) -> None:
+        self.looks, self.strings, self.found = looks, strings, Worksheet()
         self.cell: dict[str, str] = {}
         self.row = self.column = -1
-        self.rule = Rule()  # the filter's, for the column at hand
+        self.filtered: Area = range(0), range(0)
         self.rows, self.columns = set[int](), set[int]()  # that hold a value
         self.parser = ParserCreate()
 
-    def sheet(self, archive: ZipFile, part: str) -> Formatting:
+    def sheet(self, archive: ZipFile, part: str) -> Worksheet:
         self.parser = ParserCreate()
         self.parser.StartElementHandler = self._start
         with archive.open(part) as file:
@@ -162,9 +162,7 @@ class _Scan:
             self.columns.add(self.column)
             if found := self.looks.get(self.cell.get("s", "0")):
                 self.found.looks[self.row, self.column] = found
-            if (
-                self.cell.get("t") == "e"
-            ):  # an error, which may have been pasted without its formula
+            if self.cell.get("t") == "e":  # an error, which may be pasted without its formula
                 self.found.formulas.append((self.row, self.column))
             elif self.strings and self.cell.get("t") == "s":
                 self.parser.CharacterDataHandler = self._string
@@ -182,7 +180,7 @@ class _Scan:
     def _string(self, index: str) -> None:
         self.parser.CharacterDataHandler = None
         if index in self.strings:
-            self.found.texts[self.row, self.column] = self.strings[index]
+            self.found.runs[self.row, self.column] = self.strings[index]
 
     def _layout(self, tag: str, attributes: dict[str, str]) -> None:
         found = self.found
@@ -192,34 +190,42 @@ class _Scan:
         elif tag == "mergeCell":
             found.merges.append(_area(attributes["ref"]))
         elif tag in ("conditionalFormatting", "table"):
-            found.recoloured += map(
-                _area, attributes.get("sqref", attributes.get("ref", "")).split()
-            )
-        elif tag == "autoFilter" and "ref" in attributes:
-            (top, left), (bottom, _) = _area(attributes["ref"])
-            found.filters.append(Filter(range(top + 1, bottom + 1), left))
-        elif found.filters:
-            self._filter(tag, attributes)
+            areas = attributes.get("sqref") or attributes.get("ref", "")
+            found.recoloured += map(_area, areas.split())
+        elif tag == "autoFilter":
+            self.filtered = _area(attributes.get("ref", ""))
+        elif tag == "filterColumn":  # which may only hide its button
+            self.column = self.filtered[1].start + int(attributes.get("colId", 0))
+        elif tag in _FILTERS:
+            found.filters.append(Filter(self.filtered[0][1:], self.column))
+        if found.filters:
+            _add_to_filter(found.filters[-1], tag, attributes)
 
-    def _filter(self, tag: str, attributes: dict[str, str]) -> None:
-        if tag == "filterColumn":  # which may only hide its button
-            self.column = int(attributes.get("colId", 0))
-        elif tag in (
-            "filters",
-            "customFilters",
-            "top10",
-            "dynamicFilter",
-            "colorFilter",
-            "iconFilter",
-        ):
-            self.rule = self.found.filters[-1].rules[self.column]
-            self.rule.needs_all = attributes.get("and") in TRUE
-            if attributes.get("blank") in TRUE:
-                self.rule.values.add("")
-        elif tag == "filter":
-            self.rule.values.add(attributes.get("val", "").casefold())
-        elif tag == "customFilter" and (it := attributes.get("operator", "equal")) in COMPARISONS:
-            self.rule.conditions.append((it, attributes.get("val", "")))
+
+def _add_to_filter(rule: Filter, tag: str, stated: dict[str, str]) -> None:
+    """A rule such as "last month" or "the top ten" is saved with the bounds that it had."""
+    match tag, stated:
+        case "filters", {"blank": "1" | "true"}:
+            rule.values.add("")
+        case "filter", {"val": value}:
+            rule.values.add(value.casefold())
+        case "dateGroupItem", _:  # a year, month or day that was ticked
+            parts = (stated[it].zfill(2) for it in ("year", "month", "day") if it in stated)
+            rule.conditions.append(("equal", "-".join(parts) + "*"))
+        case "customFilters", {"and": "1" | "true"}:
+            rule.needs_all = True
+        case "customFilter", _ if (how := stated.get("operator", "equal")) in COMPARISONS:
+            rule.conditions.append((how, stated.get("val", "")))
+        case "dynamicFilter", {"val": first, "maxVal": stop}:
+            rule.conditions = [("greaterThanOrEqual", first), ("lessThan", stop)]
+            rule.needs_all = True
+        case "dynamicFilter", {"type": "aboveAverage" | "belowAverage" as kind, "val": mean}:
+            rule.conditions = [("greaterThan" if kind == "aboveAverage" else "lessThan", mean)]
+        case "top10", {"filterVal": last}:
+            top = stated.get("top", "1") in TRUE
+            rule.conditions = [("greaterThanOrEqual" if top else "lessThanOrEqual", last)]
+        case "colorFilter", _:
+            rule.by_colour = True
 
 
 @cache
@@ -235,9 +241,9 @@ def _letters(column: int) -> str:
 
 
 def _area(reference: str) -> Area:
-    named = re.findall(r"([A-Z]+)\$?(\d+)", reference)
-    corners = [(int(row) - 1, _column(letters)) for letters, row in named]
-    return (corners[0], corners[-1]) if corners else ((0, 0), (MOST_ROWS, 0))
+    named = re.findall(r"([A-Z]+)\$?(\d+)", reference) or [("A", 1), ("A", MOST_ROWS)]
+    (left, top), (right, bottom) = named[0], named[-1]
+    return range(int(top) - 1, int(bottom)), range(_column(left), _column(right) + 1)
 
 
 def _closed_up(sheet: bytes, rows: list[int], columns: list[int]) -> bytes:

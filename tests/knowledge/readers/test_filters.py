@@ -1,6 +1,8 @@
 """A row behind a filter is read. One that the filter would show was hidden by hand, and is not."""
 
+from datetime import date
 from struct import pack
+from zipfile import ZipFile
 
 import pytest
 import xlsxwriter
@@ -24,6 +26,42 @@ def test_xlsx(read, tmp_path, column, rule):
         sheet.autofilter(0, 0, 3, 1)
         sheet.filter_column(column, rule)
     assert read("a.xlsx").sentences == ONLY_PINE
+
+
+def custom(comparison, bound):
+    return f'<customFilters><customFilter operator="{comparison}" val="{bound}"/></customFilters>'
+
+
+@pytest.mark.parametrize(
+    ("column", "rule"),
+    [
+        (0, '<colorFilter dxfId="0"/>'),
+        (1, custom("greaterThan", 300)),
+        (1, '<top10 val="2" filterVal="400"/>'),
+        (1, '<dynamicFilter type="aboveAverage" val="399"/>'),
+        (2, '<filters><dateGroupItem year="2025" month="3" dateTimeGrouping="month"/></filters>'),
+        (2, '<dynamicFilter type="thisMonth" val="45717" maxVal="45748"/>'),
+        (2, custom("lessThan", 45748)),
+    ],
+)
+def test_xlsx_by_colour_rank_or_date(read, tmp_path, column, rule):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx", {"default_date_format": "d/m/yy"}) as book:
+        sheet, money = book.add_worksheet(), book.add_format({"num_format": "$0"})
+        sheet.write_row(0, 0, [*ROWS[0], "Sold"])
+        days = date(2025, 3, 1), date(2025, 3, 31), date(2025, 4, 1)
+        for at, ((item, price), day) in enumerate(zip(ROWS[1:], days, strict=True), 1):
+            sheet.write(at, 0, item, book.add_format({"bg_color": "yellow"} if at < 3 else {}))
+            sheet.write(at, 1, price, money)
+            sheet.write(at, 2, day)
+            sheet.set_row(at, options={"hidden": at > 1})
+        sheet.autofilter(0, 0, 3, 2)
+    applied = f'C4"><filterColumn colId="{column}">{rule}</filterColumn></autoFilter><page'
+    with ZipFile(tmp_path / "a.xlsx") as source, ZipFile(tmp_path / "b.xlsx", "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, source.read(name).decode().replace('C4"/><page', applied))
+    found = read("b.xlsx")
+    assert [it.split(" | ")[0] for it in found.sentences] == ["Item: Oak", "Item: Pine"]
+    assert "hidden rows" in found.omitted[0]
 
 
 def record(kind, *parts):
@@ -78,3 +116,8 @@ def test_xls(filtered, rule):
 
 def test_a_hidden_row_below_an_xls_filter_is_not_read(filtered):
     assert filtered(TOP_ONE, last=2).sentences[1:] == ["Item: Old | Price: 400"]
+
+
+def test_all_rows_are_read_where_their_own_colours_do_not_explain_the_filter(filtered):
+    by_colour = record(0x087E, pack("<12xH4xI38x", 0, 1))
+    assert len(filtered(by_colour).sentences) == 3

@@ -299,6 +299,14 @@ def test_struck_raised_and_symbol_cells(book, read):
     assert read("a.xlsx").sentences == ["Item: Pen | Now: 80 | Size: 10^3 | Stock: ✓"]
 
 
+def test_a_part_of_a_cell_has_the_cells_font_unless_it_has_its_own(book, read):
+    with book:
+        sheet, own = fill(book.add_worksheet(), [["Item", "Now", "Note"], ["Pen"]]), book.add_format
+        sheet.write_rich_string("B2", "90", own({"italic": True}), "80", own({"font_strikeout": 1}))
+        sheet.write_rich_string("C2", "· ", own({"italic": 1}), "New", own({"font_name": "Symbol"}))
+    assert read("a.xlsx").sentences == ["Item: Pen | Now: 80 | Note: • New"]
+
+
 @pytest.mark.parametrize(("top", "left"), [(0, 3), (4, 0)], ids=["beside", "below"])
 def test_two_tables_on_a_sheet_keep_their_own_names(book, read, top, left):
     with book:
