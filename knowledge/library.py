@@ -14,11 +14,12 @@ from knowledge.access.limits import Limits
 from knowledge.access.patterns import is_under
 from knowledge.access.rules import SAMPLES
 from knowledge.errors import YoujuError, needs_extra, without_paths
+from knowledge.evidence.ranking import Ranking
 from knowledge.evidence.search import find
 from knowledge.folder import Listing, place_of, real
 from knowledge.index.catalog import Entry, Skipped, Summary
 from knowledge.index.engine import Engine, Snapshot
-from knowledge.index.scoped import ScopedReader
+from knowledge.index.reader import Reader
 from knowledge.language import Message
 from knowledge.settings import KnowledgeSettings
 from knowledge.sync import Changes, Progress, SyncOptions
@@ -61,7 +62,7 @@ class SyncReport(NamedTuple):
 class _Synced(NamedTuple):
     inputs: Inputs
     snapshot: Snapshot
-    reader: Callable[[frozenset[str], str], ScopedReader]
+    reader: Callable[[frozenset[str], str], Reader]
 
     @property
     def summary(self) -> Summary:
@@ -135,12 +136,11 @@ class Library:
         return recognise(self._current().summary, reread, self._home / "ocr.lock", progress)
 
     def view(self, groups: frozenset[str], as_of: date) -> View:
-        def scoped(synced: _Synced) -> tuple[ScopedReader, Listing]:
+        def scoped(synced: _Synced) -> tuple[Reader, Listing]:
             return synced.reader(groups, as_of.isoformat()), synced.listing
 
-        finder = partial(
-            self._semantic.find if self._semantic else find, settings=self._settings.search
-        )
+        ranking = self._semantic.ranking if self._semantic else Ranking
+        finder = partial(find, settings=self._settings.search, ranking=ranking)
         return View(scoped(self._current()), lambda: scoped(self._resync()), finder)
 
     def held(self, groups: frozenset[str]) -> Holds:
@@ -204,7 +204,7 @@ class Library:
                 if last and last.snapshot is snapshot:  # its readers remember counts of terms
                     synced = last._replace(inputs=inputs)
                 else:
-                    readers = lru_cache(128)(partial(ScopedReader, snapshot))
+                    readers = lru_cache(128)(partial(Reader, snapshot))
                     synced = _Synced(inputs, snapshot, readers)
             except OSError as error:
                 raise YoujuError(

@@ -8,7 +8,7 @@ from knowledge.evidence.results import Evidence, Turn
 from knowledge.evidence.sections import section_of
 from knowledge.folder import Listing, folders_of
 from knowledge.index.catalog import Skipped
-from knowledge.index.scoped import ScopedReader
+from knowledge.index.reader import Reader
 from knowledge.passage import Passage
 
 T = TypeVar("T")
@@ -25,8 +25,8 @@ class DocumentInfo(NamedTuple):
 class View:
     def __init__(
         self,
-        scoped: tuple[ScopedReader, Listing],
-        resync: Callable[[], tuple[ScopedReader, Listing]],
+        scoped: tuple[Reader, Listing],
+        resync: Callable[[], tuple[Reader, Listing]],
         find: Callable[..., Evidence],
     ) -> None:
         self._reader, self._listing = scoped

@@ -90,7 +90,7 @@ def build_query(
         kind = wording.kind_of(normalise(last))[0]
     rows = list(map(shares, rows))
     masses = own, min(STORY * told, STORY_MASS), EARLIER * leaning * min(before, EARLIER_MASS)
-    phrase_rarities = {p: sqrt(rarity(counts.get(p, 0), 4, reader.size())) for p in phrases}
+    phrase_rarities = {p: sqrt(rarity(counts.get(p, 0), 4, reader.size)) for p in phrases}
     return Query(
         text=text,
         told=story_text,
@@ -106,7 +106,7 @@ def build_query(
         codes=codes_asked(text) or codes_asked(story_text + last * (leaning > 0.5)),
         leaning=leaning,
         swaps=swaps,
-        size=reader.size(),
+        size=reader.size,
         scope=scope,
         before=last,
     )

@@ -30,7 +30,7 @@ def weigh(reader: Reader, concepts: Sequence[Concept]) -> None:
     for concept in concepts:
         forms = {form: sureness for form, sureness in concept.forms.items() if held[form]}
         count = max([held[form] * sureness**3 for form, sureness in forms.items()], default=0)
-        concept.rarity = worth(concept) * rarity(count, concept.entry.zipf, reader.size())
+        concept.rarity = worth(concept) * rarity(count, concept.entry.zipf, reader.size)
         concept.counts = {form: held[form] for form in forms}
         concept.known = max(forms.values(), default=0)
         concept.forms = {concept.key: 1.0, **forms}

@@ -10,7 +10,7 @@ from knowledge.evidence.editions import is_edition
 from knowledge.evidence.query import EARLIER, STORY, Query
 from knowledge.evidence.rarity import worth
 from knowledge.index.reader import Reader
-from knowledge.index.scoped import rarity as idf
+from knowledge.index.reader import rarity as idf
 from knowledge.normalising import normalise
 from knowledge.passage import Hit
 

@@ -25,7 +25,7 @@ def find(
     budget: int | None,
     top_k: int | None,
     settings: SearchSettings,
-    ranking: Callable[[Reader, Query], Ranking] = Ranking,
+    ranking: Callable[[Reader, Query], Ranking],
 ) -> Evidence:
     query = build_query(reader, in_full(question, history), history, settings)
     candidates, confidence = ranking(reader, query).judged()

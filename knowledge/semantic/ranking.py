@@ -17,7 +17,7 @@ from knowledge.evidence.features import Features
 from knowledge.evidence.query import Query
 from knowledge.evidence.ranking import Ranking
 from knowledge.evidence.retrieval import retrieve, without_copies
-from knowledge.index.scoped import ScopedReader
+from knowledge.index.reader import Reader
 from knowledge.index.tags import place_tags
 from knowledge.passage import Hit, Passage
 from knowledge.semantic.models import Models, headed
@@ -39,10 +39,10 @@ class SemanticRanking(Ranking):
     weights = Path(__file__).parent / "weights.json"  # fitting/answers.py writes it
 
     def __init__(
-        self, reader: ScopedReader, query: Query, models: Models, vectors: Vectors, prefix: str
+        self, reader: Reader, query: Query, models: Models, vectors: Vectors, prefix: str
     ) -> None:
         super().__init__(reader, query)
-        self._scoped, self._vectors = reader, vectors
+        self._vectors = vectors
         self._embed, self._rerank, self._prefix = models.embed, cache(models.rerank), prefix
         # The sentences that ask; and those with their story, after the question before.
         whole = " ".join(filter(None, [query.before, query.told, query.text]))
@@ -58,7 +58,7 @@ class SemanticRanking(Ranking):
         hits = retrieve(self.reader, self.query)
         known = {hit.passage.id for hit in hits}
         tags = set(self.query.scope.tags)
-        nearest = self._vectors.nearest(self._scoped, meaning, NEAREST)
+        nearest = self._vectors.nearest(self.reader, meaning, NEAREST)
         score = UNMATCHED * min((hit.score for hit in hits), default=0)
         further = self.reader.passages(id for id in nearest if id not in known)
         hits += [

@@ -1,18 +1,13 @@
 """The search of knowledge/evidence, with passages also found and ranked by their meaning."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
 from knowledge.evidence.query import Query
 from knowledge.evidence.ranking import Ranking
-from knowledge.evidence.results import Evidence, Turn
-from knowledge.evidence.search import find
-from knowledge.evidence.settings import SearchSettings
 from knowledge.index.catalog import Basis
 from knowledge.index.engine import Snapshot
 from knowledge.index.reader import Reader
-from knowledge.index.scoped import ScopedReader
 from knowledge.semantic.models import Models, load
 from knowledge.semantic.ranking import SemanticRanking
 from knowledge.semantic.settings import SemanticSettings
@@ -43,29 +38,6 @@ class Semantic:
             store = Store(self._home, lambda text: embed(prefix + text), identity + prefix)
             self._vectors, self._state = store.updated(snapshot, progress), state
 
-    def find(
-        self,
-        reader: ScopedReader,
-        question: str,
-        history: Sequence[Turn],
-        *,
-        budget: int,
-        top_k: int,
-        settings: SearchSettings,
-    ) -> Evidence:
-        def ranking(_: Reader, query: Query) -> Ranking:
-            return self.ranking(reader, query)
-
-        return find(
-            reader,
-            question,
-            history,
-            budget=budget,
-            top_k=top_k,
-            settings=settings,
-            ranking=ranking,
-        )
-
-    def ranking(self, reader: ScopedReader, query: Query) -> Ranking:
+    def ranking(self, reader: Reader, query: Query) -> Ranking:
         prefix = self._settings.question_prefix
         return SemanticRanking(reader, query, self.models, self._vectors, prefix)

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from knowledge.index.scoped import ScopedReader
+from knowledge.index.reader import Reader
 
 Floats = NDArray[np.float32]
 
@@ -19,7 +19,7 @@ class Vectors:
         self._rows = {id: row for row, id in enumerate(ids)}
         self._rows_of = lru_cache(maxsize=16)(self._readable)
 
-    def nearest(self, reader: ScopedReader, question: Floats, limit: int) -> list[str]:
+    def nearest(self, reader: Reader, question: Floats, limit: int) -> list[str]:
         rows = self._rows_of(reader)
         if len(rows) > limit:
             distances = -(self._matrix @ question)[rows]
@@ -32,6 +32,6 @@ class Vectors:
         rows = map(self._rows.get, ids)
         return [0.0 if row is None else float(self._matrix[row] @ question) for row in rows]
 
-    def _readable(self, reader: ScopedReader) -> NDArray[np.intp]:
+    def _readable(self, reader: Reader) -> NDArray[np.intp]:
         readable = reader.entries()
         return np.flatnonzero([source in readable for source in self._sources])

@@ -89,7 +89,7 @@ class Shelf:
     def ranking(self, words, *groups, limit=10, **options):
         weights = dict.fromkeys(index_terms("", words).split(), 1.0)
         reader = self.reader(*groups, **options)
-        return reader.size(), reader.frequencies(weights), reader.search(weights, limit)
+        return reader.size, reader.frequencies(weights), reader.search(weights, limit)
 
     def process(self, code, data=None):
         """Runs the code in another process, which has `library`."""

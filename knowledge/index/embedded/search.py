@@ -12,9 +12,8 @@ from tantivy import DocAddress, FieldType, Occur, Query, SchemaBuilder, Searcher
 from knowledge.errors import YoujuError
 from knowledge.index.catalog import Catalog
 from knowledge.index.engine import Scope, Selection, Weight, day_number, label_of
-from knowledge.index.reader import REMEMBERED
+from knowledge.index.reader import REMEMBERED, rarity, rounded
 from knowledge.index.rows import restored
-from knowledge.index.scoped import rarity, rounded
 from knowledge.passage import Hit, Passage
 
 MAX_TIES = 1000  # past so many equal scores, the order of writing decides
