@@ -22,7 +22,6 @@ import aiohttp
 import psutil
 from aiohttp import web
 
-from agent.simulator.scripting import Proposal
 from benchmarks.serving import serving
 from stand_ins.model import response, write_az
 from tools.store import Store, StoreSettings
@@ -124,7 +123,7 @@ async def waiting(bench, requests):
             held.append(request)
             await release.wait()
         searched = "function_call_output" in text
-        search = [Proposal("search_docs", '{"query": "locker password"}')]
+        search = [("search_docs", '{"query": "locker password"}')]
         return web.json_response(response("NO_EVIDENCE" if searched else search))
 
     stand_in = web.Application()

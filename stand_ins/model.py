@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from agent.settings import ModelSettings
-from agent.simulator.client import Proposal, Simulator
+from agent.simulator.client import Simulator
 
 TOKEN = "stand-in-secret-token"
 
@@ -81,7 +81,7 @@ class Script:
             step = self.steps[min(len(self.seen), len(self.steps)) - 1]
         step = step(seen) if callable(step) else step
         if isinstance(step, list):
-            return [Proposal(n, a if isinstance(a, str) else json.dumps(a)) for n, a in step]
+            return [(n, a if isinstance(a, str) else json.dumps(a)) for n, a in step]
         return step
 
 

@@ -52,7 +52,7 @@ def _beyond_tasks(run: Run) -> Script[Outcome]:
     if request.stage < DOCUMENTS_STAGE:
         return Unanswered()
     if request.stage >= LAST_STAGE and request.only_tools is None and has(FILE_SIGN, question):
-        from agent.simulator.read_requests import file_request
+        from agent.simulator.files import file_request
 
         if wanted := file_request(question):
             made = yield from call(run, wanted[0], **wanted[1])

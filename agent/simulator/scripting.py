@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Generator
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from agent.outcome import Outcome
 from agent.profiles.cited_answers import excerpted
@@ -10,16 +10,14 @@ from agent.run import Call, Run
 from agent.simulator.filler_words import has
 from knowledge.evidence.results import Evidence
 from tools.search_docs import search_docs
+from tools.tool import Data
 
+LONGEST_READ = 300  # characters of a request to list or read
 BRIEF = r"[简簡][洁潔短要]|concise|brief|short"
 FULL = rf"[详詳][细細]|detail|(?:不要|[别別]|不用|\bnot\b|n't).{{0,8}}(?:{BRIEF})"
 
-
-class Proposal(NamedTuple):
-    name: str
-    arguments: str  # JSON, as a model would send it
-
-
+Wanted = tuple[str, Data]  # a tool, and its arguments
+Proposal = tuple[str, str]  # the same with its arguments in JSON, as a model would send them
 T = TypeVar("T")
 Script = Generator[Proposal, None, T]
 
@@ -30,7 +28,7 @@ def call(run: Run, tool: str, /, **arguments: Any) -> Script[Call]:
         sent = made.arguments and made.arguments.model_dump(exclude_unset=True)
         if made.ran and sent == arguments:
             return made
-    yield Proposal(tool, json.dumps(arguments, ensure_ascii=False))
+    yield tool, json.dumps(arguments, ensure_ascii=False)
     return run.calls[-1]
 
 

@@ -5,18 +5,26 @@ from agent.run import Run
 from agent.simulator.actions import COMPLETE_TASK, CREATE_TASK, TICK_IT
 from agent.simulator.api_questions import QUESTION
 from agent.simulator.command_grammar import MISSING, Command, NotUnderstood, read_command
-from agent.simulator.filler_words import first_match, has
-from agent.simulator.read_requests import Wanted, listing_of_tasks
-from agent.simulator.scripting import Script, call
+from agent.simulator.filler_words import ASKING, any_of, first_match, has, run_of
+from agent.simulator.scripting import LONGEST_READ, Script, Wanted, call
 from knowledge.normalising import fold
 from tools.store.tasks import MAX_TITLE
-from tools.task_tools import list_tasks
+from tools.task_tools import count_tasks, list_tasks
 
 LONGEST = MAX_TITLE + 200  # characters, which bounds the time that reading a wording can take
 
+_OPEN = "open|pending|unfinished|remaining|outstanding|left|未完成|没做?完成?|还|剩"
+_DONE = "completed|finished|done|已完成"
+_COUNT = "how many|count|number|统计|[是有]?多少[个条项]?|几[个条项]?|[总个]?数[量目]?"
+_OF_TASKS = run_of(f"{ASKING}|{_OPEN}|{_DONE}|{_COUNT}|on|in|total|still|[一总]?共|列|看|查|[,，]")
+_TASKS = [
+    rf"{_OF_TASKS}(?:tasks?|to-?dos?|任务|待办(?:事项)?){_OF_TASKS}"
+    rf"(?:(?:page |第 ?)(?P<page>\d{{1,6}})(?: ?页)?)?\W*"
+]
+
 
 def task_request(question: str) -> Wanted | NotUnderstood | None:
-    if listing := listing_of_tasks(question):
+    if listing := _listing(question):
         return listing
     actions = [CREATE_TASK, COMPLETE_TASK] if len(question) <= LONGEST else []
     command = read_command(question, actions, among_others=True)
@@ -28,6 +36,17 @@ def task_request(question: str) -> Wanted | NotUnderstood | None:
     if action is COMPLETE_TASK:
         return action.name, {"task_id": f"T{int(number)}"}
     return (action.name, values) if values else NotUnderstood("title", action.form, MISSING)
+
+
+def _listing(question: str) -> Wanted | None:
+    """It must be the whole message: `How many tasks can a project hold?` is for the documents."""
+    text = " ".join(fold(question).split())
+    if len(text) > LONGEST_READ or not (found := first_match(_TASKS, text)):
+        return None
+    if not has(any_of(_COUNT), text):
+        return list_tasks.name, {"page": int(found["page"] or 1)}
+    done = "done" if has(_DONE, text) else "all"
+    return count_tasks.name, {"status": "open" if has(_OPEN, text) else done}
 
 
 def with_tasks(run: Run, otherwise: Script[Outcome]) -> Script[Outcome]:

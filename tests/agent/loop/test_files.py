@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from agent.simulator.read_requests import file_request
+from agent.simulator.files import file_request
 from stand_ins.model import Http
 from tests.harness import outcomes, python
 

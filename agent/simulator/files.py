@@ -1,30 +1,16 @@
-"""Requests to count or list tasks, and to list or read files.
+"""Requests to list or read files.
 
-Each must be the whole message, so that `How many tasks can a project hold?` is left to the
-documents.
+Each must be the whole message, so that `Which documents must I bring?` is left to the documents.
 """
 
 from agent.simulator.filler_words import ASKING, PLEASE, any_of, first_match, has, run_of
+from agent.simulator.scripting import LONGEST_READ, Wanted
 from knowledge.normalising import fold
 from knowledge.readers import FORMATS
 from tools.list_doc_files import list_doc_files
 from tools.read_file import read_file
-from tools.task_tools import count_tasks, list_tasks
-from tools.tool import Data
 
-Wanted = tuple[str, Data]  # a tool, and its arguments
-
-LONGEST = 300  # characters
 _END = r"\W*"
-
-_OPEN = "open|pending|unfinished|remaining|outstanding|left|未完成|没做?完成?|还|剩"
-_DONE = "completed|finished|done|已完成"
-_COUNT = "how many|count|number|统计|[是有]?多少[个条项]?|几[个条项]?|[总个]?数[量目]?"
-_OF_TASKS = run_of(f"{ASKING}|{_OPEN}|{_DONE}|{_COUNT}|on|in|total|still|[一总]?共|列|看|查|[,，]")
-_TASKS = [
-    rf"{_OF_TASKS}(?:tasks?|to-?dos?|任务|待办(?:事项)?){_OF_TASKS}"
-    rf"(?:(?:page |第 ?)(?P<page>\d{{1,6}})(?: ?页)?)?{_END}"
-]
 
 _ASK = run_of(f"{ASKING}|knowledge|base|doc|can i read|recursively|知识库[里中]?面?|递归")
 _FOLDER = r"(?P<path>[^\s,]+?) ?(?:目录|文件夹|folder|directory|(?<=/))"
@@ -50,22 +36,14 @@ _READ = [
     rf"{_LEAD}{_OPENING}{_BEFORE_PATH}{_PATH}{_AFTER_PATH}(?:(?:,|and |并).*)?{_END}",
     rf"{_LEAD}(?:what does )?{_PATH} ?{_SAYS}{_END}",
 ]
-
-
-def listing_of_tasks(question: str) -> Wanted | None:
-    text = " ".join(fold(question).split())
-    if len(text) > LONGEST or not (found := first_match(_TASKS, text)):
-        return None
-    if not has(any_of(_COUNT), text):
-        return list_tasks.name, {"page": int(found["page"] or 1)}
-    done = "done" if has(_DONE, text) else "all"
-    return count_tasks.name, {"status": "open" if has(_OPEN, text) else done}
+# Each shape above has one of these. They are slow to compile, which most messages are spared.
+_CUE = f"{_FILES}|{_OPENING}|{_SAYS}|ls |list |列出"
 
 
 def file_request(question: str) -> Wanted | None:
     question = " ".join(question.split())
     text = fold(question)
-    if len(text) > LONGEST:
+    if len(text) > LONGEST_READ or not has(_CUE, text):
         return None
     found = first_match(_LIST, text) or first_match(_READ, text)
     path = question[slice(*found.span("path"))].strip() if found else ""
