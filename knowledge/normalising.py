@@ -23,7 +23,8 @@ _LOOKALIKES = dict(
     )
 )
 _ODD = re.compile("[\u2e80-\u2eff\u0300-\u036f\xad\u200b-\u200d\ufeff\0\ud800-\udfff妳‐‑–—−]")
-_ALSO_TRADITIONAL = re.compile("[乾吒夥後徵拚捱摺於榘菸薹袷醣麴麽]")  # though GB2312 has them
+# Though GB2312 has them. The last four change only in some words, such as 回覆.
+_ALSO_TRADITIONAL = re.compile("[乾吒夥後徵拚捱摺於榘菸薹袷醣麴麽沈藉覆哩]")
 _PUNCTUATION = {"’": "'", "–": "–", "—": "—"}  # as `fold` has it: a dash joins no two names
 
 
@@ -31,7 +32,11 @@ def normalise(text: str) -> str:
     """Half-width, lower-case and Simplified, without accents that stand alone or soft hyphens."""
     if text.isascii():
         return text.lower()
-    text = _ODD.sub(lambda odd: _LOOKALIKES.get(odd[0], ""), caseless(text))
+    return simplified(_ODD.sub(lambda odd: _LOOKALIKES.get(odd[0], ""), caseless(text)))
+
+
+def simplified(text: str) -> str:
+    """Only the last step."""
     return text if _is_simplified(text) else _simplifier().convert(text)
 
 

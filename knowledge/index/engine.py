@@ -1,16 +1,19 @@
 """What a search engine must do for us. Terms, scores and rules are worked out above it."""
 
+from __future__ import annotations
+
 import hashlib
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import lru_cache
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from knowledge.access.limits import Audience, Limits
-from knowledge.index.catalog import Catalog, Entry
-from knowledge.index.rows import Row
+from knowledge.access.limits import Audience
 from knowledge.passage import Hit, Passage
+
+if TYPE_CHECKING:  # a worker that only reads files is spared pydantic
+    from knowledge.index.catalog import Catalog, Entry
 
 
 class Scope(NamedTuple):
@@ -23,6 +26,19 @@ class Scope(NamedTuple):
 class Weight(NamedTuple):
     asked: float
     rarity: float  # the term's IDF within the scope
+
+
+class Row(NamedTuple):
+    """A passage as an engine takes it."""
+
+    id: str
+    source: str
+    order: int
+    audience: int  # a label
+    effective: int  # these two are day numbers
+    expires: int
+    terms: str  # separated by spaces, with repeats
+    passage: bytes  # its fields as JSON, which alone is kept to be read back
 
 
 class Selection(Protocol):
@@ -54,8 +70,7 @@ class Snapshot(Protocol):
 
 
 class Writer(Protocol):
-    def add(self, rows: Iterable[Row], limits: Limits) -> None:
-        """One document's passages."""
+    def add(self, rows: Iterable[Row]) -> None: ...
 
     def commit(self, catalog: Catalog) -> None:
         """Show readers all the changes."""
@@ -92,10 +107,6 @@ def label_of(audience: Audience) -> int:
 def order_of(source: str, position: int) -> int:
     """Breaks ties the same way whenever a passage was written, and sorts a document's passages."""
     return position << 32 | zlib.crc32(source.encode())
-
-
-def day_numbers(limits: Limits) -> tuple[int, int]:
-    return day_number(limits.effective or "0"), day_number(limits.expires or "9999-99-99")
 
 
 def day_number(day: str) -> int:

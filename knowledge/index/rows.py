@@ -1,84 +1,78 @@
-"""Passages as engines take and keep them: plain values, which are cheap to pass from a worker."""
+"""A document's passages on their way from the worker that read them to an engine."""
 
 import marshal
 import zlib
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any
 
-from knowledge.access.limits import NO_LIMITS, Limits
-from knowledge.index.tags import terms_of
+from pydantic_core import from_json, to_json
+
+from knowledge.access.limits import Limits
+from knowledge.index.engine import Row, Writer, day_number, label_of, order_of
+from knowledge.index.tags import compact_terms_of
 from knowledge.passage import Passage, Place
+from knowledge.terms import count_terms, written_out
 
 BATCH = 1_000  # passages
+_UNDATED = (None, None, None)
 
-# Id, source, position, terms and the rest. Terms are bytes, since a string that is pickled or
-# handed to an engine keeps a second copy of itself in UTF-8.
-Row = tuple[str, str, int, bytes, tuple[Any, ...]]
-
-_MASK = b"x" * 32 + b" " + b"x" * 223  # keeps only which bytes are spaces
-
-
-class Batch(NamedTuple):
-    rows: list[Row]
-    length: int  # in terms
+# Id, position, JSON and compact terms. A plain tuple pickles several times faster than a named one.
+_Prepared = tuple[str, int, bytes, tuple[str, str]]
 
 
 class Rows:
-    """One document's.
-
-    Terms take three times the room of their text. So a very long document's passages wait
-    compressed, and each batch gets its terms only when the engine is ready for it.
-    """
+    """Past the first batch, passages wait compressed, and get their terms only when the engine is
+    ready for them. So a very long document takes little more memory than its text."""
 
     def __init__(self, passages: Sequence[Passage] = ()) -> None:
         self.count = len(passages)
-        self._first = _batch(passages[:BATCH])
+        self._first = _prepared(passages[:BATCH])
         self._waiting = [
             _packed(passages[start : start + BATCH]) for start in range(BATCH, len(passages), BATCH)
         ]
 
-    def batches(self) -> Iterator[Batch]:
-        yield self._first
-        yield from (_batch(_unpacked(data)) for data in self._waiting)
-
     def passages(self) -> Iterator[Passage]:
-        yield from map(_passage, self._first.rows)
-        for data in self._waiting:
-            yield from _unpacked(data)
+        yield from (restored(from_json(stored)) for _, _, stored, _ in self._first)
+        yield from chain.from_iterable(map(_unpacked, self._waiting))
 
-
-def stored(row: Row, limits: Limits) -> tuple[Any, ...]:
-    """The fields of its Passage, in order."""
-    id, source, position, _, rest = row
-    dated = (limits.version, limits.effective, limits.expires)
-    return id, source, *rest[:3], position, *dated, *rest[3:]
+    def write(self, writer: Writer, source: str, limits: Limits) -> int:
+        """Gives the document's length in terms."""
+        days = day_number(limits.effective or "0"), day_number(limits.expires or "9999-99-99")
+        scope = label_of(limits.audience), *days
+        dates = limits.version, limits.effective, limits.expires
+        length = 0
+        for batch in chain([self._first], map(_prepared, map(_unpacked, self._waiting))):
+            rows = []
+            for id, position, stored, terms in batch:
+                if dates != _UNDATED:
+                    stored = _stored(from_json(stored), dates)
+                order = order_of(source, position)
+                rows.append(Row(id, source, order, *scope, written_out(*terms), stored))
+                length += count_terms(*terms)
+            writer.add(rows)
+        return length
 
 
 def restored(values: list[Any]) -> Passage:
+    """From the JSON that an engine keeps."""
     values[4], values[10] = Place(*values[4]), tuple(values[10])
-    return Passage(*values)
+    return Passage._make(values)
 
 
-def _batch(passages: Sequence[Passage]) -> Batch:
-    rows = [_row(passage, terms_of(passage)) for passage in passages]
-    # Counting where terms start takes half as long as splitting them.
-    return Batch(rows, sum((b" " + row[3]).translate(_MASK).count(b" x") for row in rows))
+def _stored(passage: Sequence[Any], dates: tuple[str | None, ...]) -> bytes:
+    return to_json((*passage[:4], tuple(passage[4]), passage[5], *dates, *passage[9:]))
+
+
+def _prepared(passages: Sequence[Passage]) -> list[_Prepared]:
+    return [(it.id, it.position, _stored(it, _UNDATED), compact_terms_of(it)) for it in passages]
 
 
 def _packed(passages: Sequence[Passage]) -> bytes:
-    """Not pickled, which would leave that second copy of every text."""
-    return zlib.compress(marshal.dumps([_row(passage, "") for passage in passages]), level=1)
+    """Pickle and JSON would leave each text with a second copy of itself, in UTF-8."""
+    plain = [[*it[:4], tuple(it.place), *it[5:]] for it in passages]
+    return zlib.compress(marshal.dumps(plain), level=1)
 
 
 def _unpacked(data: bytes) -> list[Passage]:
-    return list(map(_passage, marshal.loads(zlib.decompress(data))))
-
-
-def _passage(row: Row) -> Passage:
-    return restored(list(stored(row, NO_LIMITS)))
-
-
-def _row(passage: Passage, terms: str) -> Row:
-    place = tuple(passage.place)
-    rest = passage.heading, passage.text, place, passage.recognised, passage.section
-    return passage.id, passage.source, passage.position, terms.encode(), rest
+    return list(map(restored, marshal.loads(zlib.decompress(data))))

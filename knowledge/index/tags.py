@@ -9,7 +9,7 @@ from functools import lru_cache
 from knowledge import document_names
 from knowledge.normalising import squashed
 from knowledge.passage import HEADING_SEPARATOR, Passage
-from knowledge.terms import index_terms, spelt_out
+from knowledge.terms import compact_terms, spelt_out, written_out
 
 OPENING = "^"  # on the first passage of each document
 LONGEST = 60  # characters of a name that count
@@ -40,12 +40,17 @@ def clause_tag(number: str) -> str:
 
 def terms_of(passage: Passage) -> str:
     """Separated by spaces, with repeats."""
-    words, tags = _of_section(passage.source, passage.heading)
+    return written_out(*compact_terms_of(passage))
+
+
+def compact_terms_of(passage: Passage) -> tuple[str, str]:
+    heading, tags = _of_section(passage.source, passage.heading)
     if lines := _NUMBERED_LINE.findall(f"\n{passage.text}"):
         tags += _clause_tags(lines)
     if not passage.position:
         tags += f" {OPENING} {work_tag(passage.source)}"
-    return f"{index_terms(words, passage.text)} {tags}"
+    words, runs = compact_terms(heading, passage.text)
+    return f"{words}{tags} ", runs
 
 
 @lru_cache(maxsize=64)

@@ -41,7 +41,7 @@ class Digests:
             was, digest = known.get(source, (None, ""))
             lasting = True
             if was != stamp:
-                digest, lasting = _digest(self._listing.folder / source, stamp)
+                digest, lasting = _digest(f"{self._listing.folder}/{source}", stamp)
             digests[source] = digest
             if lasting:
                 kept[source] = (stamp, digest)
@@ -53,10 +53,10 @@ class Digests:
         return digests
 
 
-def _digest(path: Path, stamp: int) -> tuple[str, bool]:
+def _digest(path: str, stamp: int) -> tuple[str, bool]:
     """The hash, and whether the stamp can stand for it from now on."""
     try:
-        with path.open("rb", buffering=0) as file:
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a Path would double the time)
             status = os.fstat(file.fileno())
             lasting = stamp_of(status) == stamp and not unsettled(status)
             if status.st_size > MAX_HASHED:

@@ -126,10 +126,7 @@ class Sync:
         limits = self._new_limits.get(source) or self._limits.of_read(source, content)
         if source in self._bases:
             self._passage_ids[source] = {passage.id for passage in rows.passages()}
-        length = 0
-        for batch in rows.batches():
-            writer.add(batch.rows, limits)
-            length += batch.length
+        length = rows.write(writer, source, limits)
         digest = self._inputs.digests[source]
         return Entry(digest, declared, limits, rows.count, length, reason, unrecognised)
 

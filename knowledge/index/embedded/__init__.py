@@ -13,14 +13,12 @@ from pathlib import Path
 import tantivy
 from pydantic_core import from_json, to_json
 
-from knowledge.access.limits import Limits
 from knowledge.atomic_files import write_file
 from knowledge.errors import YoujuError
 from knowledge.index import checksummed
 from knowledge.index.catalog import Catalog
 from knowledge.index.embedded.search import SCHEMA, EmbeddedSnapshot
-from knowledge.index.engine import Snapshot, Writer, day_numbers, label_of, order_of
-from knowledge.index.rows import Row, stored
+from knowledge.index.engine import Row, Snapshot, Writer
 
 # Bytes that a writer fills before it writes a segment. With fewer, 100,000 passages would make
 # enough segments for a merge, which adds a fifth to the first index.
@@ -101,20 +99,18 @@ class _Writer:
         self._writer, self._folder, self._current = writer, folder, current
         self._closed = False
 
-    def add(self, rows: Iterable[Row], limits: Limits) -> None:
-        audience, (effective, expires) = label_of(limits.audience), day_numbers(limits)
+    def add(self, rows: Iterable[Row]) -> None:
         with _reporting():
             for row in rows:
-                id, source, position, terms, _ = row
                 document = tantivy.Document()
-                document.add_text("terms", terms.decode())
-                document.add_text("id", id)
-                document.add_text("source", source)
-                document.add_integer("audience", audience)
-                document.add_integer("effective", effective)
-                document.add_integer("expires", expires)
-                document.add_integer("order", order_of(source, position))
-                document.add_bytes("passage", to_json(stored(row, limits)))
+                document.add_text("terms", row.terms)
+                document.add_text("id", row.id)
+                document.add_text("source", row.source)
+                document.add_integer("audience", row.audience)
+                document.add_integer("effective", row.effective)
+                document.add_integer("expires", row.expires)
+                document.add_integer("order", row.order)
+                document.add_bytes("passage", row.passage)
                 self._writer.add_document(document)
 
     def commit(self, catalog: Catalog) -> None:

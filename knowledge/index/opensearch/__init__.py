@@ -11,13 +11,11 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
-from knowledge.access.limits import Limits
 from knowledge.index.catalog import Catalog
-from knowledge.index.engine import Snapshot, Writer, day_numbers, label_of, order_of
+from knowledge.index.engine import Row, Snapshot, Writer
 from knowledge.index.opensearch.cluster import Cluster, Json
 from knowledge.index.opensearch.search import OpenSearchSnapshot
 from knowledge.index.opensearch.state import State
-from knowledge.index.rows import Row, stored
 from knowledge.index.settings import IndexSettings
 
 BATCH = 1000  # passages to add, or sources to delete (index.max_terms_count is 65,536)
@@ -115,19 +113,11 @@ class _Writer:
         self._cluster, self._state, self._alias, self._index = cluster, state, alias, index
         self._actions: list[Json] = []
 
-    def add(self, rows: Iterable[Row], limits: Limits) -> None:
-        effective, expires = day_numbers(limits)
-        shared = {
-            "audience": str(label_of(limits.audience)),
-            "effective": effective,
-            "expires": expires,
-        }
+    def add(self, rows: Iterable[Row]) -> None:
         for row in rows:
-            id, source, position, terms, _ = row
-            fields = {"id": id, "source": source, "order": order_of(source, position), **shared}
-            fields |= {"terms": terms.decode(), "passage": to_json(stored(row, limits)).decode()}
+            fields = row._asdict() | {"audience": str(row.audience)}
             # With an id of our own, a request that is sent twice adds nothing twice.
-            key = f"{id}-{zlib.crc32(source.encode()):x}"
+            key = f"{row.id}-{zlib.crc32(row.source.encode()):x}"
             self._actions.append(
                 {"_index": self._index, "_id": key, "_source": to_json(fields).decode()}
             )
