@@ -101,8 +101,8 @@ def _other_places(query: Query, readings: Sequence[Reading]) -> list[Reading]:
     """Asked about 深圳/福利.md, 上海/福利.md does not answer, unless it speaks of 深圳 too."""
     paths = {reading.passage.source: path_of(reading.passage.source) for reading in readings}
     said = tokens_of(normalise(query.text))
-    barred = []
-    for one in (source for source, path in paths.items() if any(map(set(said).intersection, path))):
+    barred, shared = [], set(said).intersection
+    for one in [source for source, path in paths.items() if any(map(shared, path))]:
         for other, path in paths.items():
             own, others = contrast(paths[one], path)
             if own and holds(said, own) and not holds(said, others):

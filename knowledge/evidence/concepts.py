@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from knowledge import terms
@@ -55,6 +56,10 @@ class Concept:
         lone = LONE_CHARACTER if self.key.isascii() else 1
         self.add({f: s * lone if len(f) == 1 else s for f, s in self.entry.links().items()})
         self.add(spelling.other_forms(self.word, self.key, self.entry.zipf))
+
+    def forms_in(self, text: str, least: float) -> list[str]:
+        """Those at least so sure that a `searchable` text holds."""
+        return [form for form, sure in self.forms.items() if sure >= least and probe(form) in text]
 
     def add(self, forms: Mapping[str, float]) -> None:
         own = self.forms
@@ -143,6 +148,7 @@ def form_of(phrase: str) -> str:
     return "".join(re.findall(HAN, normal)) or " ".join(stems)
 
 
+@lru_cache(maxsize=1 << 15)
 def index_terms_of(form: str) -> list[str]:
     """The terms that every passage with this form is indexed by."""
     return terms.pairs(form) if len(form) > 2 and terms.is_chinese(form) else form.split()

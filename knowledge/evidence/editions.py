@@ -28,7 +28,7 @@ class OtherEditions(NamedTuple):
     newest_from: date | None = None
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def is_edition(source: str) -> bool:
     """A name that is only a date, such as a diary's, names no work."""
     work, number = edition_of(source)

@@ -11,7 +11,7 @@ from itertools import compress, islice
 from math import log, log1p, sqrt
 from operator import ior, mul
 
-from knowledge.evidence.concepts import Concept, probe, searchable
+from knowledge.evidence.concepts import Concept, searchable
 from knowledge.evidence.matching import Part, Reading, Row, dot, either
 from knowledge.evidence.query import Query, shares
 from knowledge.evidence.wording import AMOUNT_KINDS, FIGURE_KINDS
@@ -101,10 +101,8 @@ def _beside(query: Query, part: Part) -> float:
     figures = (f for f in re.finditer(query.kind.given, text) if re.search(query.unit, f[0]))
     for figure in islice(figures, MAX_FIGURES):
         near = searchable(text[max(0, figure.start() - reach) : figure.end() + reach])
-        named = [
-            bool(n) and any(probe(form) in near for form, sure in c.forms.items() if sure >= n)
-            for c, n in zip(query.concepts, part.named, strict=True)
-        ]
+        rows = zip(query.concepts, part.named, strict=True)
+        named = [bool(sureness and concept.forms_in(near, sureness)) for concept, sureness in rows]
         covers.append(dot(query.asked, named))
     return max(covers) ** 3  # a part of the question says little
 

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from knowledge.evidence.concepts import Concept, concepts_asked, probe, searchable
+from knowledge.evidence.concepts import Concept, concepts_asked, searchable
 from knowledge.evidence.message import shortened
 from knowledge.normalising import normalise
 from knowledge.passage import Passage
@@ -13,12 +13,8 @@ def matched_terms(question: str, passage: Passage) -> list[str]:
     text = searchable(normalise(f"{passage.heading}\n{passage.text}"))
     matched = []
     for concept in _concepts(question):
-        held = [form for form in concept.forms if probe(form) in text]
-        surest = max(held, key=concept.forms.__getitem__, default="")
-        if surest == concept.key:
-            matched.append(concept.word)
-        elif surest and concept.forms[surest] >= 0.5:
-            matched.append(f"{concept.word} → {surest}")
+        if surest := max(concept.forms_in(text, 0.5), key=concept.forms.__getitem__, default=""):
+            matched.append(concept.word + f" → {surest}" * (surest != concept.key))
     return matched
 
 

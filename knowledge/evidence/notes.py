@@ -50,19 +50,8 @@ _REACH = (
     r"|\b(?:for|to) [^.]{1,40} only\b|n[o']t apply|[仅只](?:适用|限|供|对|针对)|不适用"
 )
 # Every note holds one of these, which spares most pages the pattern.
-_CUES = (
-    *_STATES,
-    "only",
-    "solely",
-    "reserved",
-    "plan",
-    "付费",
-    "t apply",
-    "已被",
-    "仅",
-    "只",
-    "不适用",
-)
+_CUES = [*_STATES, "only", "solely", "reserved", "plan", "t apply"]
+_CUES += ["付费", "已被", "仅", "只", "不适用"]
 _SCOPE = r"(?i)(?:scope|applicability|status|[适適]用(?:范围|範圍|对象|對象))\W*$"
 _IN_FORCE = "施行|生效|实施|执行"
 _LABEL = r"(?:\W|note|warning|caution|important|status|注意?|警告|提示|状态|重要|已|尚|暂)*"
@@ -114,7 +103,7 @@ def effective_date(reader: Reader, source: str) -> date | None:
 @lru_cache(maxsize=REMEMBERED)
 def _notes_in(text: str) -> list[Span]:
     whole = " ".join(normalise(text).split())
-    if not any(cue in whole for cue in _CUES):
+    if not any(map(whole.__contains__, _CUES)):
         return []
     return [span for span, normal in _normal_sentences(text) if re.search(_NOTE, normal)]
 

@@ -1,6 +1,7 @@
 """How much a concept tells, from how rare it is in the documents and in the language at large."""
 
 from collections.abc import Sequence
+from itertools import chain
 from math import log
 
 from knowledge.evidence.concepts import Concept, index_terms_of
@@ -25,8 +26,11 @@ def worth(concept: Concept) -> float:
 def weigh(reader: Reader, concepts: Sequence[Concept]) -> None:
     """Give each concept its rarity, and drop the forms that no passage holds."""
     needs = {form: index_terms_of(form) for concept in concepts for form in concept.forms}
-    counts = reader.frequencies([term for needed in needs.values() for term in needed])
-    held = {form: min(map(counts.__getitem__, needed)) for form, needed in needs.items()}
+    counts = reader.frequencies(chain.from_iterable(needs.values()))
+    held = {
+        form: counts[form] if form in counts else min(map(counts.__getitem__, needed))
+        for form, needed in needs.items()
+    }
     for concept in concepts:
         forms = {form: sureness for form, sureness in concept.forms.items() if held[form]}
         count = max([held[form] * sureness**3 for form, sureness in forms.items()], default=0)

@@ -43,13 +43,14 @@ def retrieve(reader: Reader, query: Query, depth: int = DEPTH) -> list[Hit]:
 def without_copies(query: Query, hits: list[Hit]) -> list[Hit]:
     """Copies differ in their files' names, which matter only where they may be all that says
     which code a text is about, or which edition it is."""
+    if len({hit.passage.text for hit in hits}) == len(hits):
+        return hits
     distinct: dict[tuple[str, str, str], Hit] = {}
     for hit in hits:
         name = file_name(hit.passage.source)
         telling = name if query.codes or is_edition(hit.passage.source) else ""
-        distinct.setdefault(
-            (hit.passage.heading.removeprefix(name), hit.passage.text, telling), hit
-        )
+        heading = hit.passage.heading.removeprefix(name)
+        distinct.setdefault((heading, hit.passage.text, telling), hit)
     return list(distinct.values())
 
 
@@ -61,16 +62,18 @@ def term_weights(query: Query) -> dict[str, float]:
     for concept, part in zip(query.concepts, _parts(query), strict=True):
         # Many forms of one concept must not outweigh the other concepts.
         crowd = sqrt(max(1, sum([sureness**2 for sureness in concept.forms.values()]) - 1))
-        own = idf(concept.counts.get(concept.key, 0), query.size)
+        own = concept.counts.get(concept.key, 0)
         for form, count in concept.counts.items():
             sureness = concept.forms[form]
             needed = index_terms_of(form)
             weight = (1 if sureness == 1 else sureness**1.5 / crowd) / sqrt(len(needed))
             if len(form) == 1 and terms.is_chinese(form):
                 weight = min(max(weight, CHARACTER[0]), CHARACTER[1])
-            weight *= min(1, own / idf(count, query.size))  # a rare synonym is no better a sign
+            if count < own:  # a rare synonym is no better a sign
+                weight *= idf(own, query.size) / idf(count, query.size)
             for term in needed:
-                weights[term] = max(part * weight, weights.get(term, 0))
+                if part * weight > weights.get(term, 0):
+                    weights[term] = part * weight
     return weights
 
 

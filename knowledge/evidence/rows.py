@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from knowledge.evidence.candidates import Candidate, Sentence
-from knowledge.evidence.concepts import probe, searchable
+from knowledge.evidence.concepts import searchable
 from knowledge.evidence.query import Query
 from knowledge.evidence.wording import LIGHT
 from knowledge.sentences import CELL_SEPARATOR
@@ -41,9 +41,5 @@ def key_is_missing(query: Query, best: Sentence, candidates: Sequence[Candidate]
     if not missing or sum(is_row(row) and held(row) >= own for row in rows) < 2:
         return False
     cells = searchable(re.sub(r"(^|\| )[^:|]*: ", "| ", best.part.normal))
-    picked = any(
-        len(form) > 1 and sureness >= SURE and probe(form) in cells
-        for at in own
-        for form, sureness in query.concepts[at].forms.items()
-    )
+    picked = any(form[1:] for at in own for form in query.concepts[at].forms_in(cells, SURE))
     return not picked or any(concept.is_name for concept in missing)

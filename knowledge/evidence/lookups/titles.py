@@ -12,7 +12,6 @@ from knowledge.evidence.concepts import (
     concepts_asked,
     concepts_of,
     index_terms_of,
-    probe,
     searchable,
 )
 from knowledge.evidence.editions import same_work, wanted_edition
@@ -90,12 +89,7 @@ def _naming(opening: Passage, name: str, asked: Sequence[Concept], normal: str) 
     edition = edition_of(opening.source).number
     asked = [c for c in asked if not (edition and c.word == str(edition[0]))]
     around = searchable(f"{name} {path_words(opening.source)}")
-    held = {
-        concept.word: [
-            f for f, sure in concept.forms.items() if sure >= SURE and probe(f) in around
-        ]
-        for concept in asked
-    }
+    held = {concept.word: concept.forms_in(around, SURE) for concept in asked}
     covered = [bool(forms) for word, forms in held.items() if forms or word not in _GENRES]
     # Chinese is cut into words in more than one way, so it is counted by its characters.
     said = {part for forms in held.values() for form in forms for part in _parts(form)}

@@ -11,7 +11,7 @@ from datetime import date
 from typing import NamedTuple, TypeVar
 
 from knowledge.evidence.bounds import Bound, amount_bounds, day_bounds
-from knowledge.evidence.concepts import Concept, concepts_asked, probe, searchable
+from knowledge.evidence.concepts import Concept, concepts_asked, searchable
 from knowledge.evidence.lookups.tables.table import Row, Table
 from knowledge.evidence.results import Operation
 from knowledge.evidence.wording import GRAMMAR
@@ -237,5 +237,4 @@ def _whole(normal: str) -> str:
 
 
 def _names(concept: Concept, normal: str) -> bool:
-    text = searchable(normal)
-    return any(sure >= SURE and probe(form) in text for form, sure in concept.forms.items())
+    return bool(concept.forms_in(searchable(normal), SURE))
