@@ -43,7 +43,7 @@ class App:
     def from_options(cls, options: Namespace) -> Self:
         load_environment()
         config = options.config or (DEFAULT_CONFIG if DEFAULT_CONFIG.exists() else None)
-        return cls(options.data_dir, getattr(options, "knowledge", None) or SAMPLES, config)
+        return cls(options.data_dir, options.knowledge or SAMPLES, config)
 
     @cached_property
     def runner(self) -> "Runner":

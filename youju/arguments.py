@@ -2,6 +2,7 @@
 
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
 from dataclasses import fields
 from datetime import date
 from pathlib import Path
@@ -10,21 +11,19 @@ from agent.request import DEFAULT_CALLS, DEFAULT_SECONDS, LAST_STAGE, MODES, PRO
 from knowledge.dates import parse_date
 from knowledge.errors import YoujuError
 
+DATA_DIR = Path(".youju")
 MAX_NAME = 200
+
+Add = Callable[..., object]  # the `add_argument` of a parser or a group
 
 
 def add_places(parser: ArgumentParser, knowledge: bool = True) -> None:
     add = parser.add_argument_group("places").add_argument
     if knowledge:
         add("--knowledge", type=path, metavar="DIR", help="the documents (default: the samples)")
-    add(
-        "--data-dir",
-        type=path,
-        default=Path(".youju"),
-        metavar="DIR",
-        help="where index, store and logs live (default: .youju)",
-    )
+    add("--data-dir", type=path, metavar="DIR", help="for index, store and logs (default: .youju)")
     add("--config", type=path, metavar="FILE", help="the settings (default: youju.toml here)")
+    parser.set_defaults(data_dir=DATA_DIR, knowledge=None)
 
 
 def add_user(parser: ArgumentParser, as_of: bool = True) -> None:
@@ -36,20 +35,14 @@ def add_user(parser: ArgumentParser, as_of: bool = True) -> None:
 
 def add_limits(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("limits").add_argument
-    add("--budget", type=count, metavar="N", help="characters of context, in whole passages")
+    add("--budget", type=whole(0), metavar="N", help="characters of context, in whole passages")
     add(
         "--max-calls",
-        type=count,
+        type=whole(0),
         metavar="N",
         help=f"tool calls (default: {DEFAULT_CALLS}, or more where a profile needs it)",
     )
-    add(
-        "--timeout",
-        type=seconds,
-        default=DEFAULT_SECONDS,
-        metavar="SECONDS",
-        help="the deadline, sign-in and retries included (default: %(default)g)",
-    )
+    add_timeout(add, "the deadline, sign-in and retries included")
     add(
         "--no-fallback",
         dest="fallback",
@@ -58,24 +51,36 @@ def add_limits(parser: ArgumentParser) -> None:
     )
 
 
+def add_timeout(add: Add, what: str, default: float = DEFAULT_SECONDS) -> None:
+    described = f"{what} (default: {default:g})"
+    add("--timeout", type=positive(), default=default, metavar="SECONDS", help=described)
+
+
 def add_model(parser: ArgumentParser, default: str = "simulated") -> None:
     add = parser.add_argument_group("model").add_argument
     add("--model", choices=MODES, help=f"what answers (default: the settings', else {default})")
+    add_endpoint(add)
+
+
+def add_endpoint(add: Add) -> None:
     add("--base-url", metavar="URL", help="for --model openai, such as http://localhost:11434/v1")
     add("--model-name", metavar="NAME", help="for --model openai, such as qwen3:8b")
+
+
+def add_job(add: Add) -> None:
+    add(
+        "--stage",
+        type=int,
+        choices=range(1, LAST_STAGE + 1),
+        help="1 no tools; 2 adds tasks; 3 adds documents; 4 adds memory; 5 all (default)",
+    )
+    add("--profile", choices=PROFILES, default="default", help="the job, with its own tools")
 
 
 def add_agent(parser: ArgumentParser) -> None:
     add_model(parser)
     add = parser.add_argument_group("agent").add_argument
-    add(
-        "--stage",
-        type=int,
-        choices=range(1, LAST_STAGE + 1),
-        default=LAST_STAGE,
-        help="1 no tools; 2 adds tasks; 3 adds documents; 4 adds memory; 5 all (default)",
-    )
-    add("--profile", choices=PROFILES, default="default", help="the job, with its own tools")
+    add_job(add)
     add(
         "--output-dir",
         type=path,
@@ -93,16 +98,24 @@ def request_from(options: Namespace, question: str) -> Request:
     return Request(**{name: value for name, value in given.items() if value is not None})
 
 
-def count(text: str) -> int:
-    if not text.isdecimal():
-        raise ArgumentTypeError("must be a whole number, 0 or more")
-    return int(text)
+def whole(least: int, most: float = math.inf) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) <= most):
+            end = "or more" if most == math.inf else f"to {most}"
+            raise ArgumentTypeError(f"must be a whole number, {least} {end}")
+        return int(text)
+
+    return number
 
 
-def seconds(text: str) -> float:
-    if not 0 < float(text) < math.inf:
-        raise ArgumentTypeError("must be more than 0")
-    return float(text)
+def positive(most: float = math.inf) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not (0 < float(text) <= most and math.isfinite(float(text))):
+            end = "" if most == math.inf else f" and at most {most}"
+            raise ArgumentTypeError(f"must be more than 0{end}")
+        return float(text)
+
+    return number
 
 
 def name(text: str) -> str:

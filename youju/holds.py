@@ -3,10 +3,10 @@
 import shlex
 from argparse import Namespace
 from collections.abc import Iterator
-from pathlib import Path
 
 from knowledge.access.held_file import Held
 from knowledge.library import SyncReport
+from youju.arguments import DATA_DIR
 from youju.terminal import YELLOW, plain, styled
 
 SHOWN = 10
@@ -39,7 +39,7 @@ def describe_holds(report: SyncReport, options: Namespace) -> Iterator[str]:
 def opening_command(held: Held, options: Namespace) -> str:
     """With the places of this run, so that it can be pasted."""
     words = [held.command]
-    for name, default in (("knowledge", None), ("data_dir", Path(".youju")), ("config", None)):
+    for name, default in (("knowledge", None), ("data_dir", DATA_DIR), ("config", None)):
         if (place := getattr(options, name)) != default:
             words.append(f"--{name.replace('_', '-')} {shlex.quote(str(place))}")
     return " ".join(words)

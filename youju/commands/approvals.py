@@ -82,18 +82,15 @@ def _act(app: App, options: Namespace) -> int:
 
 
 def _as_json(user: str, approval: Approval, view: View | None = None) -> Data:
-    shown = asdict(approval) | {"sources": approval.sources_for(user, view)}
+    shown = asdict(approval)
     context = shown.pop("context")
-    times = {
-        name: getattr(approval, name).isoformat(timespec="seconds")
-        for name in ("created", "expires")
+    return shown | {
+        "sources": approval.sources_for(user, view),
+        "created": approval.created.isoformat(timespec="seconds"),
+        "expires": approval.expires.isoformat(timespec="seconds"),
+        "report": approval.report,
+        **{name: context[name] for name in ("question", "target", "mode")},
     }
-    return (
-        shown
-        | times
-        | {"report": approval.report}
-        | {name: context[name] for name in ("question", "target", "mode")}
-    )
 
 
 def _details(shown: Data) -> list[str]:

@@ -14,6 +14,7 @@ from tools.store.preferences import remember
 from youju import arguments
 from youju.app import App
 from youju.approval_hint import with_commands
+from youju.arguments import day, name, path
 from youju.erasing import erase
 from youju.result_text import print_result
 from youju.terminal import progress
@@ -39,19 +40,9 @@ NO_MEMORY = Message(
 def add_question(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("question", nargs="?", help="without one, a sample question that fits the stage")
-    add(
-        "--batch",
-        type=arguments.path,
-        metavar="FILE",
-        help="JSON lines in, one result line for each",
-    )
+    add("--batch", type=path, metavar="FILE", help="JSON lines in, one result line for each")
     add("--json", action="store_true", help="print the result as one JSON object")
-    add(
-        "--request-id",
-        type=arguments.name,
-        metavar="ID",
-        help="the key that makes a write happen once",
-    )
+    add("--request-id", type=name, metavar="ID", help="the key that makes a write happen once")
     add("--approve", action="store_true", help="consent to one write, on the simulator only")
     arguments.add_user(parser)
     arguments.add_places(parser)
@@ -61,10 +52,9 @@ def add_question(parser: ArgumentParser) -> None:
 def add_arguments(parser: ArgumentParser) -> None:
     add_question(parser)
     arguments.add_agent(parser)
-    parser.set_defaults(stage=None)
     add = parser.add_argument_group("memory").add_argument
     add("--remember", metavar="TEXT", help="keep a preference, such as 简洁回答")
-    add("--remember-until", type=arguments.day, metavar="DATE", help="the preference's last day")
+    add("--remember-until", type=day, metavar="DATE", help="the preference's last day")
     add("--forget", action="store_true", help="erase all of this user's data")
 
 

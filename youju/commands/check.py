@@ -3,20 +3,19 @@
 import asyncio
 import time
 from argparse import ArgumentError, ArgumentParser, Namespace
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from agent.check import Ask
-from agent.request import DEFAULT_SECONDS
 from agent.result import Notice
 from agent.run import Meter
 from knowledge.errors import YoujuError
 from knowledge.language import Language, Message, language_of
 from knowledge.validation import explain
 from youju import arguments
+from youju.arguments import path
 from youju.checking import Report, Submission, report_on
 from youju.question_files.cells import identifier
 from youju.question_files.json_objects import JsonObject, read_objects, read_text
@@ -33,23 +32,11 @@ SUMMARY = Message(
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("answer", nargs="?", help="the answer's text, or - for standard input")
-    add(
-        "sources",
-        nargs="*",
-        type=arguments.path,
-        metavar="FILE",
-        help="its sources: [2] is the second",
-    )
+    add("sources", nargs="*", type=path, metavar="FILE", help="its sources: [2] is the second")
     add("--question", default="", help="what was asked")
     add("--json", action="store_true", help="print one JSON object")
-    add("--batch", type=arguments.path, metavar="FILE", help="JSON lines of id, answer and sources")
-    add(
-        "--timeout",
-        type=arguments.seconds,
-        default=DEFAULT_SECONDS,
-        metavar="SECONDS",
-        help="for each second opinion, which --model asks for (default: %(default)g)",
-    )
+    add("--batch", type=path, metavar="FILE", help="JSON lines of id, answer and sources")
+    arguments.add_timeout(add, "for each second opinion, which --model asks for")
     arguments.add_model(parser)
     arguments.add_places(parser, knowledge=False)
 
@@ -57,14 +44,30 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if bool(options.batch) == bool(options.answer) or not (options.batch or options.sources):
         raise ArgumentError(None, "give an answer and its source files, or --batch FILE")
-    return asyncio.run(_batch(options) if options.batch else _one(options))
+    mode = options.model or ("openai" if options.base_url else "simulated")
+    check = _batch if options.batch else _one
+    if mode == "simulated":  # a model is used only where the command line names one
+        return asyncio.run(check(options, None))
+    from agent.models.model import Outage
+    from youju.app import App
+
+    with App.from_options(options) as app:
+        model = app.runner.model(mode, options.base_url, options.model_name)
+
+        async def ask(prompt: str, message: str) -> str:
+            try:
+                return await model.ask(prompt, message, Meter(time.monotonic() + options.timeout))
+            except Outage as outage:
+                warn(f"No second opinion, so code decides. {outage}")
+                return ""
+
+        return app.wait(check(options, ask))
 
 
-async def _one(options: Namespace) -> int:
+async def _one(options: Namespace, ask: Ask | None) -> int:
     answer = read_text(Path("-")) if options.answer == "-" else options.answer
     given = Submission(answer=answer, sources=[], question=options.question)
-    async with _second_opinion(options) as ask:
-        report = await report_on(given, ask, options.sources)
+    report = await report_on(given, ask, options.sources)
     if options.json:
         print_json(report)
     else:
@@ -72,10 +75,9 @@ async def _one(options: Namespace) -> int:
     return 0 if report["supported"] else UNSUPPORTED
 
 
-async def _batch(options: Namespace) -> int:
-    async with _second_opinion(options) as ask:
-        for line in read_objects(options.batch):
-            print_json(await _report_on_line(line, ask))
+async def _batch(options: Namespace, ask: Ask | None) -> int:
+    for line in read_objects(options.batch):
+        print_json(await _report_on_line(line, ask))
     return 0
 
 
@@ -94,32 +96,6 @@ async def _report_on_line(line: JsonObject, ask: Ask | None) -> Report:
     notice: Notice = {"code": code, "message": why[0].upper() + why[1:]}
     id = identifier(line.fields.get("id"))
     return {"id": id, "supported": False, "claims": [], "answer": "", "error": notice}
-
-
-@asynccontextmanager
-async def _second_opinion(options: Namespace) -> AsyncIterator[Ask | None]:
-    """A model is used only where the command line names one."""
-    mode = options.model or ("openai" if options.base_url else "simulated")
-    if mode == "simulated":
-        yield None
-        return
-    from agent.models.model import Outage
-    from youju.app import App
-
-    with App.from_options(options) as app:
-        model = app.runner.model(mode, options.base_url, options.model_name)
-
-        async def ask(prompt: str, message: str) -> str:
-            try:
-                return await model.ask(prompt, message, Meter(time.monotonic() + options.timeout))
-            except Outage as outage:
-                warn(f"No second opinion, so code decides. {outage}")
-                return ""
-
-        try:
-            yield ask
-        finally:
-            await app.runner.aclose()
 
 
 def _draw(report: Report, paths: Sequence[Path], language: Language) -> None:

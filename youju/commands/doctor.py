@@ -1,8 +1,6 @@
 """Check the set-up step by step, and name the fix for whatever fails."""
 
-import asyncio
 from argparse import ArgumentParser, Namespace
-from contextlib import aclosing
 
 from agent.request import Mode
 from knowledge.errors import YoujuError
@@ -17,13 +15,7 @@ LIVE_SECONDS = 300.0  # a local model may have to be loaded first
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--live", action="store_true", help="also send the model each kind of request in a run")
-    add(
-        "--timeout",
-        type=arguments.seconds,
-        default=LIVE_SECONDS,
-        metavar="SECONDS",
-        help="for all the requests of --live (default: %(default)g)",
-    )
+    arguments.add_timeout(add, "for all the requests of --live", LIVE_SECONDS)
     arguments.add_model(parser, default="foundry")
     arguments.add_places(parser)
 
@@ -34,7 +26,7 @@ def run(options: Namespace) -> int:
         with App.from_options(options) as app:
             _check_offline(app, options)
             if (mode := _mode(app, options)) != "simulated":
-                asyncio.run(_check_model(app, mode, options))
+                app.wait(_check_model(app, mode, options))
     except YoujuError as error:
         print(styled(f"FAILED  {error}", RED))
         return 1
@@ -61,20 +53,15 @@ def _mode(app: App, options: Namespace) -> Mode:
 async def _check_model(app: App, mode: Mode, options: Namespace) -> None:
     from youju.live_check import try_model  # it loads the framework, which `--help` should not
 
-    async with aclosing(app.runner) as runner:
-        model = runner.model(mode, options.base_url, options.model_name)
-        async for line in model.checks(options.timeout):
-            _passed(line)
-        if not options.live:
-            print("Add --live to try the model itself, with four small requests.")
-            return
-        for note in await try_model(runner, mode, model, options.timeout, _passed):
-            _note(note)
+    model = app.runner.model(mode, options.base_url, options.model_name)
+    async for line in model.checks(options.timeout):
+        _passed(line)
+    if not options.live:
+        print("Add --live to try the model itself, with four small requests.")
+        return
+    for note in await try_model(app.runner, mode, model, options.timeout, _passed):
+        print(styled(f"note    {note}", YELLOW), flush=True)
 
 
 def _passed(line: str) -> None:
     print(plain(f"ok      {line}"), flush=True)
-
-
-def _note(line: str) -> None:
-    print(styled(f"note    {line}", YELLOW), flush=True)

@@ -1,28 +1,23 @@
 """Compare the answers with labelled ones. CASES is JSON lines, CSV or XLSX, with a question and an
 answer for each row. Without it, the model-labelled cases for the sample documents are used."""
 
-import asyncio
 import sys
 from argparse import ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from agent.request import LAST_STAGE, MODES, PROFILES, Mode
+from agent.request import MODES, Mode
 from knowledge.errors import YoujuError
 from youju import arguments
 from youju.app import App
+from youju.arguments import path, whole
 from youju.terminal import plain, print_json
-
-if TYPE_CHECKING:
-    from youju.evaluation.report import Report
 
 BOTH = "simulated,foundry"
 MOST = 64  # samples, or questions at a time
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("cases", nargs="?", type=arguments.path, metavar="CASES")
-    parser.add_argument("--limit", type=_positive, metavar="N", help="only the first N rows")
+    parser.add_argument("cases", nargs="?", type=path, metavar="CASES")
+    parser.add_argument("--limit", type=whole(1), metavar="N", help="only the first N rows")
     for field in ("question", "answer"):
         parser.add_argument(f"--{field}-column", metavar="HEADER", help="if its name does not say")
     arguments.add_user(parser)
@@ -32,12 +27,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--html",
         "--report",
-        type=arguments.path,
+        type=path,
         metavar="FILE",
         help="the HTML report (default, without --json: eval/report.html in the data folder)",
     )
-    add("--sheet", type=arguments.path, metavar="FILE", help="a new .xlsx file of answers to mark")
-    add("--baseline", type=arguments.path, metavar="FILE", help="an earlier --json to compare with")
+    add("--sheet", type=path, metavar="FILE", help="a new .xlsx file of answers to mark")
+    add("--baseline", type=path, metavar="FILE", help="an earlier --json to compare with")
     add("--min-accuracy", type=_share, metavar="SHARE", help="exit with 1 below this, such as 0.8")
     add("--tune", action="store_true", help="fit the refusal threshold to these labels")
 
@@ -55,18 +50,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         choices=[*(mode for mode in MODES if mode != "simulated"), "none"],
         help="who judges unsure answers (default: the real model of --model or of the settings)",
     )
-    add("--base-url", metavar="URL", help="for --model openai")
-    add("--model-name", metavar="NAME", help="for --model openai")
-    add(
-        "--samples",
-        type=_few,
-        default=1,
-        metavar="N",
-        help="askings of each question, on a real model",
-    )
-    add("--concurrency", type=_few, default=4, metavar="N", help="questions at a time (default: 4)")
-    add("--profile", choices=PROFILES, default="default", help="the job, with its own tools")
-    add("--stage", type=int, choices=range(1, LAST_STAGE + 1), help="as for `youju ask`")
+    arguments.add_endpoint(add)
+    few = whole(1, MOST)
+    add("--samples", type=few, default=1, metavar="N", help="how often a real model is asked each")
+    add("--concurrency", type=few, default=4, metavar="N", help="questions at a time (default: 4)")
+    arguments.add_job(add)
     arguments.add_places(parser)
     arguments.add_limits(parser)
 
@@ -77,9 +65,8 @@ def run(options: Namespace) -> int:
     if options.sheet and options.sheet.suffix.lower() != ".xlsx":
         raise ArgumentError(None, "--sheet must end in .xlsx; a CSV cell cannot be kept as text")
     # These load the framework, which `--help` should not wait for.
-    from youju.evaluation.case_files import SAMPLE_CASES
     from youju.evaluation.comparison import read_baseline, with_baseline
-    from youju.evaluation.evaluate import FOLDER, Plan, evaluate
+    from youju.evaluation.evaluate import FOLDER, evaluate
     from youju.evaluation.output import files
     from youju.evaluation.output.terminal import draw
 
@@ -87,25 +74,7 @@ def run(options: Namespace) -> int:
         html = options.html or (None if options.json else app.data_dir / FOLDER / "report.html")
         files.check(app, html, options.sheet)
         baseline = options.baseline and read_baseline(options.baseline)
-        template = arguments.request_from(options, "")
-        chosen = options.models or [app.settings.mode_of(template)]
-        models = sorted(dict.fromkeys(chosen), key=lambda model: model != "simulated")
-        real = [model for model in (app.settings.models.default, *models) if model != "simulated"]
-        judge = options.judge or (real[-1] if real else "none")
-        plan = Plan(
-            cases=options.cases or SAMPLE_CASES,
-            question_column=options.question_column,
-            answer_column=options.answer_column,
-            template=template,
-            models=models,
-            judge=None if judge == "none" else judge,
-            samples=options.samples,
-            concurrency=options.concurrency,
-            limit=options.limit,
-            unlabelled_too=bool(options.sheet),
-            tune=options.tune,
-        )
-        report = asyncio.run(evaluate(app, plan))
+        report = evaluate(app, options)
     if baseline:
         report.baseline = with_baseline(report, baseline)
         if not report.baseline:
@@ -115,28 +84,21 @@ def run(options: Namespace) -> int:
         files.write(report, html, options.sheet)
     finally:
         print_json(report.model_dump(mode="json")) if options.json else draw(report)
-    _tell("Report", html, options)
-    _tell("Sheet to mark", options.sheet, options)
-    _enforce(report, options.min_accuracy)
+    for what, file in (("Report", html), ("Sheet to mark", options.sheet)):
+        if file:
+            print(plain(f"{what}: {file}"), file=sys.stderr if options.json else None, flush=True)
+    if not report.complete:
+        raise YoujuError("INCOMPLETE", "Some questions got no reply, so the figures are too low.")
+    if options.min_accuracy is not None:
+        _require(report.accuracy, options.min_accuracy)
     return 0
 
 
-def _tell(what: str, path: Path | None, options: Namespace) -> None:
-    if path:
-        print(plain(f"{what}: {path}"), file=sys.stderr if options.json else sys.stdout, flush=True)
-
-
-def _enforce(report: "Report", least: float | None) -> None:
-    if not report.complete:
-        raise YoujuError("INCOMPLETE", "Some questions got no reply, so the figures are too low.")
-    if least is None:
-        return
-    if report.accuracy is None:
+def _require(accuracy: float | None, least: float) -> None:
+    if accuracy is None:
         raise YoujuError("NO_LABELS", "No row is labelled, so --min-accuracy cannot be met.")
-    if round(report.accuracy, 9) < least:
-        raise YoujuError(
-            "TOO_LOW", f"Accuracy {report.accuracy:.4g} is below the minimum, {least:g}."
-        )
+    if round(accuracy, 9) < least:
+        raise YoujuError("TOO_LOW", f"Accuracy {accuracy:.4g} is below the minimum, {least:g}.")
 
 
 def _models(text: str) -> list[Mode]:
@@ -154,15 +116,3 @@ def _share(text: str) -> float:
     if not 0 <= share <= 1:
         raise ArgumentTypeError("must be from 0 to 1, or a percentage such as 80%")
     return share
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise ArgumentTypeError("must be a whole number, 1 or more")
-    return int(text)
-
-
-def _few(text: str) -> int:
-    if _positive(text) > MOST:
-        raise ArgumentTypeError(f"must be at most {MOST}")
-    return int(text)

@@ -1,4 +1,4 @@
-"""McpServer `ask`, `search_docs` and `check_answer` over MCP, read-only, as one user."""
+"""Offer `ask`, `search_docs` and `check_answer` over MCP, read-only, as one user."""
 
 import asyncio
 from argparse import ArgumentParser, Namespace

@@ -1,10 +1,8 @@
 """Run recorded questions again, read-only, and show what changed."""
 
-import asyncio
 import difflib
 import json
 from argparse import ArgumentParser, Namespace
-from contextlib import aclosing
 from dataclasses import replace
 from pathlib import Path
 
@@ -34,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     try:
-        stored = _stored_calls(options.file) if options.file else None
+        stored = _stored_calls(options.file, options) if options.file else None
     except Rejected as refusal:
         if options.json:
             error = {"code": refusal.code, "message": str(refusal)}
@@ -42,32 +40,31 @@ def run(options: Namespace) -> int:
         else:
             warn(str(refusal))
         return REFUSED
+    model = {name: getattr(options, name) for name in ("model", "base_url", "model_name")}
+    changed = []
     with App.from_options(options) as app:
         app.sync()
-        if stored is None:
-            runs = [
-                (request_in(each, options.user), each) for each in recorded(app.store, options.user)
-            ]
-        else:
-            runs = [
-                (arguments.request_from(options, text), {"id": n})
-                for n, text in enumerate(stored, 1)
-            ]
-        changed = asyncio.run(_replay_all(app, options, runs))
+        for request, before in _recorded(app, options.user) if stored is None else stored:
+            row = _replay(app, replace(request, read_only=True, **model), before)
+            (print_json if options.json else _draw)(row)
+            changed.append(row["changed"])
     if not options.json:
-        print(
-            f"{len(runs)} replayed, {changed} changed." + " Ask with --record first." * (not runs)
-        )
+        hint = "" if changed else " Ask with --record first."
+        print(f"{len(changed)} replayed, {sum(changed)} changed.{hint}")
     return 0
 
 
-def _stored_calls(path: Path) -> list[str]:
+def _recorded(app: App, user: str) -> list[tuple[Request, Recording]]:
+    return [(request_in(each, user), each) for each in recorded(app.store, user)]
+
+
+def _stored_calls(path: Path, options: Namespace) -> list[tuple[Request, Recording]]:
     """The inputs that another system stored. One wrong call refuses the file, before any runs."""
-    questions = []
+    runs = []
     for number, call in enumerate(read_objects(path), 1):
         match call.fields:
             case {"input": str(question), **others} if not others:
-                questions.append(question)
+                runs.append((arguments.request_from(options, question), {"id": number}))
             case _:
                 form = '{"input": "<text>"}'
                 raise Rejected(
@@ -75,25 +72,14 @@ def _stored_calls(path: Path) -> list[str]:
                     f"{path}, call {number}: it must be exactly {form}. {call.error}".strip(),
                     f"{path} 的第 {number} 条：格式必须是 {form}。{call.error}",
                 )
-    return questions
+    return runs
 
 
-async def _replay_all(app: App, options: Namespace, runs: list[tuple[Request, Recording]]) -> int:
-    model = {name: getattr(options, name) for name in ("model", "base_url", "model_name")}
-    changed = 0
-    async with aclosing(app.runner):
-        for request, before in runs:
-            row = await _replay(app, replace(request, read_only=True, **model), before)
-            (print_json if options.json else _draw)(row)
-            changed += row["changed"]
-    return changed
-
-
-async def _replay(app: App, request: Request, before: Recording) -> Data:
+def _replay(app: App, request: Request, before: Recording) -> Data:
     row = {"id": before["id"], "question": request.question, "changed": False, "changes": {}}
     if not request.question.strip() or request.question.endswith(CUT):
         return row | {"note": TRUNCATED if request.question.strip() else EMPTY}
-    result = await app.runner.ask(request)
+    result = app.wait(app.runner.ask(request))
     now = summary(result)
     changes = {
         name: {"before": before[name], "after": now[name]}
@@ -101,11 +87,8 @@ async def _replay(app: App, request: Request, before: Recording) -> Data:
         if name in before and before[name] != now[name]
     }
     wrote = any(step["outcome"] == "READ_ONLY" for step in result["trace"])
-    return (
-        row
-        | now
-        | {"changed": bool(changes), "changes": changes, "note": NOT_REPEATED if wrote else None}
-    )
+    row |= {"changed": bool(changes), "changes": changes}
+    return row | now | {"note": NOT_REPEATED if wrote else None}
 
 
 def _draw(row: Data) -> None:

@@ -26,8 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("words", nargs="+", metavar="QUERY")
     parser.add_argument(
         "--top-k",
-        type=int,
-        choices=range(1, MAX_TOP_K + 1),
+        type=arguments.whole(1, MAX_TOP_K),
         default=DEFAULT_TOP_K,
         metavar="N",
         help=f"how many passages, up to {MAX_TOP_K} (default: %(default)s)",
@@ -57,9 +56,8 @@ def run(options: Namespace) -> int:
         return 0
     for rank, (hit, terms) in enumerate(hits, 1):
         print(styled(f"{rank}. {where(hit, language)}", BOLD))
-        print(
-            styled("   " + MATCHED.say(language, score=hit["score"], terms=", ".join(terms)), DIM)
-        )
+        matched = MATCHED.say(language, score=hit["score"], terms=", ".join(terms))
+        print(styled(f"   {matched}", DIM))
         print(plain(textwrap.indent(hit["text"], "   ")), end="\n\n")
     verdict = VERDICTS[found.enough] if hits else NOTHING
     print(verdict.say(language, sure=found.confidence))

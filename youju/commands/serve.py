@@ -1,10 +1,11 @@
 """Serve the web page and the HTTP API. The options bind every request; no client can widen them."""
 
 import os
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 
 from knowledge.errors import needs_extra
 from youju import arguments
+from youju.arguments import name, path, whole
 from youju.process import quick_imports
 
 LAST_PORT = 65535
@@ -13,23 +14,18 @@ MAX_WORKERS = 64 if os.name == "posix" else 1  # Windows cannot hand a socket do
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--port", type=_port, default=8000, metavar="N", help="default: 8000; 0 picks a free one")
-    add(
-        "--host",
-        type=arguments.name,
-        default="127.0.0.1",
-        help="the address (default: %(default)s)",
-    )
+    port = whole(0, LAST_PORT)
+    add("--port", type=port, default=8000, metavar="N", help="default: 8000; 0 picks a free one")
+    add("--host", type=name, default="127.0.0.1", help="the address (default: %(default)s)")
     add(
         "--workers",
-        type=int,
-        choices=range(1, MAX_WORKERS + 1),
+        type=whole(1, MAX_WORKERS),
         metavar="N",
         help="processes (default: 2 for offline answers on Linux and macOS, else 1)",
     )
     add(
         "--output-dir",
-        type=arguments.path,
+        type=path,
         metavar="DIR",
         help="where write_file may write, in a folder for each user",
     )
@@ -44,9 +40,3 @@ def run(options: Namespace) -> int:
 
     serve(options)
     return 0
-
-
-def _port(text: str) -> int:
-    if arguments.count(text) > LAST_PORT:
-        raise ArgumentTypeError(f"must be at most {LAST_PORT}")
-    return int(text)

@@ -1,13 +1,14 @@
 """Issue, list or revoke bearer tokens for `youju serve`. Only a hash of each is kept."""
 
 import sys
-from argparse import ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentError, ArgumentParser, Namespace
 from datetime import datetime
 
 from knowledge.errors import YoujuError
 from tools.store import Store
 from youju import arguments
 from youju.app import App
+from youju.arguments import name, positive
 from youju.server.auth import tokens
 from youju.terminal import plain, print_json
 
@@ -16,15 +17,9 @@ MAX_DAYS = 3650
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "user",
-        nargs="?",
-        type=arguments.name,
-        metavar="USER",
-        help="print a new token for this user",
-    )
-    add("--label", type=arguments.name, metavar="TEXT", help="what it is for, to show in the list")
-    add("--days", type=_days, metavar="N", help="how long it lasts (default: until revoked)")
+    add("user", nargs="?", type=name, metavar="USER", help="print a new token for this user")
+    add("--label", type=name, metavar="TEXT", help="what it is for, to show in the list")
+    add("--days", type=positive(MAX_DAYS), metavar="N", help="its life (default: until revoked)")
     instead = parser.add_mutually_exclusive_group().add_argument
     instead("--list", action="store_true", help="list all tokens, or those of USER")
     instead("--revoke", metavar="ID", help="revoke one token, named by its id or by itself")
@@ -82,9 +77,3 @@ def _list(issued: list[tokens.Token], as_json: bool) -> None:
 
 def _day(seconds: float) -> str:
     return datetime.fromtimestamp(seconds).date().isoformat()
-
-
-def _days(text: str) -> float:
-    if not 0 < float(text) <= MAX_DAYS:
-        raise ArgumentTypeError(f"must be more than 0 and at most {MAX_DAYS}")
-    return float(text)

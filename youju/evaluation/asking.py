@@ -1,43 +1,28 @@
 """Puts the cases to a model, a few at a time, and can go on from where an earlier run stopped."""
 
 import asyncio
+import sys
 import time
+from argparse import Namespace
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from pydantic import BaseModel, ValidationError
 
 from agent.final_result import failure
-from agent.request import Request, new_id
+from agent.request import Mode
 from agent.result import Result
 from agent.runner import Runner
 from knowledge.errors import YoujuError
-from tools.store import Store, StoreSettings
-from youju.app import App
+from youju.arguments import request_from
 from youju.evaluation.case import Case
 from youju.evaluation.judge import GIVE_UP_AFTER, Judge
 from youju.evaluation.report import Attempt
 from youju.evaluation.scoring import replied, score
-
-
-@contextmanager
-def scratch_runner(app: App, folder: Path) -> Iterator[Runner]:
-    """A runner on the real documents, with an empty store and a log that are thrown away."""
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    try:
-        with TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch:
-            store = Store(Path(scratch), StoreSettings(url=None))
-            try:
-                yield Runner(app.settings, app.library, store, Path(scratch))
-            finally:
-                store.close()
-    finally:
-        with suppress(OSError):  # unless it holds a journal or a report
-            folder.rmdir()
+from youju.terminal import progress
 
 
 class Reply(BaseModel):
@@ -56,6 +41,8 @@ class Journal:
             with suppress(ValidationError):  # the line that an interruption cut short
                 reply = Reply.model_validate_json(line)
                 self.earlier[reply.name] = reply
+        if self.earlier:
+            print(f"Resuming: {len(self.earlier)} replies are kept from before.", file=sys.stderr)
 
     def keep(self, reply: Reply) -> None:
         if self.path:
@@ -69,16 +56,15 @@ class Journal:
 
 async def ask_all(
     runner: Runner,
-    template: Request,
+    model: Mode,
     cases: Sequence[Case],
+    options: Namespace,
     journal: Journal,
-    *,
-    samples: int,
-    concurrency: int,
     judge: Judge | None,
-    advance: Callable[[int, int], None],
 ) -> list[list[Attempt]]:
     """The attempts at each case. An outage is no reply, never the simulator's answer."""
+    real = model != "simulated"  # the simulator is quick, free and the same every time
+    samples = options.samples if real else 1
     attempts: dict[tuple[int, int], Attempt] = {}
     failures: list[Result] = []  # since the last reply
     asked: Counter[str] = Counter()
@@ -89,14 +75,12 @@ async def ask_all(
         name = f"{case.key}-{asked[case.key]}"
         if name in journal.earlier:
             return journal.earlier.pop(name)
-        request = replace(
-            template, question=case.question, history=case.history, request_id=new_id()
-        )
+        request = replace(request_from(options, case.question), model=model, history=case.history)
         if len(failures) >= GIVE_UP_AFTER:
             skipped = YoujuError("NOT_ASKED", f"Not asked, after this: {failures[-1]['answer']}")
             return Reply(name=name, result=failure(request, skipped), seconds=0)
         started = time.perf_counter()
-        result = await runner.ask(replace(request, fallback=False, approve=False))
+        result = await runner.ask(replace(request, fallback=False))
         reply = Reply(name=name, result=result, seconds=time.perf_counter() - started)
         if replied(result):
             failures.clear()
@@ -115,5 +99,6 @@ async def ask_all(
             attempts[sample, at] = attempt
             advance(len(attempts), samples * len(cases))
 
-    await asyncio.gather(*(work() for _ in range(concurrency)))
+    with progress(f"Asking {model}") as advance:
+        await asyncio.gather(*(work() for _ in range(options.concurrency if real or judge else 1)))
     return [[attempts[sample, at] for sample in range(samples)] for at in range(len(cases))]

@@ -1,7 +1,7 @@
 """A question and what a person says of its answer."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 from agent.result import Status
@@ -24,11 +24,7 @@ class Mark(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Case:
-    id: str
-    where: str  # such as "Sheet2 row 7"
-    question: str
-    history: tuple[Turn, ...] = ()
+class Label:
     answers: tuple[str, ...] = ()  # any one of them is right
     evidence: tuple[str, ...] = ()  # sentences of the documents; quoting any one is enough
     conditions: tuple[str, ...] = ()  # all should be kept
@@ -37,10 +33,22 @@ class Case:
     tools: tuple[str, ...] | None = None  # empty if no tool should be used
     mark: Mark | None = None
 
+
+@dataclass(frozen=True, kw_only=True)
+class Case(Label):
+    id: str
+    where: str  # such as "Sheet2 row 7"
+    question: str
+    history: tuple[Turn, ...] = ()
+
     @property
     def key(self) -> str:
         """Names what is asked, since ids change when rows are sorted or inserted."""
         return digest(self.question, self.history)
+
+    @property
+    def label(self) -> Label:
+        return Label(**{field.name: getattr(self, field.name) for field in fields(Label)})
 
     @property
     def wants_refusal(self) -> bool:

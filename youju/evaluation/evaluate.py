@@ -1,103 +1,112 @@
-"""One evaluation, from the cases to the report."""
+"""One evaluation, from the cases to the report. The options are those of `youju eval`."""
 
-import sys
-from collections.abc import Sequence
-from contextlib import aclosing, suppress
-from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from agent.request import Mode, Request
 from agent.runner import Runner
 from knowledge.errors import YoujuError
-from tools.store import digest
+from knowledge.view import View
+from tools.store import Store, StoreSettings, digest
 from tools.tool import Rejected
 from youju.app import App
+from youju.arguments import request_from
 from youju.evaluation import label_checks, tuning
-from youju.evaluation.asking import Journal, ask_all, scratch_runner
+from youju.evaluation.asking import Journal, ask_all
 from youju.evaluation.case import Case
 from youju.evaluation.case_files import SAMPLE_CASES, read_cases
 from youju.evaluation.comparison import compare
 from youju.evaluation.judge import Judge
-from youju.evaluation.report import Attempt, Label, Loss, Report, Row, Summary
+from youju.evaluation.report import Loss, Report, Row, Summary
 from youju.evaluation.summary import summarise
 from youju.evaluation.versions import versions_of
-from youju.terminal import progress
 
 FOLDER = "eval"  # in the data folder
 
 
-@dataclass(frozen=True, kw_only=True)
-class Plan:
-    cases: Path
-    question_column: str | None
-    answer_column: str | None
-    template: Request  # all of a request but its question, history and model
-    models: Sequence[Mode]
-    judge: Mode | None
-    samples: int
-    concurrency: int
-    limit: int | None
-    unlabelled_too: bool  # ask these as well, for a person to mark
-    tune: bool
-
-
-async def evaluate(app: App, plan: Plan) -> Report:
+def evaluate(app: App, options: Namespace) -> Report:
+    path, request = options.cases or SAMPLE_CASES, request_from(options, "")
     cases, problems, headers = read_cases(
-        plan.cases, app.settings.index.encodings, plan.question_column, plan.answer_column
+        path, app.settings.index.encodings, options.question_column, options.answer_column
     )
-    cases = cases[: plan.limit]
-    asked = [case for case in cases if case.labelled or case.mark or plan.unlabelled_too]
+    cases = cases[: options.limit]
+    # With a sheet, the unlabelled ones are asked as well, for a person to mark.
+    asked = [case for case in cases if case.labelled or case.mark or options.sheet]
     if not asked:
         raise YoujuError(
             "NO_LABELS",
-            f"No row of {plan.cases} has a label. Fill in its `answer` (答案) column, name another "
+            f"No row of {path} has a label. Fill in its `answer` (答案) column, name another "
             "with --answer-column, or add `--sheet answers.xlsx` to get answers that a person can "
             f"mark. Headers found: {headers}.",
         )
-    to_tune = tuning.tunable(asked) if plan.tune else []
+    to_tune = tuning.tunable(asked) if options.tune else []
+    chosen = options.models or [app.settings.mode_of(request)]
+    models = sorted(dict.fromkeys(chosen), key=lambda model: model != "simulated")
 
     app.sync()
-    request = plan.template
-    view = app.library.view(app.settings.groups_of(request.user), request.as_of or date.today())
-    documents = view.documents()
-    problems += [f"{each.source} was not read: {each.reason.en}" for each in view.skipped()]
-    if any(_same_file(app.library.folder / each.source, plan.cases) for each in documents):
-        problems.append(
-            f"{plan.cases.name} is among the documents, so answers can be quoted from the labels "
+    view = app.view(request.user, request.as_of)
+    sources = [document.source for document in view.documents()]
+    problems += _about_documents(view, [app.library.folder / each for each in sources], path)
+    with _scratch_runner(app) as runner:
+        request = _accepted(runner, request, asked)
+        asked, amiss = label_checks.checked(asked, sources, [t.name for t in runner.tools(request)])
+        # A model that is not set up fails here, before any other has been run.
+        versions = {
+            it: versions_of(app, runner, replace(request, model=it), sources) for it in models
+        }
+        judge = _judge(runner, options, models, problems)
+        rows = [Row.model_validate(case, from_attributes=True) for case in asked]
+        summaries, journals = [], []
+        for model in models:
+            name = f"replies-{digest(str(path.resolve()), request.base_url, versions[model])}.jsonl"
+            journals.append(Journal(app.data_dir / FOLDER / name if model != "simulated" else None))
+            attempts = app.wait(ask_all(runner, model, asked, options, journals[-1], judge))
+            for row, own in zip(rows, attempts, strict=True):
+                row.attempts[model] = own
+            versions[model]["judge"] = judge.judging.model if judge else "none"
+            summaries.append(summarise(model, attempts, versions[model]))
+        report = _report(path, rows, summaries, len(cases), problems + amiss)
+        for journal in journals if report.complete else ():
+            journal.discard()
+
+    if judge:
+        judge.tell(report)
+    if to_tune:
+        points = tuning.measure(to_tune, view, request.budget)
+        report.tuning = tuning.tune(points, app.settings.search.threshold)
+    return report
+
+
+def _about_documents(view: View, documents: Sequence[Path], cases: Path) -> Iterator[str]:
+    yield from (f"{each.source} was not read: {each.reason.en}" for each in view.skipped())
+    if any(each.name == cases.name and each.resolve() == cases.resolve() for each in documents):
+        yield (
+            f"{cases.name} is among the documents, so answers can be quoted from the labels "
             "themselves. Move it out of the knowledge folder."
         )
 
-    with scratch_runner(app, app.data_dir / FOLDER) as runner:
-        request = _accepted(runner, request, asked)
-        tools = [tool.name for tool in runner.tools(request)]
-        asked, amiss = label_checks.checked(asked, (each.source for each in documents), tools)
-        async with aclosing(runner):
-            # A model that is not set up fails here, before any other has been run.
-            versions = {
-                model: versions_of(app, runner, replace(request, model=model), documents)
-                for model in plan.models
-            }
-            judge = _judge(runner, plan, problems)
-            attempts = await _attempts(app, runner, plan, asked, versions, judge)
 
-    judged_by = {"judge": judge.judging.model if judge else "none"}
-    summaries = [summarise(it, attempts[it], versions[it] | judged_by) for it in plan.models]
-    rows = [
-        _row(case, {model: each[at] for model, each in attempts.items()})
-        for at, case in enumerate(asked)
-    ]
-    report = _report(plan, rows, summaries, len(cases), problems + amiss)
-    if judge and (judge.judging.tokens or judge.judging.right or judge.judging.wrong):
-        report.judging = judge.judging
-    if judge and judge.errors:
-        why = f"The judge gave no verdict on {len(judge.errors)} answers, which stay unsure."
-        report.problems.append(f"{why} {judge.errors[0]}")
-    if to_tune:
-        with progress("Tuning") as advance:
-            points = tuning.measure(to_tune, view, request.budget, advance)
-        report.tuning = tuning.tune(points, app.settings.search.threshold)
-    return report
+@contextmanager
+def _scratch_runner(app: App) -> Iterator[Runner]:
+    """A runner on the real documents, with an empty store and a log that are thrown away."""
+    folder = app.data_dir / FOLDER
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with (
+        TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch,
+        closing(Store(Path(scratch), StoreSettings(url=None))) as store,
+    ):
+        runner = Runner(app.settings, app.library, store, Path(scratch))
+        try:
+            yield runner
+        finally:
+            app.wait(runner.aclose())
+    with suppress(OSError):  # unless it holds a journal or a report
+        folder.rmdir()
 
 
 def _accepted(runner: Runner, template: Request, cases: list[Case]) -> Request:
@@ -109,102 +118,48 @@ def _accepted(runner: Runner, template: Request, cases: list[Case]) -> Request:
     return request
 
 
-def _judge(runner: Runner, plan: Plan, problems: list[str]) -> Judge | None:
-    if not plan.judge:
+def _judge(
+    runner: Runner, options: Namespace, models: Sequence[Mode], problems: list[str]
+) -> Judge | None:
+    real = [model for model in (runner.settings.models.default, *models) if model != "simulated"]
+    mode = options.judge or (real[-1] if real else "none")
+    if mode == "none":
         return None
-    request = plan.template
     try:
-        model = runner.model(plan.judge, request.base_url, request.model_name)
+        model = runner.model(mode, options.base_url, options.model_name)
     except YoujuError as error:
         problems.append(f"No model could judge the unsure answers. {error}")
         return None
-    return Judge(model, f"{plan.judge}: {model.name}", request.timeout)
-
-
-async def _attempts(
-    app: App,
-    runner: Runner,
-    plan: Plan,
-    cases: list[Case],
-    versions: dict[Mode, dict[str, str]],
-    judge: Judge | None,
-) -> dict[str, list[list[Attempt]]]:
-    attempts: dict[str, list[list[Attempt]]] = {}
-    journals = []
-    for model in plan.models:
-        real = model != "simulated"  # the simulator is quick, free and the same every time
-        key = digest(str(plan.cases.resolve()), plan.template.base_url, versions[model])
-        name = f"replies-{key}.jsonl"
-        journals.append(journal := Journal(app.data_dir / FOLDER / name if real else None))
-        if journal.earlier:
-            print(
-                f"Resuming: {len(journal.earlier)} replies are kept from before.", file=sys.stderr
-            )
-        with progress(f"Asking {model}") as advance:
-            attempts[model] = await ask_all(
-                runner,
-                replace(plan.template, model=model),
-                cases,
-                journal,
-                samples=plan.samples if real else 1,
-                concurrency=plan.concurrency if real or judge else 1,
-                judge=judge,
-                advance=advance,
-            )
-    if all(each.replied for run in attempts.values() for case in run for each in case):
-        for journal in journals:
-            journal.discard()
-    return attempts
+    return Judge(model, f"{mode}: {model.name}", options.timeout)
 
 
 def _report(
-    plan: Plan, rows: list[Row], summaries: list[Summary], count: int, problems: list[str]
+    path: Path, rows: list[Row], summaries: list[Summary], count: int, problems: list[str]
 ) -> Report:
     *others, last = summaries
     shares = [share for row in rows if (share := row.share_right(last.model)) is not None]
-    pairs = (compare(rows, other, rows, last) for other in others)
-    silent = [
-        each for row in rows for run in row.attempts.values() for each in run if not each.replied
-    ]
-    if silent:
+    attempts = (each for row in rows for own in row.attempts.values() for each in own)
+    if silent := [each for each in attempts if not each.replied]:
         why = f"{len(silent)} questions got no reply, and count as misses. {silent[0].answer}"
-        problems = [f"{why} Run the same command again to ask only these.", *problems]
-    if lapsed := sum(
-        row.label.mark is not None and row.share_right(last.model) is None for row in rows
-    ):
+        problems.insert(0, f"{why} Run the same command again to ask only these.")
+    if lapsed := [row for row in rows if row.label.mark and row.share_right(last.model) is None]:
         problems.append(
-            f"{lapsed} marked rows have a new answer and no label, so they are left out. Mark them "
-            "again with --sheet."
+            f"{len(lapsed)} marked rows have a new answer and no label, so they are left out. "
+            "Mark them again with --sheet."
         )
     return Report(
         accuracy=sum(shares) / len(shares) if shares else None,
         model=last.model,
         right=sum(shares),
-        unsure=[row.id for row in rows if Loss.UNSURE in row.losses(last.model)],
+        unsure=[r.id for r in rows if any(a.lost is Loss.UNSURE for a in r.attempts[last.model])],
         labelled=len(shares),
         unlabelled=count - len(shares),
         complete=not silent,
-        cases_file=plan.cases.name,
-        model_labelled=plan.cases == SAMPLE_CASES,
+        cases_file=path.name,
+        model_labelled=path == SAMPLE_CASES,
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         problems=problems,
         models=summaries,
-        side_by_side=[pair for pair in pairs if pair],
+        side_by_side=[pair for other in others if (pair := compare(rows, other, rows, last))],
         cases=rows,
     )
-
-
-def _row(case: Case, attempts: dict[str, list[Attempt]]) -> Row:
-    label = Label.model_validate(case, from_attributes=True)
-    return Row(
-        id=case.id,
-        key=case.key,
-        question=case.question,
-        history=list(case.history),
-        label=label,
-        attempts=attempts,
-    )
-
-
-def _same_file(one: Path, other: Path) -> bool:
-    return one.name == other.name and one.resolve() == other.resolve()

@@ -10,7 +10,7 @@ from agent.models.model import Model
 from agent.run import Meter
 from knowledge.errors import YoujuError
 from youju.evaluation.case import Case
-from youju.evaluation.report import Judging
+from youju.evaluation.report import Judging, Report
 
 GIVE_UP_AFTER = 6  # requests in a row that fail
 
@@ -39,13 +39,13 @@ class Judge:
     def __init__(self, model: Model, name: str, seconds: float) -> None:
         self.model, self.seconds = model, seconds
         self.judging = Judging(model=name)
-        self.errors: list[str] = []
+        self._errors: list[str] = []
         self._failed_in_a_row = 0
 
     async def is_right(self, case: Case, answer: str) -> bool | None:
         """None leaves the row unsure."""
         if self._failed_in_a_row >= GIVE_UP_AFTER:
-            self.errors.append(self.errors[-1])
+            self._errors.append(self._errors[-1])
             return None
         history = [turn._asdict() for turn in case.history]
         asked = {"history": history} if history else {}
@@ -56,7 +56,7 @@ class Judge:
             verdict = _Reply.model_validate_json(reply[reply.find("{") : reply.rfind("}") + 1])
         except (YoujuError, ValidationError) as error:
             self._failed_in_a_row += 1
-            self.errors.append(
+            self._errors.append(
                 str(error) if isinstance(error, YoujuError) else "It was unreadable."
             )
             return None
@@ -64,3 +64,10 @@ class Judge:
         self.judging.right += verdict.verdict == "right"
         self.judging.wrong += verdict.verdict == "wrong"
         return None if verdict.verdict == "unsure" else verdict.verdict == "right"
+
+    def tell(self, report: Report) -> None:
+        if self.judging.tokens or self.judging.right or self.judging.wrong:
+            report.judging = self.judging
+        if self._errors:
+            why = f"The judge gave no verdict on {len(self._errors)} answers, which stay unsure."
+            report.problems.append(f"{why} {self._errors[0]}")

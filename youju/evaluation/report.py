@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from agent.result import Status
 from knowledge.evidence.results import Turn
-from youju.evaluation.case import Mark
+from youju.evaluation.case import Label
 from youju.evaluation.verdicts import Verdict
 
 Judged = Literal["code", "person", "model"]
@@ -60,30 +60,17 @@ class Attempt(BaseModel):
     usage: dict[str, int]
 
 
-class Label(BaseModel):
-    answers: list[str]
-    evidence: list[str]
-    conditions: list[str]
-    sources: list[str]
-    status: Status | None
-    tools: list[str] | None
-    mark: Mark | None
-
-
 class Row(BaseModel):
     id: str
     key: str
     question: str
-    history: list[Turn]
+    history: tuple[Turn, ...]
     label: Label
-    attempts: dict[str, list[Attempt]]  # by model, one for each sample
+    attempts: dict[str, list[Attempt]] = {}  # by model, one for each sample
 
     def share_right(self, model: str) -> float | None:
         marks = [each.right for each in self.attempts.get(model, ()) if each.right is not None]
         return sum(marks) / len(marks) if marks else None
-
-    def losses(self, model: str) -> list[Loss]:
-        return [each.lost for each in self.attempts[model] if each.lost]
 
 
 class Spread(BaseModel):

@@ -1,7 +1,7 @@
 """Fits the refusal threshold to the labels, and tells what that gains on cases not fitted to."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from statistics import fmean, stdev
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from youju.evaluation.case import Case
 from youju.evaluation.report import Tuning
 from youju.evaluation.summary import Z
 from youju.evaluation.verdicts import Answer, Verdict, verdict
+from youju.terminal import progress
 
 THRESHOLDS = [step / 100 for step in range(1, 100)]
 FOLDS = 10
@@ -39,21 +40,22 @@ def tunable(cases: Sequence[Case]) -> list[Case]:
     return sorted(chosen, key=lambda case: (case.wants_refusal, case.key))
 
 
-def measure(
-    cases: Sequence[Case], view: View, budget: int | None, advance: Callable[[int, int], None]
-) -> list[Point]:
-    """One search a case tells the simulator's answer at every threshold."""
+def measure(cases: Sequence[Case], view: View, budget: int | None) -> list[Point]:
     points = []
-    budget = DEFAULT_BUDGET if budget is None else budget
-    for done, case in enumerate(cases, 1):
-        found = view.search(case.question, case.history, budget=budget, top_k=DEFAULT_TOP_K)
-        quotes = [quote.text for quote in found.citations]
-        headings = "\n".join(quote.passage.heading for quote in found.citations)
-        answer = Answer(quotes, headings=headings)
-        right = not case.wants_refusal and verdict(answer, case) is Verdict.RIGHT
-        points.append(Point(found.confidence if quotes else -1, right, case.wants_refusal))
-        advance(done, len(cases))
+    with progress("Tuning") as advance:
+        for case in cases:
+            points.append(_point(case, view, DEFAULT_BUDGET if budget is None else budget))
+            advance(len(points), len(cases))
     return points
+
+
+def _point(case: Case, view: View, budget: int) -> Point:
+    """One search tells the simulator's answer at every threshold."""
+    found = view.search(case.question, case.history, budget=budget, top_k=DEFAULT_TOP_K)
+    quotes = [quote.text for quote in found.citations]
+    answer = Answer(quotes, headings="\n".join(each.passage.heading for each in found.citations))
+    right = not case.wants_refusal and verdict(answer, case) is Verdict.RIGHT
+    return Point(found.confidence if quotes else -1, right, case.wants_refusal)
 
 
 def tune(points: Sequence[Point], current: float) -> Tuning:

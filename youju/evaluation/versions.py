@@ -1,23 +1,19 @@
 """All that decides a model's answers, so that a report can be traced and a change explained."""
 
 import json
-from collections.abc import Sequence
 from importlib.metadata import version
 
 from agent.loop.prompt import instructions
 from agent.profiles.profile import profile_named
 from agent.request import Request
 from agent.runner import Runner
-from knowledge.view import DocumentInfo
 from tools.store import digest
 from youju.app import App
 
 SHORT = 12  # hex digits of a hash
 
 
-def versions_of(
-    app: App, runner: Runner, request: Request, documents: Sequence[DocumentInfo]
-) -> dict[str, str]:
+def versions_of(app: App, runner: Runner, request: Request, files: list[str]) -> dict[str, str]:
     assert request.model
     model = runner.model(request.model, request.base_url, request.model_name)
     real = request.model != "simulated"
@@ -37,7 +33,7 @@ def versions_of(
         "prompt": _hash(instructions(profile_named(request.profile).rules, ())),
         "tools": f"{_hash(schemas)} ({', '.join(tool.name for tool in tools) or 'none'})",
         "documents": app.library.fingerprint(),
-        "readable": f"{_hash(sorted(each.source for each in documents))} ({len(documents)} files)",
+        "readable": f"{_hash(sorted(files))} ({len(files)} files)",
         "search": f"{_hash(ranking)} (threshold {search.threshold}{rankers})",
         "options": ", ".join(f"{name} {it}" for name, it in options.items() if it is not None),
     }

@@ -111,7 +111,8 @@ def test_a_baseline_lists_what_changed_whatever_the_order_of_rows(evaluator):
     cases = evaluator.table(HEADER, (FREE, "99元"), *ROWS[3:0:-1])
     change = evaluator.report(cases, "--baseline", baseline)["baseline"]
     assert [each["question"] for each in change["better"] + change["worse"]] == [WARRANTY, REFUND]
-    assert (change["added"], list(change["versions"])) == (1, ["documents"])
+    assert (change["added"], change["relabelled"]) == (1, 0)
+    assert list(change["versions"]) == ["documents"]
     assert "1 better, 1 worse" in evaluator.run(cases, "--baseline", baseline).stdout
     assert "is not a report" in evaluator.run(cases, "--baseline", cases).stderr
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from youju.evaluation.case import Label
 from youju.evaluation.report import (
     DOUBTS,
     GUARDRAILS,
     LOSSES,
     Attempt,
     Comparison,
-    Label,
     Loss,
     Rate,
     Report,
