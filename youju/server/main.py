@@ -90,7 +90,7 @@ def _work() -> int:
 
 def _usual_workers(service: Service) -> int:
     """Offline answers are all computing. A real model's are mostly waiting, on one client."""
-    light = service.is_offline and not service.app.settings.semantic
+    light = set(service.profiles.values()) == {"simulated"} and not service.app.settings.semantic
     return 2 if light and os.name == "posix" and worker_count() > 1 else 1
 
 

@@ -28,22 +28,24 @@ class Service:
         oidc = app.settings.server.oidc
         self.issuer = Issuer(oidc) if oidc else None
         self.template = template
-        for profile in self.settings.profiles:  # a model that is not set up stops the start
-            self.runner.model(self.mode(profile), template.base_url, template.model_name)
+        for mode in self.profiles.values():  # a model that is not set up stops the start
+            self.runner.model(mode, template.base_url, template.model_name)
 
     @property
     def settings(self) -> ServerSettings:
         return self.app.settings.server
 
     @property
-    def is_offline(self) -> bool:
-        return all(self.mode(profile) == "simulated" for profile in self.settings.profiles)
+    def profiles(self) -> dict[str, Mode]:
+        """Those on offer, each with the model that it uses."""
+        mode_of = self.app.settings.mode_of
+        return {p: mode_of(replace(self.template, profile=p)) for p in self.settings.profiles}
 
-    @property
-    def only_computes(self) -> bool:
-        """Whether runs have no model, API or search cluster to wait for."""
+    def only_computes(self, request: Request) -> bool:
+        """Whether its run has no model, API or search cluster to wait for."""
         settings = self.app.settings
-        return self.is_offline and not settings.operations and not settings.index.url
+        is_offline = settings.mode_of(request) == "simulated"
+        return is_offline and not settings.operations and not settings.index.url
 
     def identify(self, token: str) -> Identity:
         """Blocks. Settings are read again here, so that a change of groups holds at once."""
@@ -60,6 +62,3 @@ class Service:
         """Every group that somebody can be in."""
         vouched = self.settings.oidc.groups.values() if self.settings.oidc else ()
         return set(vouched).union(*self.app.settings.users.values())
-
-    def mode(self, profile: str) -> Mode:
-        return self.app.settings.mode_of(replace(self.template, profile=profile))

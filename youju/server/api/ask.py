@@ -1,7 +1,7 @@
 """Asking, for one reply or a stream of events, and checking what another system answered."""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from fastapi import APIRouter, Response
 from fastapi.sse import format_sse_event
@@ -16,7 +16,7 @@ from knowledge.language import Message, language_of
 from youju.checking import Report, Submission, report_on
 from youju.server.api.caller import CallerDep
 from youju.server.api.conversations import ConversationId, blocks
-from youju.server.api.runs import answer, stream
+from youju.server.api.runs import Send, answer, stream
 from youju.server.errors import TEMPORARY
 from youju.server.schemas import Question, RequestId
 
@@ -55,16 +55,17 @@ async def ask(body: Ask, caller: CallerDep) -> Response:
             result["notices"].append({"code": "NOT_KEPT", "message": message})
         return result
 
-    async def last_events(listener: Listener) -> bytes:
-        result = await run(listener)
-        if not id:
-            return _event("result", result)
-        turn = {"question": request.question, "result": result, "blocks": blocks(result)}
-        return _event("turn", turn) + _event("result", result)
+    async def events(send: Send) -> None:
+        """Only the last ones hold text, and that has passed its check."""
+        send(_event("progress", {"step": "started"}))
+        result = await run(partial(_send_progress, send))
+        if id:
+            turn = {"question": request.question, "result": result, "blocks": blocks(result)}
+            send(_event("turn", turn))
+        send(_event("result", result))
 
     if "text/event-stream" in caller.connection.headers.get("accept", ""):
-        opening = _event("progress", {"step": "started"})
-        return stream(last_events, opening=opening, progress=_progress)
+        return stream(events)
     result = await run()
     down = result["error"] and result["error"]["code"] in TEMPORARY
     return Response(to_json(result), 503 if down else 200, media_type="application/json")
@@ -76,13 +77,13 @@ async def check(body: Submission, caller: CallerDep) -> Report:
     return await report_on(body)
 
 
-def _progress(event: Event) -> Iterator[bytes]:
+def _send_progress(send: Send, event: Event) -> None:
     kind, call = event
     tool = call.tool and call.tool.name  # an unknown name is a model's own, unchecked text
     if kind == "before":
-        yield _event("progress", {"step": "calling", "tool": tool})
+        send(_event("progress", {"step": "calling", "tool": tool}))
     elif kind == "exit":
-        yield _event("progress", {"step": "called", "tool": tool, "outcome": call.outcome})
+        send(_event("progress", {"step": "called", "tool": tool, "outcome": call.outcome}))
 
 
 def _event(name: str, data: object) -> bytes:

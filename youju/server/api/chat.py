@@ -2,7 +2,6 @@
 
 import json
 import time
-from collections.abc import Iterator
 from typing import Any
 
 from fastapi import APIRouter, Response
@@ -12,12 +11,11 @@ from pydantic import BaseModel
 
 from agent.request import PROFILES, new_id
 from agent.result import Result
-from agent.run import Listener
 from knowledge.errors import YoujuError
 from knowledge.evidence.results import Turn
 from knowledge.language import language_of
 from youju.server.api.caller import CallerDep
-from youju.server.api.runs import answer, stream
+from youju.server.api.runs import Send, answer, stream
 from youju.server.chat_message import answer_in, chat_message
 from youju.server.errors import TEMPORARY
 from youju.server.open_webui import background_task_reply
@@ -69,18 +67,23 @@ async def complete(chat: Chat, caller: CallerDep) -> Response:
     # Any other name gets the first profile, since many clients cannot be told a model's name.
     profile = next((name for name in PROFILES if _model(name) == chat.model), None)
     if (canned := background_task_reply(question)) is not None:
-        return _Reply(chat, _model(profile or "default")).without_a_run(canned)
+        reply = _Reply(chat, profile or "default")
+        if chat.stream:
+            return Response(reply.opening() + reply.closing(canned), media_type="text/event-stream")
+        return reply.whole(canned)
     request = caller.request(question, history, profile)
-    reply, language = _Reply(chat, _model(request.profile)), language_of(question)
+    reply, language = _Reply(chat, request.profile), language_of(question)
 
-    async def last_events(listener: Listener) -> bytes:
+    async def events(send: Send) -> None:
+        send(reply.opening())
         result = await answer(caller, request)
         if result["status"] == "FAILED":
-            return _data({"error": result["error"]})
-        return b"".join(reply.closing(chat_message(result, language), result))
+            send(_data({"error": result["error"]}))
+        else:
+            send(reply.closing(chat_message(result, language), result))
 
     if chat.stream:
-        return stream(last_events, opening=reply.opening(), progress=lambda event: ())
+        return stream(events)
     result = await answer(caller, request)
     if result["status"] == "FAILED" and (error := result["error"]):
         # The run may have acted, and has made its own retries.
@@ -90,11 +93,12 @@ async def complete(chat: Chat, caller: CallerDep) -> Response:
 
 
 class _Reply:
-    def __init__(self, chat: Chat, model: str) -> None:
-        self._head = {"id": f"chatcmpl-{new_id()}", "created": int(time.time()), "model": model}
-        self._chat = chat
+    def __init__(self, chat: Chat, profile: str) -> None:
+        id, model = f"chatcmpl-{new_id()}", _model(profile)
+        self._head = {"id": id, "created": int(time.time()), "model": model}
+        self._with_usage = chat.stream_options and chat.stream_options.include_usage
 
-    def whole(self, content: str, result: Result | None) -> Response:
+    def whole(self, content: str, result: Result | None = None) -> Response:
         message = {"role": "assistant", "content": content}
         choice = {"index": 0, "message": message, "finish_reason": "stop"}
         body = {"object": "chat.completion", "choices": [choice], "usage": _usage(result)}
@@ -103,18 +107,10 @@ class _Reply:
     def opening(self) -> bytes:
         return self._chunk({"role": "assistant", "content": ""})
 
-    def closing(self, content: str, result: Result | None) -> Iterator[bytes]:
-        yield self._chunk({"content": content})
-        yield self._chunk({}, "stop", youju=result)
-        if self._chat.stream_options and self._chat.stream_options.include_usage:
-            yield self._chunk({}, choices=[], usage=_usage(result))
-        yield format_sse_event(data_str="[DONE]")
-
-    def without_a_run(self, content: str) -> Response:
-        if not self._chat.stream:
-            return self.whole(content, None)
-        events = b"".join([self.opening(), *self.closing(content, None)])
-        return Response(events, media_type="text/event-stream")
+    def closing(self, content: str, result: Result | None = None) -> bytes:
+        text = self._chunk({"content": content}) + self._chunk({}, "stop", youju=result)
+        usage = self._chunk({}, choices=[], usage=_usage(result)) if self._with_usage else b""
+        return text + usage + format_sse_event(data_str="[DONE]")
 
     def _chunk(self, delta: dict[str, str], finish: str | None = None, **more: object) -> bytes:
         choices = [{"index": 0, "delta": delta, "finish_reason": finish}]

@@ -74,7 +74,7 @@ async def me(caller: CallerDep) -> Me:
         "groups": sorted(caller.groups),
         "owner": caller.is_owner,
         "samples": service.app.library.folder == SAMPLES,
-        "profiles": {profile: service.mode(profile) for profile in service.settings.profiles},
+        "profiles": service.profiles,
         "collect_gaps": service.settings.collect_gaps,
         "conversation_days": service.settings.conversation_days,
         "known_groups": sorted(service.known_groups()) if caller.is_owner else [],

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from contextlib import nullcontext
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import nullcontext, suppress
 
 from fastapi.responses import StreamingResponse
 from fastapi.sse import KEEPALIVE_COMMENT
@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect
 
 from agent.request import Request
 from agent.result import Result
-from agent.run import Event, Listener
+from agent.run import Listener
 from agent.threads import in_thread
 from knowledge.errors import YoujuError
 from youju.server.api.caller import Caller
@@ -21,6 +21,8 @@ from youju.server.telemetry import observed
 
 KEEPALIVE_SECONDS = 10
 
+Send = Callable[[bytes], None]
+
 logger = logging.getLogger(__name__)
 
 
@@ -28,7 +30,7 @@ async def answer(caller: Caller, request: Request, listener: Listener | None = N
     service = caller.service
 
     async def in_turn() -> Result:
-        async with service.queue.turn() if service.only_computes else nullcontext():
+        async with service.queue.turn() if service.only_computes(request) else nullcontext():
             return await observed(service.runner.ask(request, listener))
 
     run = asyncio.create_task(service.usage.counted(in_turn))
@@ -50,28 +52,18 @@ async def answer(caller: Caller, request: Request, listener: Listener | None = N
     return for_clients(result)
 
 
-def stream(
-    work: Callable[[Listener], Awaitable[bytes]],
-    *,
-    opening: bytes,
-    progress: Callable[[Event], Iterable[bytes]],
-) -> StreamingResponse:
-    """Server-sent events. Only the last, from `work`, hold text, and that has passed its check."""
+def stream(work: Callable[[Send], Awaitable[None]]) -> StreamingResponse:
+    """The server-sent events that `work` sends, with a sign of life while it is silent."""
 
     async def events() -> AsyncIterator[bytes]:
         queue: asyncio.Queue[bytes | None] = asyncio.Queue()
-
-        def listen(event: Event) -> None:
-            queue.put_nowait(b"".join(progress(event)))
-
-        yield opening
-        working = asyncio.ensure_future(work(listen))
+        working = asyncio.ensure_future(work(queue.put_nowait))
         working.add_done_callback(lambda _: queue.put_nowait(None))
         try:
             while (chunk := await _next(queue)) is not None:
                 yield chunk
-            if not isinstance(working.exception(), ClientDisconnect):
-                yield working.result()
+            with suppress(ClientDisconnect):
+                working.result()
         finally:
             working.cancel()
 
