@@ -17,11 +17,11 @@ FORMATS = {
     "rst": (".rst",),
     "asciidoc": (".adoc", ".asciidoc"),
     "pdf": (".pdf",),
-    "word": (".docx", ".docm", ".dotx"),
+    "word.docx": (".docx", ".docm", ".dotx"),
     "word.doc": (".doc", ".wps"),
     "word.rtf": (".rtf",),
     "word.odt": (".odt",),
-    "slides": (".pptx", ".pptm", ".ppsx"),
+    "slides.pptx": (".pptx", ".pptm", ".ppsx"),
     "slides.ppt": (".ppt", ".pps", ".dps"),
     "slides.odp": (".odp",),
     "workbook": (".xlsx", ".xlsm", ".xls", ".ods", ".et"),
@@ -38,15 +38,15 @@ _SIGNATURE = re.compile(
     rb"|(?P<picture>\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*)"
 )
 # What a container holds says which format it is.
-_PARTS = {"word/": "word", "ppt/": "slides", "xl/": "workbook", "META-INF/container.xml": "epub"}
+_PARTS = {"word/": "word.docx", "ppt/": "slides.pptx", "xl/": "workbook"}
 _PARTS |= {"WordDocument": "word.doc", "PowerPoint Document": "slides.ppt"}
-_PARTS |= {"Workbook": "workbook", "Book": "workbook"}
+_PARTS |= {"Workbook": "workbook", "Book": "workbook", "META-INF/container.xml": "epub"}
 _OPENDOCUMENT = {b"text": "word.odt", b"presentation": "slides.odp"}
 # What web applications export under an Office suffix.
 _EXPORTS = {
     "pdf": r"%PDF-\d",
     "mail": r"(?im)^(?:MIME-Version:|Content-Type: *multipart/)",
-    "word": r"<w:wordDocument|<pkg:package",
+    "word.docx": r"<w:wordDocument|<pkg:package",
     "workbook": r"<(?:\w+:)?Workbook\b",
     "html": r"(?i)<(?:!doctype html|html|table|meta|body|div|p)\b",
 }
@@ -87,7 +87,7 @@ def reader_of(path: Path) -> str:
     for part, reader in _PARTS.items():
         if any(name.lower().startswith(part.lower()) for name in names):
             return reader
-    if kind == "zip" and named in ("word", "slides", "workbook"):
+    if kind == "zip" and named in ("word.docx", "slides.pptx", "workbook"):
         return named  # its parts may stand anywhere
     raise limits.damaged()
 

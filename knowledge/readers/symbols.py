@@ -47,6 +47,10 @@ _NAME = re.compile(r"(?:[a-z]{6}\+)?(symbol|wingdings[23]?|webdings|zapfdingbats
 _PRIVATE = re.compile("[\ue000-\uf8ff]")
 
 
+def check_box(ticked: object) -> str:
+    return TICKED if ticked else UNTICKED
+
+
 @lru_cache(256)
 def symbol_font(name: str) -> str:
     """Its plain name if it is a symbol font, whose codes are not letters."""

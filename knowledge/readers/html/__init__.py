@@ -38,7 +38,7 @@ def read(path: Path, options: Options) -> Iterator[Block]:
 
 
 def page(markup: str, linked: Sheets) -> Iterator[Block]:
-    tree = parse(markup, 1, linked)
+    tree, styled = parse(markup, 1, linked)
     root = tree.css_first("main, [role=main]")
     if root is None and (root := tree.body):
         own = {node.mem_id for node in root.css("article :is(header, footer, aside)")}
@@ -46,7 +46,7 @@ def page(markup: str, linked: Sheets) -> Iterator[Block]:
         drop([node for node in root.css(_MENUS) if _is_menu(node)])
     if root is None:
         return
-    blocks = list(Walk(1).blocks(root))
+    blocks = list(Walk(styled, 1).page(root))
     title = tree.css_first("head > title")
     if title and blocks and not root.css_first("h1"):
         yield Heading(0, title.text(), Place(1))
@@ -55,8 +55,8 @@ def page(markup: str, linked: Sheets) -> Iterator[Block]:
 
 def fragment(markup: str, line: int, linked: Sheets = lambda addresses: ()) -> Iterator[Block]:
     """HTML that stands in another format's file, from that line. All of it is content."""
-    if body := parse(markup, line, linked).body:
-        yield from Walk(line).blocks(body)
+    tree, styled = parse(markup, line, linked)
+    return Walk(styled, line).page(tree.body) if tree.body else iter(())
 
 
 def _is_content(node: LexborNode) -> bool:

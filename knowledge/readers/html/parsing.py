@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from knowledge.readers.html import styles
-from knowledge.readers.symbols import symbol_font
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 BLOCKS = frozenset(HEADINGS) | {
@@ -25,26 +24,24 @@ _UNSEEN = (
     "script, style, template, noscript, form button, rt, rp, del, s, strike, nav,"
     "dialog:not([open]), [role=navigation], [role=search], .headerlink, .hash-link"
 )
+# With these, as with a missing sheet, text may stand on something that its ancestors do not show.
+_UNTOLD_GROUNDS = re.compile(r"(?i)@import(?![^;]{0,200}font)|z-index\s*:\s*-|color-scheme\s*:")
 
 # Gives the text of the style sheets at these addresses.
 Sheets = Callable[[list[str]], Iterable[str]]
 
 
-def parse(markup: str, line: int = 1, linked: Sheets = lambda addresses: ()) -> LexborHTMLParser:
+def parse(markup: str, line: int, linked: Sheets) -> tuple[LexborHTMLParser, styles.Styled]:
     tree = LexborHTMLParser(_prepared(markup, line))
-    links = tree.css("link[rel=stylesheet i]:not([media*=print])")
+    links = tree.css("link[rel=stylesheet i]:not([media*=print], [href*=font])")
     sheets = [*linked([it.attrs.get("href") or "" for it in links])]
-    sheets += [it.text() for it in tree.css("style:not([media=print])")]
-    unseen = tree.css(_UNSEEN)
-    for node, style in styles.computed(tree, sheets):
-        if styles.is_unseen(node, style):
-            unseen.append(node)
-        if style.get("vertical-align") == "super":
-            node.attrs["data-raised"] = "1"
-        if font := symbol_font(style.get("font-family", "").partition(",")[0].strip("'\"")):
-            node.attrs["face"] = font
-    drop(unseen)
-    return tree
+    inner = [it.text() for it in tree.css("style:not([media=print])")]
+    styled = styles.computed(tree, sheets + inner)
+    if len(sheets) < len(links) or any(map(_UNTOLD_GROUNDS.search, sheets + inner)):
+        for _, style in styled.values():
+            style.pop("color", None)
+    drop([*tree.css(_UNSEEN), *(it[0] for it in styled.values() if styles.is_unseen(*it))])
+    return tree, styled
 
 
 def drop(nodes: list[LexborNode]) -> None:

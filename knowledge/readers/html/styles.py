@@ -8,14 +8,16 @@ from contextlib import suppress
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 Style = dict[str, str]
+Styled = dict[int, tuple[LexborNode, Style]]  # by the identity of each element
 
 _PROPERTY = re.compile(
     r"(?i)(?<![\w-])(display|visibility|text-decoration|opacity|font-size|vertical-align"
-    r"|font-family|font-weight|mso-hide)(?:-line)?\s*:\s*([^;!]*)(!)?"
+    r"|font-family|mso-hide|color|background(?:-image)?|position|text-shadow)"
+    r"(?:-line|(?<=background)-color)?\s*:\s*([^;!]*)(!)?"
 )
-_TELLING = re.compile(r"(?i)display|visib|text-decoration|opacity|size\s*:\s*0|super|symbol|dings")
 _ON_SCREEN = re.compile(r"(?i)@(?:layer|supports|media(?!.*(?:print|max-width|prefers|\bnot\b)))")
 _STATE = re.compile(r":(?:hover|checked|target|focus)|active|open|show|expanded|current")
+_ZERO = re.compile(r"0(?:\.0+)?[a-z%]*")
 _GENERATED = re.compile(r"::|:(?:before|after)")
 _FOLDED = re.compile(r"(?i)answer|accordion|collaps|panel|faq|region|until-found|\btab|toggle")
 
@@ -34,9 +36,9 @@ def _rules(sheet: str) -> Iterator[tuple[str, Style]]:
             selectors = text.rpartition(";")[2].strip()
             applies.append(not selectors.startswith("@") or bool(_ON_SCREEN.match(selectors)))
         elif applies:
-            if all(applies) and _TELLING.search(text):
+            if all(applies) and (style := declared(text)):
                 for selector in re.split(r",(?![^(]*\))", selectors):
-                    yield selector.strip(), declared(text)
+                    yield selector.strip(), style
             applies.pop()
 
 
@@ -44,11 +46,11 @@ def _specificity(selector: str) -> tuple[int, ...]:
     return tuple(len(re.findall(it, selector)) for it in (r"#", r"[.\[:]", r"(?:^|[ >+~])[a-zA-Z]"))
 
 
-def computed(tree: LexborHTMLParser, sheets: Iterable[str]) -> list[tuple[LexborNode, Style]]:
+def computed(tree: LexborHTMLParser, sheets: Iterable[str]) -> Styled:
     """The elements that any such property is set on."""
     rules = [rule for sheet in sheets for rule in _rules(sheet)]
     rules.sort(key=lambda it: _specificity(it[0]))
-    found: dict[int, tuple[LexborNode, Style]] = {}
+    found: Styled = {}
     important = defaultdict[int, Style](dict)
     for nodes, style in _cascade(tree, rules):
         insisted = {key: it[:-1] for key, it in style.items() if it.endswith("!")}
@@ -56,12 +58,12 @@ def computed(tree: LexborHTMLParser, sheets: Iterable[str]) -> list[tuple[Lexbor
             important[node.mem_id] |= insisted
             found.setdefault(node.mem_id, (node, {}))[1].update(style | important[node.mem_id])
     opened = {name for rule in rules for name in _opened_by(*rule)}
-    for node, style in found.values():
+    for node, style in (it for it in found.values() if it[1].keys() & {"display", "visibility"}):
         classes = (node.attrs.get("class") or "").split()
         if _FOLDED.search(str(node.attributes | {"style": ""})) or opened.intersection(classes):
             style.pop("display", None)  # it opens on a click
             style.pop("visibility", None)
-    return list(found.values())
+    return found
 
 
 def _cascade(
@@ -69,6 +71,9 @@ def _cascade(
 ) -> Iterator[tuple[list[LexborNode], Style]]:
     """Elements with what is declared for them, from the weakest declaration to the strongest."""
     yield tree.css("[hidden]"), {"display": "none"}
+    yield tree.css("mark, button, [background]"), {"background-image": "its own"}
+    for attribute, name in ("color", "color"), ("bgcolor", "background"), ("face", "font-family"):
+        yield from (([it], {name: it.attrs[attribute] or ""}) for it in tree.css(f"[{attribute}]"))
     named = defaultdict[str, list[LexborNode]](list)  # by ".class" and "#id"
     for node in tree.css("[class], [id]") if rules else ():
         for sign, key in (".", "class"), ("#", "id"):
@@ -99,12 +104,11 @@ def _opened_by(selector: str, style: Style) -> list[str]:
 
 def is_unseen(node: LexborNode, style: Style) -> bool:
     # A box with no size or opacity is mostly a trick of layout or animation. Text in it is not.
-    size = style.get("font-size") or style.get("opacity", "")
-    shrunk = re.fullmatch(r"0(?:\.0+)?[a-z%]*", size)
+    shrunk = any(_ZERO.fullmatch(style.get(it, "")) for it in ("font-size", "opacity"))
     return (
         style.get("display") == "none"
         or style.get("visibility") in ("hidden", "collapse")
         or style.get("mso-hide") == "all"
         or "line-through" in style.get("text-decoration", "")
-        or bool(shrunk and not any(it.is_element_node for it in node.iter()))
+        or (shrunk and not any(it.is_element_node for it in node.iter()))
     )

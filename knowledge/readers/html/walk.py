@@ -6,80 +6,63 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 from knowledge.passage import Place
-from knowledge.readers.blocks import Code, Heading, Prose, Table, Text, list_marker, unwrap
+from knowledge.readers.blocks import Block, Code, Heading, Prose, Table, Text, list_marker, unwrap
 from knowledge.readers.html import widgets
 from knowledge.readers.html.parsing import BLOCKS, HEADINGS
+from knowledge.readers.html.scope import Scope
+from knowledge.readers.html.styles import Styled
+from knowledge.readers.office.colours import WHITE_TEXT, stand_in
 from knowledge.readers.spans import Span, written
-from knowledge.readers.symbols import drawn, symbol_font
+from knowledge.readers.symbols import drawn
 from knowledge.readers.tables.spanned import Cell, SpannedRows
 
 
 class Walk:
     """It keeps its own stack, since old pages nest without end."""
 
-    def __init__(self, line: int, in_cell: bool = False) -> None:
-        self.in_cell = in_cell
+    def __init__(self, styled: Styled, line: int, in_cell: bool = False) -> None:
+        self.styled, self.in_cell, self.whited = styled, in_cell, False
         self.line = self.start = line
-        self.parts: list[Span] = []
-        self.marker = self.language = ""
         self.numbers: list[int | None] = []  # the next number of each open list
-        self.inside = {"b": 0, "a": 0, "pre": 0, "h": 0, "sup": 0}
-        self.letters = self.bold = self.linked = self.links = 0  # of the block being read
-        self.pictured = 0
+        self.marker, self.parts = "", list[Span]()  # of the block being read, as are these counts
+        self.letters = self.bold = self.linked = self.links = self.pictured = 0
 
-    def blocks(self, root: LexborNode) -> Iterator[Prose | Table]:
-        stack: list[LexborNode | str] = ["body", *reversed(list(root.iter(include_text=True)))]
+    def page(self, root: LexborNode) -> Iterator[Block]:
+        yield from self._blocks(root, Scope().down_to(root, self.styled))
+        if self.whited:
+            yield WHITE_TEXT
+
+    def _blocks(self, root: LexborNode, scope: Scope) -> Iterator[Prose | Table]:
+        stack: list[tuple[LexborNode | str, Scope]] = [("body", scope)]  # a name is a block's end
+        stack += reversed([(it, scope) for it in root.iter(include_text=True)])
         while stack:
-            node = stack.pop()
+            node, scope = stack.pop()
             if isinstance(node, str):
-                yield from self._tag(node, -1)
+                yield from self._close(node, scope)
             elif node.is_text_node:
-                self._text(node.text_content or "")
+                text = node.text_content or ""
+                self._text(drawn(text, scope.font) if scope.font else text, scope)
             elif node.is_element_node and (tag := node.tag):
-                yield from self._tag(tag, 1)
-                self._open(tag, node)
-                if tag == "table" and (table := _table(node)):
+                inner = scope.within(node, self.styled)
+                if tag in BLOCKS:
+                    yield from self._open(tag, node, scope)
+                    stack.append((tag, inner))
+                self.links += tag == "a"
+                if tag == "table" and (table := self._table(node, inner)):
                     yield table
-                elif (shown := self._stand_in(tag, node)) is not None:
-                    self._text(shown)
+                elif widgets.is_widget(node):
+                    self._text(shown := widgets.shown(node, self.in_cell), scope._replace(ink=""))
                     linked = not (node.attrs.get("src") or "").startswith("data:")
                     if tag in ("img", "iframe") and linked and not self.in_cell:
                         self.pictured += len(shown.strip())
-                    stack.append(tag)
                 else:
-                    stack += [tag, *reversed(list(node.iter(include_text=True)))]
+                    stack += reversed([(it, inner) for it in node.iter(include_text=True)])
 
-    def _stand_in(self, tag: str, node: LexborNode) -> str | None:
-        """The text of an element that is not read by its content."""
-        if tag in widgets.TAGS or (tag in ("i", "span") and not node.child and node.attrs):
-            return widgets.shown(node, self.in_cell)
-        if tag in ("span", "font") and symbol_font(font := node.attrs.get("face") or ""):
-            return drawn(node.text(), font)
-        if tag == "span" and "data-raised" in node.attrs:
-            self.inside["sup"] += 1
-            self._text(node.text())
-            self.inside["sup"] -= 1
-            return ""
-        return None
-
-    def _tag(self, tag: str, step: int) -> Iterator[Prose]:
-        """At an element's start (1) or end (-1)."""
-        if self.inside["pre"] and tag != "pre":
-            if (tag, step) in (("br", 1), ("div", -1)):
-                self.parts.append(Span("\n"))
-        elif tag in HEADINGS or (tag in BLOCKS and not self.inside["h"]):
-            yield from self._flush(int(tag[1]) if tag in HEADINGS and step < 0 else 0)
+    def _open(self, tag: str, node: LexborNode, outer: Scope) -> Iterator[Prose]:
+        if outer.language is None and (tag in HEADINGS or not outer.heading):
+            yield from self._flush(outer)
         elif tag == "br":
-            self._text(" ")
-        kind = "h" if tag in HEADINGS else "b" if tag in ("strong", "summary", "dt") else tag
-        if kind in self.inside:
-            self.inside[kind] += step
-        if step < 0 and tag in ("ol", "ul"):
-            self.numbers.pop()
-        elif step < 0 and tag == "li":
-            self.marker = ""
-
-    def _open(self, tag: str, node: LexborNode) -> None:
+            self.parts.append(Span(" " if outer.language is None else "\n"))
         self.line = _number(node, "data-line", self.line)
         if tag in ("ol", "ul"):
             self.numbers.append(_number(node, "start", 1) if tag == "ol" else None)
@@ -89,30 +72,39 @@ class Walk:
             self.marker = list_marker(number, len(self.numbers))
             if number is not None:
                 self.numbers[-1] = number + 1
-        elif tag == "pre":
-            self.language = _language(node)
-        elif tag == "a":
-            self.links += 1
 
-    def _text(self, text: str) -> None:
+    def _close(self, tag: str, inner: Scope) -> Iterator[Prose]:
+        if inner.language is not None and tag != "pre":
+            self.parts.append(Span("\n" * (tag == "div")))
+        elif tag in HEADINGS or not inner.heading:
+            yield from self._flush(inner)
+        if tag in ("ol", "ul"):
+            self.numbers.pop()
+        elif tag == "li":
+            self.marker = ""
+
+    def _text(self, text: str, scope: Scope) -> None:
+        breaks = text.count("\n")
+        if scope.ink and text.strip() and (shown := stand_in(scope.ink, scope.ground)):
+            text, self.whited = shown, self.whited or shown == " "
         if letters := len(text.strip()):
             if not self.letters:
                 self.start = self.line + text.count("\n", 0, len(text) - len(text.lstrip()))
             self.letters += letters
-            self.bold += letters * bool(self.inside["b"])
-            self.linked += letters * bool(self.inside["a"])
-        self.parts.append(Span(text, raised=bool(self.inside["sup"])))
-        self.line += text.count("\n")
+            self.bold += letters * scope.bold
+            self.linked += letters * scope.linked
+        self.parts.append(Span(text, scope.raised))
+        self.line += breaks
 
-    def _flush(self, level: int) -> Iterator[Prose]:
+    def _flush(self, scope: Scope) -> Iterator[Prose]:
         # A picture that stands alone and is only linked to is another file, not this one's text.
-        worded = self.letters > (0 if level else self.pictured)
+        worded = self.letters > (0 if scope.heading else self.pictured)
         if worded and (self.links < 3 or self.linked < 0.9 * self.letters):
             text, place = written(self.parts), Place(self.start)
-            if self.inside["pre"]:
-                yield Code(re.sub(r"^\s*\n", "", text).rstrip(), place, self.language)
-            elif level:
-                yield Heading(level, unwrap(text), place)
+            if scope.language is not None:
+                yield Code(re.sub(r"^\s*\n", "", text).rstrip(), place, scope.language)
+            elif scope.heading:
+                yield Heading(scope.heading, unwrap(text), place)
             else:
                 bold = self.bold == self.letters
                 yield Text(self.marker + unwrap(text), place, bold, bool(self.marker))
@@ -120,42 +112,34 @@ class Walk:
         self.parts = []
         self.letters = self.bold = self.linked = self.links = self.pictured = 0
 
+    def _table(self, node: LexborNode, scope: Scope) -> Table | None:
+        """A table of data; None for one that only lays the page out."""
+        if node.attrs.get("role") == "presentation" or len(node.css("table, h1, h2, h3")) > 1:
+            return None
+        grid = SpannedRows()
+        for row in node.css("tr"):
+            line, inner = _number(row, "data-line", 1), scope.down_to(row, self.styled, node)
+            grid.start_row(Place(line))
+            for cell in (it for it in row.iter() if it.tag in ("td", "th")):
+                grid.add(self._cell(cell, line, inner.within(cell, self.styled)))
+        rows = grid.rows()
+        if all(len(row.cells) < 2 for row in rows):
+            return None
+        # In a form, each name stands to the left of its value.
+        form = all(set(row.stressed) == set(range(0, len(row.cells), 2)) for row in rows)
+        heads = len(node.css("thead tr"))
+        caption = node.css_first("caption")
+        return Table(rows, 0 if form else heads or None, caption.text() if caption else "")
 
-def _language(pre: LexborNode) -> str:
-    """Highlighters name it in a class of the block, of its <code> or of a wrapper."""
-    nodes = [pre.css_first("code"), pre, pre.parent, pre.parent and pre.parent.parent]
-    classes = " ".join(node.attrs.get("class") or "" for node in nodes if node)
-    named = re.search(r"\b(?:lang|language|highlight)-(?:source-)?([\w+#]+)", classes)
-    return named[1] if named else ""
+    def _cell(self, node: LexborNode, line: int, scope: Scope) -> Cell:
+        walk = Walk(self.styled, line, in_cell=True)
+        inner = [it for it in walk._blocks(node, scope) if not isinstance(it, Table)]
+        self.whited = self.whited or walk.whited
+        bold = bool(inner) and all(isinstance(it, Text) and it.bold for it in inner)
+        across, down = _number(node, "colspan", 1), _number(node, "rowspan", 1)
+        return Cell(" ".join(it.text for it in inner), across, down, node.tag == "th" or bold)
 
 
 def _number(node: LexborNode, attribute: str, default: int) -> int:
     value = node.attrs.get(attribute) or ""
     return int(value) if value.isdecimal() else default
-
-
-def _table(node: LexborNode) -> Table | None:
-    """A table of data; None for one that only lays the page out."""
-    if node.attrs.get("role") == "presentation" or len(node.css("table, h1, h2, h3")) > 1:
-        return None
-    grid = SpannedRows()
-    for row in node.css("tr"):
-        line = _number(row, "data-line", 1)
-        grid.start_row(Place(line))
-        for cell in (it for it in row.iter() if it.tag in ("td", "th")):
-            grid.add(_cell(cell, line))
-    rows = grid.rows()
-    if all(len(row.cells) < 2 for row in rows):
-        return None
-    # In a form, each name stands to the left of its value.
-    form = all(set(row.stressed) == set(range(0, len(row.cells), 2)) for row in rows)
-    heads = len(node.css("thead tr"))
-    caption = node.css_first("caption")
-    return Table(rows, 0 if form else heads or None, caption.text() if caption else "")
-
-
-def _cell(node: LexborNode, line: int) -> Cell:
-    inner = [it for it in Walk(line, in_cell=True).blocks(node) if not isinstance(it, Table)]
-    bold = bool(inner) and all(isinstance(it, Text) and it.bold for it in inner)
-    across, down = _number(node, "colspan", 1), _number(node, "rowspan", 1)
-    return Cell(" ".join(it.text for it in inner), across, down, node.tag == "th" or bold)

@@ -7,9 +7,12 @@ from selectolax.lexbor import LexborNode
 from knowledge.readers.blocks import UNREAD, one_line
 from knowledge.readers.symbols import TICKED, UNTICKED
 
-TAGS = {"img", "svg", "input", "select", "math", "iframe", "object", "embed", "canvas"}
-
+_TAGS = {"img", "svg", "input", "select", "math", "iframe", "object", "embed", "canvas"}
 _ICONS = {"✓": r"check|tick|\byes\b", "✗": r"times|xmark|cross|close|\bno\b|\bx\b"}
+
+
+def is_widget(node: LexborNode) -> bool:
+    return node.tag in _TAGS or bool(node.tag in ("i", "span") and not node.child and node.attrs)
 
 
 def shown(node: LexborNode, in_cell: bool) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
+from knowledge.readers.office.colours import UNKNOWN
+
 Properties = dict[str, str]
 
 
@@ -45,5 +47,7 @@ def ink(style: Properties) -> str:
 
 def fill(style: Properties) -> str:
     """Nothing if it is transparent."""
+    if style.get("fill") in ("gradient", "bitmap", "hatch"):
+        return UNKNOWN
     colour = style.get("fill-color" if style.get("fill") == "solid" else "background-color", "")
     return colour[1:] if colour.startswith("#") else ""

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 from xml.etree.ElementTree import Element, iterparse, tostring
 from zipfile import ZipFile
 
@@ -116,3 +116,22 @@ def related(archive: ZipFile, part: str = "") -> dict[str, str]:
         target = posixpath.normpath(posixpath.join(folder, link.attrib["Target"])).lstrip("/")
         found[link.attrib["Id"]] = found[link.attrib["Type"].rpartition("/")[2]] = target
     return found
+
+
+class Part(NamedTuple):
+    """One XML file of a package, with the names of those that it refers to."""
+
+    archive: ZipFile
+    root: Element
+    related: dict[str, str]
+
+    def open(self, key: str) -> "Part":
+        """By its id or kind. It is empty if this part refers to none such."""
+        name = self.related.get(key)
+        links = related(self.archive, name) if name else {}
+        return Part(self.archive, parse(self.archive, name), links)
+
+
+def main(archive: ZipFile) -> Part:
+    name = related(archive)["officeDocument"]
+    return Part(archive, parse(archive, name), related(archive, name))

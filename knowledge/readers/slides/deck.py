@@ -5,18 +5,12 @@ from typing import Literal, NamedTuple
 
 from knowledge.passage import Place
 from knowledge.readers import limits
-from knowledge.readers.blocks import (
-    UNREAD,
-    Block,
-    Heading,
-    Nesting,
-    Omission,
-    Text,
-    one_line,
-    placed,
-    ranges,
-)
+from knowledge.readers.blocks import UNREAD, Block, Heading, Omission, Text, placed, ranges
 from knowledge.readers.headings import titled
+from knowledge.readers.office.colours import UNKNOWN, WHITE_TEXT
+from knowledge.readers.office.model import Body, Paragraph, Run
+from knowledge.readers.office.numbering import Numbering
+from knowledge.readers.office.walk import Walk
 from knowledge.readers.options import Options
 
 LARGE = 0.08  # of the slide; a smaller picture is a logo or an ornament
@@ -35,44 +29,45 @@ class Box(NamedTuple):
     def area(self) -> float:
         return (self.bottom - self.top) * (self.right - self.left)
 
-    def touches(self, slide: "Box") -> bool:
-        return self.top < slide.bottom and self.left < slide.right and min(self[2:]) >= 0
+    def touches(self, other: "Box") -> bool:
+        across = self.left <= other.right and other.left <= self.right
+        return across and self.top <= other.bottom and other.top <= self.bottom
 
 
 class Shape(NamedTuple):
     box: Box
     role: Role = "other"
-    blocks: Sequence[Block] = ()  # their places are set later
+    body: Body = ()
+    fill: str = UNKNOWN  # empty if it is transparent
     parts: Sequence["Shape"] = ()  # of a group, whose boxes are in its own units
-
-    @property
-    def texts(self) -> list[str]:
-        return [one_line(it.text) for it in self.blocks if isinstance(it, Text)]
 
 
 class Slide(NamedTuple):
     shapes: Sequence[Shape]  # but not the hidden ones
-    notes: Sequence[Shape]
-    hidden: bool = False
+    notes: Body
+    hidden: bool
+    ground: str
+    backdrop: Sequence[Shape]  # those of its master, which are not read
 
 
 def blocks(slides: Iterable[Slide], size: Box, options: Options) -> Iterator[Block]:
-    hidden, pictures = [], []
+    hidden, pictures, walk = [], [], Walk()
     for number, slide in enumerate(slides, 1):
         limits.PAGES.check(number)
         if slide.hidden:
             hidden.append(number)
             continue
         place = Place(page=number)
-        title, content = _content(slide, size)
+        title, content = _content(slide, size, walk)
         if not title and content and all(it == _PICTURE for it in content):
             pictures.append(number)
         yield from titled(1, title, place)
-        yield from (placed(block, place) for block in content)
-        notes = [text for it in slide.notes if it.role == "notes" for text in it.texts]
-        if notes and "notes" in options.include:
+        yield from _on_slide(content, place)
+        if "notes" in options.include and (notes := list(walk.blocks(slide.notes, UNKNOWN))):
             yield Heading(2, "Speaker notes", place)
-            yield from (Text(note, place, literal=True) for note in notes)
+            yield from _on_slide(notes, place)
+    if walk.whited:
+        yield WHITE_TEXT
     if pictures:
         yield Omission(
             f"slide(s) {ranges(pictures)} hold only pictures; save as PDF to have them read by OCR",
@@ -86,34 +81,45 @@ def blocks(slides: Iterable[Slide], size: Box, options: Options) -> Iterator[Blo
         )
 
 
-def items(paragraphs: Iterable[tuple[str, int]], role: Role) -> list[Text]:
-    """A shape's paragraphs, each given with its level from 0."""
-    found, nesting = [], Nesting()
-    for text, level in ((one_line(text), level) for text, level in paragraphs if text.strip()):
-        if (role == "body" or level) and not text.endswith((":", "：")):
-            text = f"{nesting.indent(level)}- {text}"
-        elif not level:
-            nesting.end()
-        found.append(Text(text, Place(), literal=True))
-    return found
+def paragraph(runs: list[Run], depth: int, role: Role) -> Paragraph:
+    """It has a bullet if it is indented or in the slide's body, unless it introduces others."""
+    text = "".join(str(it.content) for it in runs).rstrip()
+    listed = (role == "body" or depth) and not text.endswith((":", "："))
+    return Paragraph(runs, numbering=Numbering(), depth=depth) if listed else Paragraph(runs)
 
 
-def _content(slide: Slide, size: Box) -> tuple[str, list[Block]]:
+def _content(slide: Slide, size: Box, walk: Walk) -> tuple[str, list[Block]]:
     """Its title and the rest, without what was pushed off the slide."""
-    shapes = list(_in_order(it for it in slide.shapes if it.box.touches(size)))
-    title = next((it for it in shapes if it.role == "title"), Shape(Box()))
-    content: list[Block] = []
-    for shape in (it for it in shapes if it is not title and it.role != "running"):
-        content += shape.blocks
-        if shape.role == "picture" and shape.box.area > LARGE * size.area:
-            content.append(_PICTURE)
-    name = " ".join(title.texts)
-    if not (name or content) and any(it.role == "picture" for it in shapes):
-        content.append(_PICTURE)
-    return name, content
+    title, content, pictured = None, list[Block](), False
+    for shape in _in_order(it for it in slide.shapes if it.box.touches(size)):
+        read = list(walk.blocks(shape.body, shape.fill or _ground(shape, slide)))
+        if shape.role == "title" and title is None:
+            title = " ".join(it.text for it in read if isinstance(it, Text))
+        elif shape.role == "picture":
+            pictured = True
+            content += [_PICTURE] * (shape.box.area > LARGE * size.area)
+        else:
+            content += read
+    return title or "", content or [_PICTURE] * (pictured and not title)
+
+
+def _ground(shape: Shape, slide: Slide) -> str:
+    """The slide's own, unless something painted may lie between."""
+    for other in (it for it in (*slide.backdrop, *slide.shapes) if it.fill):
+        # A placeholder may take its master's fill with it, wherever it is moved.
+        anywhere = other.role == shape.role != "other" or not (any(other.box) and any(shape.box))
+        if anywhere or other.box.touches(shape.box):
+            return UNKNOWN
+    return slide.ground
 
 
 def _in_order(shapes: Iterable[Shape]) -> Iterator[Shape]:
-    for shape in sorted(shapes, key=lambda it: it.box):
+    for shape in sorted((it for it in shapes if it.role != "running"), key=lambda it: it.box):
         yield shape
-        yield from _in_order(shape.parts)
+        yield from _in_order(it._replace(fill=it.fill or UNKNOWN) for it in shape.parts)
+
+
+def _on_slide(blocks: list[Block], place: Place) -> Iterator[Block]:
+    """A slide has one heading, so no text on it is taken for another."""
+    for block in (placed(it, place) for it in blocks):
+        yield block._replace(literal=True) if isinstance(block, Text) else block

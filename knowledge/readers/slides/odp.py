@@ -7,21 +7,24 @@ from xml.etree.ElementTree import Element
 
 from knowledge.readers.blocks import Block
 from knowledge.readers.office import package
+from knowledge.readers.office.colours import UNKNOWN, WHITE
+from knowledge.readers.office.opendocument import fill
 from knowledge.readers.options import Options
 from knowledge.readers.slides import deck
 from knowledge.readers.slides.deck import Box, Role, Shape, Slide
-from knowledge.readers.word.odt import Converter
+from knowledge.readers.word.odt import Document
 
 _CENTIMETRES = {"cm": 1, "mm": 0.1, "in": 2.54, "pt": 2.54 / 72}
-_ROLES: dict[str, Role] = {"title": "title", "notes": "notes", "page-number": "running"}
+_ROLES: dict[str, Role] = {"title": "title", "outline": "body", "page-number": "running"}
 _ROLES |= {"footer": "running", "header": "running", "date-time": "running"}
+_NOT_DRAWN = ("notes", "forms", "par", "annotation", "theme")  # par is an animation
 _USUAL_SIZE = Box(0, 0, 16, 28)
 
 
 def read(path: Path, options: Options) -> Iterator[Block]:
     with package.open_package(path) as archive:
-        converter = Converter(archive)
-        yield from deck.blocks(_slides(converter), _size(converter.common), options)
+        document = Document(archive)
+        yield from deck.blocks(_slides(document), _size(document.common), options)
 
 
 def _size(styles: Element) -> Box:
@@ -32,22 +35,31 @@ def _size(styles: Element) -> Box:
     return max(sizes, default=_USUAL_SIZE)
 
 
-def _slides(converter: Converter) -> Iterator[Slide]:
-    for page in converter.content.iterfind("body/presentation/page"):
-        style = converter.styles.properties("drawing-page", page.get("style-name"))
+def _slides(document: Document) -> Iterator[Slide]:
+    masters = {it.get("name"): it for it in document.common.iterfind("master-styles/master-page")}
+    for page in document.content.iterfind("body/presentation/page"):
+        master = masters.get(page.get("master-page-name"), Element(""))
+        style = document.styles.properties("drawing-page", page.get("style-name"))
+        inherited = document.styles.properties("drawing-page", master.get("style-name"))
         yield Slide(
-            [_shape(converter, it) for it in page],
-            [_shape(converter, it) for it in page.iterfind("notes/frame")],
+            [_shape(document, it) for it in page if it.tag not in _NOT_DRAWN],
+            list(document.body(page.findall("notes/frame[@class='notes']"))),
             style.get("visibility") == "hidden",
+            fill(style) or fill(inherited) or WHITE,
+            [_shape(document, it) for it in master if it.tag not in _NOT_DRAWN],
         )
 
 
-def _shape(converter: Converter, shape: Element) -> Shape:
+def _shape(document: Document, shape: Element) -> Shape:
     top, left = _length(shape, "y"), _length(shape, "x")
     box = Box(top, left, top + _length(shape, "height"), left + _length(shape, "width"))
     if len(shape) and shape[0].tag == "image":
         return Shape(box, "picture")
-    return Shape(box, _ROLES.get(shape.get("class", ""), "other"), list(converter.blocks([shape])))
+    family = "presentation" if shape.get("class") else "graphic"
+    style = document.styles.properties(family, shape.get("style-name"), "graphic-properties")
+    clear = style.get("fill") == "none" and shape.find("table") is None
+    role = _ROLES.get(shape.get("class", ""), "other")
+    return Shape(box, role, list(document.body([shape])), "" if clear else fill(style) or UNKNOWN)
 
 
 def _length(shape: Element, name: str) -> float:

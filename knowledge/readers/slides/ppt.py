@@ -2,36 +2,35 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import chain, repeat
 from pathlib import Path
 from struct import iter_unpack, unpack_from
 from typing import NamedTuple
 
-from knowledge.passage import Place
 from knowledge.readers import limits
-from knowledge.readers.blocks import Block, Row, Table
+from knowledge.readers.blocks import Block
 from knowledge.readers.office import package
+from knowledge.readers.office.colours import UNKNOWN
+from knowledge.readers.office.model import Cell, Grid, Look, Run
 from knowledge.readers.options import Options
 from knowledge.readers.slides import deck
 from knowledge.readers.slides.deck import Box, Role, Shape, Slide
-from knowledge.readers.spans import Span, written
 from knowledge.readers.symbols import drawn
 
 # Kinds of record.
 _SIZE, _SLIDE, _ENTRY, _SHOW, _PLACEHOLDER, _FONT, _LIST = 1001, 1007, 1011, 1017, 3011, 4023, 4080
 _TEXT_AT, _TEXT, _UTF16, _STYLES, _LATIN1 = 3998, 3999, 4000, 4001, 4008
 _GROUP, _SHAPE, _OPTIONS, _MORE_OPTIONS, _BOX = 0xF003, 0xF004, 0xF00B, 0xF122, 0xF00D
-_CHILD_ANCHOR, _ANCHOR = 0xF00F, 0xF010
+_CHILD_ANCHOR, _ANCHOR, _DRAWING, _SCHEME = 0xF00F, 0xF010, 0xF002, 2032
 _PICTURE, _TABLE, _FLAGS, _HIDDEN = 0x104, 0x39F, 0x3BF, 0x20002  # a shape's options
+_FILL_KIND, _FILL_COLOUR, _FILL_FLAGS, _MASTER_SHAPE = 0x180, 0x181, 0x1BF, 0x301
 _RUNNING = (7, 8, 9, 10)  # kinds of placeholder
 _ROLES: dict[int, Role] = {0: "title", 6: "title", 1: "body", 7: "body", 8: "body", 2: "notes"}
 # The bits of a mask that announce each two bytes of a style, in their order.
 _BULLET_FIELDS = (0xF, 0x80, 0x10, 0x40, 0x20, 0x20)
 _PARAGRAPH_FIELDS = (*_BULLET_FIELDS, 0x800, 0x1000, 0x2000, 0x4000, 0x100, 0x400, 0x8000)
 _LATER_FIELDS, _TABS = (0x10000, 0xE0000, 0x200000), 0x100000
-_TYPEFACE, _SYMBOL_FACE, _POSITION = 0x10000, 0x800000, 0x80000
-_FONT_FIELDS = (_TYPEFACE, 0x200000, 0x400000, _SYMBOL_FACE)
-_LETTER_FIELDS = (0xFFFF, *_FONT_FIELDS, 0x20000, 0x40000, 0x40000, _POSITION)
+_EFFECTS, _TYPEFACE, _SYMBOL_FACE, _INK, _POSITION = 0xFFFF, 0x10000, 0x800000, 0x40000, 0x80000
+_LETTER_FIELDS = (_EFFECTS, _TYPEFACE, 0x200000, 0x400000, _SYMBOL_FACE, 0x20000, _INK, _POSITION)
 
 
 class _Record(NamedTuple):
@@ -89,9 +88,10 @@ class _Presentation:
         self.size = Box(0, 0, self.document.number(_SIZE, 4), self.document.number(_SIZE))
         names = (str(it.data[:64], "utf-16-le", "replace") for it in self.document.find(_FONT))
         self.fonts = dict(enumerate(name.partition("\0")[0] for name in names))
+        self.scheme = b""  # the eight colours of the slide at hand
 
     def _listed(self, instance: int) -> Iterator[tuple[int, _Record, _Outline]]:
-        """Each slide or page of notes, after its id and before the texts of its outline."""
+        """Each slide (0), master (1) or page of notes (2), with its id and its outline's texts."""
         entries: list[tuple[_Record, _Outline]] = []
         for listing in (it for it in self.document.find(_LIST) if it.instance == instance):
             for record in listing.children():
@@ -107,10 +107,23 @@ class _Presentation:
                 yield identity, _record(self.data, self.offsets[key]), texts
 
     def slides(self) -> Iterator[Slide]:
-        notes = {identity: self._shapes(page, texts) for identity, page, texts in self._listed(2)}
+        masters = {key: (page, self._shapes(page, [])) for key, page, _ in self._listed(1)}
+        notes = {key: self._shapes(page, texts) for key, page, texts in self._listed(2)}
         for _, slide, texts in self._listed(0):
-            own = notes.get(slide.number(_SLIDE, 16), [])
-            yield Slide(self._shapes(slide, texts), own, bool(slide.number(_SHOW, 10, 2) & 4))
+            master, backdrop = masters.get(slide.number(_SLIDE, 12), (slide, []))
+            follows = slide.number(_SLIDE, 20, 2)  # its master's scheme (2) and ground (4)
+            schemes = (master if follows & 2 else slide).find(_SCHEME)
+            self.scheme = next((bytes(it.data) for it in schemes if it.instance == 1), b"")
+            drawings = (master if follows & 4 else slide).find(_DRAWING)
+            grounds = (it for each in drawings for it in each.children() if it.kind == _SHAPE)
+            said = (it for it in notes.get(slide.number(_SLIDE, 16), []) if it.role == "notes")
+            yield Slide(
+                self._shapes(slide, texts),
+                [paragraph for it in said for paragraph in it.body],
+                bool(slide.number(_SHOW, 10, 2) & 4),
+                next((self._fill(_options(it)) for it in grounds), UNKNOWN),
+                backdrop,
+            )
 
     def _shapes(self, page: _Record, outline: _Outline) -> list[Shape]:
         return [it for group in page.find(_GROUP) for it in self._group(group, outline)]
@@ -125,34 +138,52 @@ class _Presentation:
             if child.kind == _GROUP:
                 parts = list(self._group(child, outline))
                 is_table = options.get(_TABLE, 0) & 1
-                yield Shape(box, blocks=[_table(parts)]) if is_table else Shape(box, parts=parts)
+                yield Shape(box, body=[_table(parts)]) if is_table else Shape(box, parts=parts)
             elif held := next(own.find(_BOX), None):
                 at = held.number(_TEXT_AT) if any(held.find(_TEXT_AT)) else len(outline)
-                yield self._text_box(box, outline[at] if at < len(outline) else held.children())
+                records = outline[at] if at < len(outline) else held.children()
+                yield self._text_box(box, records, self._fill(options))
             else:
                 yield Shape(box, "picture" if _PICTURE in options else "other")
 
-    def _text_box(self, box: Box, records: Iterable[_Record]) -> Shape:
+    def _text_box(self, box: Box, records: Iterable[_Record], fill: str) -> Shape:
         parts = {record.kind: bytes(record.data) for record in records}
         role = _ROLES.get(int.from_bytes(parts.get(_TEXT, b"\4"), "little"), "other")
         text = parts.get(_UTF16) or parts.get(_LATIN1, b"").decode("latin-1").encode("utf-16-le")
-        levels, looks = _styles(parts.get(_STYLES, b""), text)
-        spans, done = [], 0
+        depths, looks = _styles(parts.get(_STYLES, b""), text)
+        lines: list[list[Run]] = [[]]
         for count, look in [*looks, (len(text), {})]:
-            words = text[done : done + 2 * count].decode("utf-16-le", "replace")
-            spans.append(Span(self._drawn(words, look), raised=look.get(_POSITION, 0) > 0))
-            done += 2 * count
-        paragraphs = zip(written(spans).split("\r"), chain(levels, repeat(0)), strict=False)
-        return Shape(box, role, deck.items(paragraphs, role))
+            words, text = text[: 2 * count].decode("utf-16-le", "replace"), text[2 * count :]
+            first, *others = (self._run(it, look) for it in words.split("\r"))
+            lines[-1].append(first)
+            lines += ([it] for it in others)
+        body = [deck.paragraph(it, depths.get(at, 0), role) for at, it in enumerate(lines)]
+        return Shape(box, role, body, fill)
 
-    def _drawn(self, words: str, look: dict[int, int]) -> str:
-        """A run may have a second font, which draws only its symbols."""
+    def _run(self, words: str, look: dict[int, int]) -> Run:
+        """It may have a second font, which draws only its symbols."""
         private = any("\uf000" <= it <= "\uf0ff" for it in words) and _SYMBOL_FACE in look
         font = self.fonts.get(look.get(_SYMBOL_FACE if private else _TYPEFACE, -1), "")
-        return "".join(drawn(it, font if it >= "\uf000" or not private else "") for it in words)
+        text = "".join(drawn(it, font if it >= "\uf000" or not private else "") for it in words)
+        *rgb, index = look.get(_INK, -1).to_bytes(4, "little", signed=True)
+        ink = bytes(rgb).hex() if index == 0xFE else self._of_scheme(index)
+        shadowed = bool(look.get(_EFFECTS, 0) & 0x210)  # or embossed
+        return Run(text, Look(raised=look.get(_POSITION, 0) > 0, outlined=shadowed, ink=ink))
+
+    def _fill(self, options: dict[int, int]) -> str:
+        said, filled = (options.get(_FILL_FLAGS, 0) & it for it in (0x100000, 0x10))
+        if not (filled if said else _MASTER_SHAPE not in options):
+            return ""
+        *rgb, flags = options.get(_FILL_COLOUR, 0xFFFFFF).to_bytes(4, "little")
+        if options.get(_FILL_KIND) or flags not in (0, 8):
+            return UNKNOWN
+        return self._of_scheme(rgb[0]) if flags else bytes(rgb).hex()
+
+    def _of_scheme(self, index: int) -> str:
+        return self.scheme[4 * index : 4 * index + 3].hex() or UNKNOWN
 
 
-def _styles(data: bytes, text: bytes) -> tuple[list[int], list[tuple[int, dict[int, int]]]]:
+def _styles(data: bytes, text: bytes) -> tuple[dict[int, int], list[tuple[int, dict[int, int]]]]:
     """Each paragraph's level; and how many letters have each look."""
     levels, looks = [], []
     text += b"\r\0"  # the last paragraph's end, which is styled but not stored
@@ -168,9 +199,10 @@ def _styles(data: bytes, text: bytes) -> tuple[list[int], list[tuple[int, dict[i
         count, mask = unpack_from("<2I", data, at)
         at, look = at + 8, {}
         for bits in (it for it in _LETTER_FIELDS if mask & it):
-            look[bits], at = int.from_bytes(data[at : at + 2], "little", signed=True), at + 2
+            size = 4 if bits == _INK else 2
+            look[bits], at = int.from_bytes(data[at : at + size], "little", signed=True), at + size
         looks.append((count, look))
-    return levels, looks
+    return dict(enumerate(levels)), looks
 
 
 def _options(shape: _Record) -> dict[int, int]:
@@ -190,14 +222,14 @@ def _box(shape: _Record) -> Box:
     return Box()
 
 
-def _table(shapes: list[Shape]) -> Table:
+def _table(shapes: list[Shape]) -> Grid:
     """A table is a group of boxes, and the lines between them."""
     cells = [it for it in shapes if it.box.right - it.box.left > 9 < it.box.bottom - it.box.top]
     tops, lefts = sorted({it.box.top for it in cells}), sorted({it.box.left for it in cells})
-    rows = [Row([""] * len(lefts), Place()) for _ in tops]
+    rows = [[Cell()] * len(lefts) for _ in tops]
     for cell in sorted(cells, key=lambda it: it.box):
         top, left, bottom, right = cell.box
         first, last = bisect_left(lefts, left), bisect_left(lefts, right - 5)
         for row in rows[bisect_left(tops, top) : bisect_left(tops, bottom - 5)]:
-            row.cells[first:last] = ["\n".join(cell.texts)] * (last - first)
-    return Table(rows)
+            row[first:last] = Cell(cell.body).across(last - first)
+    return Grid(rows)

@@ -6,35 +6,36 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from pathlib import Path
 from struct import pack, unpack_from
-from xml.etree.ElementTree import Element
 
 from knowledge.errors import YoujuError
 from knowledge.readers import limits
-from knowledge.readers.blocks import Block
-from knowledge.readers.office import package
+from knowledge.readers.blocks import UNREAD, Block
+from knowledge.readers.office import package, walk
+from knowledge.readers.office.model import Body, Content, Event, Inset, Paragraph, Run
 from knowledge.readers.options import Options
+from knowledge.readers.symbols import drawn
 from knowledge.readers.word import doc_structures as structures
-from knowledge.readers.word import elements
 from knowledge.readers.word.doc_structures import Sprms, number
-from knowledge.readers.word.elements import Story, element
-from knowledge.readers.word.walk import Source, blocks
+from knowledge.readers.word.fields import Fields
+from knowledge.readers.word.story import Story
 
 # Where the header lists each table.
 _STYLES, _CHARACTERS, _PARAGRAPHS, _FONTS, _PIECES, _LISTS, _LIST_USES = 1, 12, 13, 15, 33, 73, 74
 _NOTES = ((2, 3, 1), (46, 47, 5))  # their references, their bounds, and the story of their text
 _BOXES = 6  # the story of the text boxes
 
-_TOGGLES = {0x0835: "b", 0x0837: "strike", 0x2A53: "dstrike", 0x083C: "vanish", 0x0800: "vanish"}
-_TOGGLES |= {0x0838: "outline", 0x0839: "shadow", 0x0858: "emboss", 0x0854: "imprint"}
-_STYLE, _RAISED, _FONT, _SYMBOL = 0x4A30, 0x2A48, 0x4A4F, 0x6A09
+_STYLE, _FONT, _SYMBOL = 0x4A30, 0x4A4F, 0x6A09
 _IS_FORM, _DATA_AT, _MORE_AT = 0x0806, 0x6A03, (0x6645, 0x6646, 0x646B)
-_IN_TABLE, _ENDS_ROW, _CENTRED = 0x2416, 0x2417, 0x2403
-_SETTINGS = {0x460B: "numPr/numId", 0x260A: "numPr/ilvl", 0x2640: "outlineLvl"}
-_SETTINGS |= {0x2407: "pageBreakBefore"}
+_IN_TABLE, _ENDS_ROW, _CENTRED, _STARTS_PAGE = 0x2416, 0x2417, 0x2403, 0x2407
+_LIST, _DEPTH, _OUTLINE = 0x460B, 0x260A, 0x2640
 _SHORT_CODES = {0x18: _IN_TABLE, 0x19: _ENDS_ROW, 0x41: 0x0800, 0x57: 0x0837, 0x5C: 0x083C}
-_TITLE, _CONTENTS = 62, range(19, 28)  # built-in styles
-_SIGNS = {"\t": "tab", "\x0b": "br", "\x0e": "br", "\x1e": "noBreakHyphen"}
+_BUILT_IN = {62: "title"} | {it: f"heading {it}" for it in range(1, 10)}
+_BUILT_IN |= {18 + it: f"toc {it}" for it in range(1, 10)}
+_SIGNS = {"\t": " ", "\x0b": "\n", "\x0e": "\n", "\x1e": "-", "\x01": UNREAD}
+_EVENTS = {"\x0c": Event.NEW_PAGE, "\x08": Event.BACKDROP}  # any floating shape may be one
 _FIELD_MARKS = {"\x13": "begin", "\x14": "separate", "\x15": "end"}
+
+_Text = tuple[int, str, bytes]  # its position, its letters and their properties
 
 
 def read(path: Path, options: Options) -> Iterator[Block]:
@@ -49,7 +50,7 @@ def read(path: Path, options: Options) -> Iterator[Block]:
             "由 Word 95 或更早的版本保存，请打开后另存为 DOCX",
         )
     table = streams["1Table" if number(main, 10) & 0x200 else "0Table"]
-    yield from blocks(_Document(main, table, streams.get("Data", b"")).source())
+    return walk.document(_Document(main, table, streams.get("Data", b"")).body())
 
 
 class _Document:
@@ -58,7 +59,7 @@ class _Document:
         self.characters = structures.Formatting(main, self._table(_CHARACTERS), paragraphs=False)
         self.paragraphs = structures.Formatting(main, self._table(_PARAGRAPHS), paragraphs=True)
         self.styles = structures.styles(self._table(_STYLES))
-        self.fonts = list(structures.fonts(self._table(_FONTS)))
+        self.fonts = dict(enumerate(structures.fonts(self._table(_FONTS))))
         pieces = self._table(_PIECES)
         self.edits: list[bytes] = []  # a fast save keeps changes of formatting beside the pieces
         while pieces[0] == 1:
@@ -66,7 +67,9 @@ class _Document:
             pieces = pieces[3 + number(pieces, 1) :]
         self.bounds, self.pieces = structures.positions(pieces[5:], 8)
         self.stories = [0, *accumulate(unpack_from("<7I", main, 0x4C))]
-        self.references: dict[int, str] = {}  # to notes, by their position in the text
+        self.lists = structures.lists(table, self._where(_LISTS)[0], self._table(_LIST_USES))
+        self.fields = Fields()
+        self.notes: dict[int, Body] = {}  # by the position of their references in the text
 
     def _where(self, index: int) -> tuple[int, ...]:
         return unpack_from("<2I", self.main, 0x9A + 8 * index)
@@ -75,20 +78,14 @@ class _Document:
         start, size = self._where(index)
         return self.table[start : start + size]
 
-    def source(self) -> Source:
-        notes: dict[tuple[str, str | None], Element] = {}
+    def body(self) -> Body:
         for references, bounds, story in _NOTES:
             cited = structures.positions(self._table(references), 2)[0][:-1]
             texts = pairwise(structures.positions(self._table(bounds), 0)[0])
             for at, (start, stop) in zip(cited, texts, strict=False):
-                self.references[at] = str(at)
                 first = self.stories[story]
-                notes["footnoteReference", str(at)] = self._story(first + start, first + stop)
-        body = self._story(0, self.stories[1])
-        body.extend(self._story(*self.stories[_BOXES : _BOXES + 2]))
-        lists = structures.numbering(self.table, self._where(_LISTS)[0], self._table(_LIST_USES))
-        contents = element("style", element("name", val="toc 1"), styleId="toc")
-        return Source(body, element("styles", contents), lists, notes)
+                self.notes[at] = self._story(first + start, first + stop)
+        return [*self._story(0, self.stories[1]), *self._story(*self.stories[_BOXES : _BOXES + 2])]
 
     def _runs(self, start: int, stop: int) -> Iterator[tuple[int, int, str, bytes]]:
         """Text in one style up to a control character: its position, offset, text, properties."""
@@ -116,7 +113,7 @@ class _Document:
         code = _SHORT_CODES.get(prm >> 1 & 0x7F)
         return pack("<HB", code, prm >> 8) if code else b""
 
-    def _story(self, start: int, stop: int) -> Element:
+    def _story(self, start: int, stop: int) -> Body:
         story, waiting = Story(), []
         for at, offset, text, look in self._runs(start, stop):
             waiting.append((at, text, look))
@@ -147,49 +144,36 @@ class _Document:
         edited = {code: it for code, it in structures.sprms(edit).items() if code >> 10 & 7 != 2}
         return identity, inherited | own | edited  # those of kind 2 are its mark's own look
 
-    def _paragraph(self, runs: list[tuple[int, str, bytes]], identity: int, own: Sprms) -> Element:
-        look = {path: str(number(own[code])) for code, path in _SETTINGS.items() if code in own}
-        if identity == _TITLE or 1 <= identity <= 9:
-            look["outlineLvl"] = str(-1 if identity == _TITLE else identity - 1)
-        if identity in _CONTENTS:
-            look["pStyle"] = "toc"
-        if number(own.get(_CENTRED, b"")) == 1:
-            look["jc"] = "center"
-        look["shd"] = structures.paragraph_fill(own)
-        return elements.paragraph([self._run(*run, own) for run in runs], look)
+    def _paragraph(self, texts: list[_Text], identity: int, own: Sprms) -> Paragraph:
+        settings = {code: number(it) for code, it in own.items()}
+        runs = [Run(Event.NEW_PAGE)] if settings.get(_STARTS_PAGE) else []
+        for at, text, data in texts:
+            direct = structures.sprms(data)
+            style = own | (self._style(number(direct[_STYLE]))[1] if _STYLE in direct else {})
+            content = _EVENTS.get(text) or self._content(at, text, style | direct)
+            runs.append(Run(content, structures.look(style, direct)))
+        self.fields.end_paragraph()
+        return Paragraph(
+            runs,
+            _BUILT_IN.get(identity, ""),
+            outline=settings.get(_OUTLINE, 9) + 1,
+            numbering=self.lists.get(settings.get(_LIST, 0)),
+            depth=settings.get(_DEPTH, 0) if _LIST in own else None,
+            centred=settings.get(_CENTRED) == 1,
+            shading=structures.fill(own, structures.PARAGRAPH_SHADING),
+        )
 
-    def _run(self, at: int, text: str, data: bytes, paragraph: Sprms) -> Element:
-        own = structures.sprms(data)
-        style = paragraph | (self._style(number(own[_STYLE]))[1] if _STYLE in own else {})
-        every = style | own
-        look = {}
-        for code, name in _TOGGLES.items():
-            inherited, set_to = number(style.get(code, b"")) & 1, number(own.get(code, b"\x80"))
-            if (set_to & 1) ^ (inherited and set_to > 1):  # 0x80 is as its style, 0x81 the opposite
-                look[name] = "1"
-        if number(every.get(_RAISED, b"")) == 1:
-            look["vertAlign"] = "superscript"
-        look |= structures.colours(every)
-        look["rFonts"] = self._font(every.get(_FONT, b""))
-        return elements.run(self._content(at, text, every), look)
-
-    def _font(self, operand: bytes) -> str:
-        return "".join(self.fonts[number(operand) : number(operand) + 1]) if operand else ""
-
-    def _content(self, at: int, text: str, look: Sprms) -> str | Element:
-        if at in self.references:
-            return element("footnoteReference", id=self.references[at])
-        if _SYMBOL in look and text >= " ":
-            sign = look[_SYMBOL]
-            return element("sym", font=self._font(sign[:2]), char=f"{number(sign, 2):X}")
-        if text >= " ":
-            return text
+    def _content(self, at: int, text: str, look: Sprms) -> Content:
+        if at in self.notes:
+            return Inset(self.notes.pop(at), is_note=True)
         if text in _FIELD_MARKS:
-            return elements.field_mark(_FIELD_MARKS[text])
+            return self.fields.mark(_FIELD_MARKS[text])
         if text == "\x01" and _IS_FORM in look:
-            return structures.form_field(self.data, number(look.get(_DATA_AT, b""), 0, 4))
-        if text == "\x08":
-            return elements.floating_shape()
-        if text == "\x0c":
-            return element("br", type="page")
-        return Element("object" if text == "\x01" else _SIGNS.get(text, ""))
+            state = structures.form_field(self.data, number(look.get(_DATA_AT, b""), 0, 4))
+            return self.fields.mark("form", state)
+        if text < " ":
+            return self.fields.text(_SIGNS.get(text, ""))
+        font = look.get(_SYMBOL) or look.get(_FONT)
+        if _SYMBOL in look:  # its font, and then its code
+            text = chr(code) if (code := number(look[_SYMBOL], 2)) >= 0x20 else UNREAD
+        return drawn(self.fields.text(text), self.fonts.get(number(font), "") if font else "")

@@ -6,19 +6,21 @@ Names and offsets are those of Microsoft's [MS-DOC].
 from bisect import bisect_right
 from collections.abc import Iterator
 from struct import unpack_from
-from xml.etree.ElementTree import Element
 
-from knowledge.readers.office.colours import BLACK, UNKNOWN
-from knowledge.readers.word import elements
-from knowledge.readers.word.grounds import COLOURS
+from knowledge.readers.office.colours import BLACK, HIGHLIGHTS, UNKNOWN
+from knowledge.readers.office.model import Cell, Joins, Look
+from knowledge.readers.office.numbering import Level, Numbering
+from knowledge.readers.word import fields
 
 Sprms = dict[int, bytes]  # each property's operand, by its code
 
-_TABLE_DEFINITION, _HIGHLIGHT = 0xD608, 0x2A0C
+_TABLE_DEFINITION, _HIGHLIGHT, _RAISED, _BOLD = 0xD608, 0x2A0C, 0x2A48, 0x0835
+_UNSEEN = (0x0837, 0x2A53, 0x083C, 0x0800)  # struck once or twice, hidden, deleted
+_OUTLINED = (0x0838, 0x0839, 0x0858, 0x0854)  # outline, shadow, emboss, imprint
 # Each of these has a code for any colour, and an older one for the sixteen named colours.
 _INK, _RUN_SHADING = (0x6870, 0x2A42), (0xCA71, 0x4866)
-_PARAGRAPH_SHADING, _CELL_SHADING = (0xC64D, 0x442D), (0xD612, 0xD609)
-_NAMED = dict(enumerate(COLOURS.values(), 1))
+PARAGRAPH_SHADING, _CELL_SHADING = (0xC64D, 0x442D), (0xD612, 0xD609)
+_NAMED = dict(enumerate(HIGHLIGHTS.values(), 1))
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, None, 3)
 _NUMBERS = {1: "upperRoman", 2: "lowerRoman", 3: "upperLetter", 4: "lowerLetter", 22: "decimalZero"}
 _NUMBERS |= {18: "decimalEnclosedCircle", 28: "decimalEnclosedCircle", 23: "bullet", 255: "none"}
@@ -113,47 +115,38 @@ def fonts(table: bytes) -> Iterator[str]:
         at += 1 + table[at]
 
 
-def numbering(stream: bytes, start: int, overrides: bytes) -> Element:
-    """`start` is that of the lists, whose levels follow them in the stream."""
-    made = Element("numbering")
-    count = number(stream, start) if overrides else 0
-    at = start + 2 + 28 * count
+def lists(stream: bytes, start: int, uses: bytes) -> dict[int, Numbering]:
+    """By their numbers from 1. `start` is that of their designs, whose levels follow them."""
+    count = number(stream, start) if uses else 0
+    at, designs, found = start + 2 + 28 * count, {}, {}
     for entry in range(start + 2, at, 28):
-        design = elements.element("abstractNum", abstractNumId=str(number(stream, entry, 4)))
+        design = designs[number(stream, entry, 4)] = Numbering()
         for depth in range(1 if stream[entry + 26] & 1 else 9):
-            level, at = _level(stream, at, depth)
-            design.append(level)
-        made.append(design)
-    count = min(number(overrides, 0, 4), len(overrides) // 16)
+            design.levels[depth], at = _level(stream, at)
+    count = min(number(uses, 0, 4), len(uses) // 16)
     at = 4 + 16 * count
     for index in range(count):
-        used, at = overrides[4 + 16 * index : 20 + 16 * index], at + 4
-        use = elements.settings("num", {"abstractNumId": str(number(used, 0, 4))})
-        use.set("numId", str(index + 1))
-        for _ in range(number(used, 12, 1)):
-            first, flags, at = number(overrides, at, 4), number(overrides, at + 4), at + 8
-            override = elements.element("lvlOverride", ilvl=str(flags & 15))
+        use, at, levels, restarts = uses[4 + 16 * index : 20 + 16 * index], at + 4, {}, {}
+        for _ in range(number(use, 12, 1)):
+            first, flags, at = number(uses, at, 4), number(uses, at + 4), at + 8
             if flags & 0x20:
-                first = number(overrides, at, 4)
-                level, at = _level(overrides, at, flags & 15)
-                override.append(level)
+                levels[flags & 15], at = _level(uses, at)
+                first = levels[flags & 15].start
             if flags & 0x10:
-                override.append(elements.element("startOverride", val=str(first)))
-            use.append(override)
-        made.append(use)
-    return made
+                restarts[flags & 15] = first
+        if used := designs.get(number(use, 0, 4)):
+            found[index + 1] = used.varied(levels, restarts)
+    return found
 
 
-def _level(data: bytes, at: int, depth: int) -> tuple[Element, int]:
+def _level(data: bytes, at: int) -> tuple[Level, int]:
     text, stop = string(data, at + 28 + number(data, at + 24, 1) + number(data, at + 25, 1))
     pattern = "".join(f"%{ord(it) + 1}" if it < "\t" else it for it in text)
     kind = _NUMBERS.get(number(data, at + 4, 1), "decimal")
-    level = elements.level(depth, kind, pattern, number(data, at, 4))
-    level.extend([Element("isLgl")] if number(data, at + 5, 1) & 4 else [])
-    return level, stop
+    return Level(kind, pattern, number(data, at, 4), bool(number(data, at + 5, 1) & 4)), stop
 
 
-def form_field(data: bytes, at: int) -> Element:
+def form_field(data: bytes, at: int) -> str:
     """The state of a check box or a drop-down list, from its FFData."""
     at += number(data, at + 4) + 4
     kind, chosen = number(data, at) & 3, number(data, at) >> 2 & 31
@@ -167,31 +160,37 @@ def form_field(data: bytes, at: int) -> Element:
         for _ in range(min(count, 25)):
             entry, at = string(data, at)
             entries.append(entry)
-    return elements.form_field(kind, chosen, default, entries)
+    return fields.form(kind, chosen, default, entries)
 
 
-def cells(row: Sprms) -> Iterator[elements.Cell]:
-    """Those of a table's row, without their content."""
+def cells(row: Sprms) -> Iterator[tuple[int, Cell]]:
+    """Those of a table's row, each after its right edge and without its content."""
     definition = row.get(_TABLE_DEFINITION, b"")
     count = number(definition, 0, 1)
     for at in range(count):
         right = int.from_bytes(definition[3 + 2 * at : 5 + 2 * at], "little", signed=True)
         flags = number(definition, 3 + 2 * count + 20 * at)
-        merged = "left" if flags & 3 == 2 else "above" if flags >> 5 & 3 == 1 else ""
-        yield elements.Cell(right, merged, [], _fill(row, _CELL_SHADING, at))
+        joins: Joins = "left" if flags & 3 == 2 else "above" if flags >> 5 & 3 == 1 else ""
+        yield right, Cell((), fill(row, _CELL_SHADING, at), joins)
 
 
-def paragraph_fill(paragraph: Sprms) -> str:
-    return _fill(paragraph, _PARAGRAPH_SHADING)
+def look(style: Sprms, own: Sprms) -> Look:
+    def is_on(code: int) -> bool:
+        """0x80 is as its style, and 0x81 the opposite."""
+        inherited, set_to = number(style.get(code, b"")) & 1, number(own.get(code, b"\x80"))
+        return bool((set_to & 1) ^ (inherited and set_to > 1))
 
-
-def colours(run: Sprms) -> dict[str, str]:
-    exact, named = (run.get(code, b"") for code in _INK)
-    return {
-        "color": _colour(exact) if exact else _NAMED.get(number(named), ""),
-        "highlight": _NAMED.get(number(run.get(_HIGHLIGHT, b"")), ""),
-        "shd": _fill(run, _RUN_SHADING),
-    }
+    every = style | own
+    exact, named = (every.get(code, b"") for code in _INK)
+    return Look(
+        bold=is_on(_BOLD),
+        raised=number(every.get(_RAISED, b"")) == 1,
+        unseen=any(map(is_on, _UNSEEN)),
+        outlined=any(map(is_on, _OUTLINED)),
+        ink=_colour(exact) if exact else _NAMED.get(number(named), ""),
+        highlight=_NAMED.get(number(every.get(_HIGHLIGHT, b"")), ""),
+        shading=fill(every, _RUN_SHADING),
+    )
 
 
 def _colour(reference: bytes) -> str:
@@ -199,7 +198,7 @@ def _colour(reference: bytes) -> str:
     return reference[:3].hex() if reference[3:4] == b"\0" else ""
 
 
-def _fill(own: Sprms, codes: tuple[int, int], index: int = 0) -> str:
+def fill(own: Sprms, codes: tuple[int, int], index: int = 0) -> str:
     """The colour that a Shd or a Shd80 gives: a pattern's, drawn on a ground."""
     if shading := own.get(codes[0], b"")[10 * index : 10 * index + 10]:
         front, back, pattern = _colour(shading[:4]), _colour(shading[4:8]), number(shading, 8)

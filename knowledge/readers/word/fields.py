@@ -1,12 +1,13 @@
 """What a Word field shows: its stored result, a form's state, a symbol or an old equation."""
 
 import re
-from dataclasses import dataclass, field
-from xml.etree.ElementTree import Element
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from knowledge.readers.blocks import UNREAD
-from knowledge.readers.symbols import TICKED, UNTICKED, drawn
-from knowledge.readers.word.elements import is_on, value
+from knowledge.readers.symbols import TICKED, check_box, drawn
+
+UNCHANGED = 25  # stands for a form field's default
 
 # Fields that show nothing, or whose result may rightly be empty.
 _SILENT = re.compile(r"(?i)\s*(?:X[EA]|T[CAO]C?|RD|SET|ASK|ADVANCE|PRIVATE|FORMTEXT|IF|ADDIN|$)\b")
@@ -17,14 +18,14 @@ class _Field:
     instruction: str = ""
     computed: bool = False  # whether its result has begun
     shown: bool = False
-    form: Element | None = None
+    state: str = ""  # of a check box or a drop-down list
 
 
-@dataclass
 class Fields:
     """The fields that are open. Word stores an instruction, and mostly what it gave."""
 
-    open: list[_Field] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.open: list[_Field] = []
 
     def text(self, text: str) -> str:
         """What is seen of it, which is nothing within an instruction."""
@@ -40,28 +41,33 @@ class Fields:
         """An instruction that is never closed must not swallow the rest of the document."""
         self.open = [it for it in self.open if it.computed]
 
-    def mark(self, mark: Element) -> str:
-        kind = mark.get("fldCharType")
+    def mark(self, kind: str, state: str = "") -> str:
+        """What is seen at a field's "begin", "separate" or "end". Any mark may give its state."""
         if kind == "begin":
             self.open.append(_Field())
         if not self.open:
             return ""
         last = self.open[-1]
-        last.form = mark.find("ffData") if last.form is None else last.form
-        last.computed = last.computed or kind == "separate"
+        last.state, last.computed = last.state or state, last.computed or kind == "separate"
         if kind != "end":
             return ""
         self.open.pop()
-        return "" if last.shown else self.text(result(last.instruction, last.computed, last.form))
+        shown = last.state or result(last.instruction, last.computed)
+        return "" if last.shown else self.text(shown)
 
 
-def result(instruction: str, computed: bool = False, form: Element | None = None) -> str:
+def form(kind: int, chosen: int, default: int, entries: Sequence[str]) -> str:
+    """The state of a check box (kind 1) or a drop-down list, as .doc and RTF number them."""
+    chosen = default if chosen == UNCHANGED else chosen
+    return check_box(chosen) if kind == 1 else choice(entries, chosen)
+
+
+def choice(entries: Sequence[str], chosen: int) -> str:
+    return entries[chosen] if 0 <= chosen < len(entries) else UNREAD * bool(entries)
+
+
+def result(instruction: str, computed: bool = False) -> str:
     """What Word shows for a field that stores no result."""
-    if form is not None and (box := form.find("checkBox")) is not None:
-        return TICKED if is_on(value(box, "checked") or value(box, "default")) else UNTICKED
-    if form is not None and (entries := form.findall("ddList/listEntry")):
-        chosen = int(value(form, "ddList/result") or value(form, "ddList/default") or 0)
-        return entries[chosen].get("val", "") if chosen < len(entries) else UNREAD
     if found := re.match(r'(?i)\s*SYMBOL (\d{2,5}) (?:.*\\f "([^"]*))?', instruction):
         return drawn(chr(int(found[1])), found[2] or "")
     if re.match(r"(?i)\s*EQ\b", instruction):
@@ -69,7 +75,8 @@ def result(instruction: str, computed: bool = False, form: Element | None = None
     if found := re.match(r"(?i)\s*MACROBUTTON +\S+ (.*)", instruction):
         return found[1].strip()
     silent = _SILENT.match(instruction) or not instruction.strip()
-    return "" if silent or (computed and "EMBED" not in instruction) else UNREAD
+    drawn_only = re.search("EMBED|FORMCHECKBOX", instruction)  # so its result is never text
+    return "" if silent or (computed and not drawn_only) else UNREAD
 
 
 def _equation(instruction: str) -> str:

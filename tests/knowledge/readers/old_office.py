@@ -91,10 +91,15 @@ def record(kind, *content, instance=0):
     return pack("<HHI", instance << 4 | 15 * held, kind, len(data)) + data
 
 
-def box(text, role, top=0, styles=b""):
+def options(values):
+    entries = (pack("<HI", *it) for it in values.items())
+    return record(0xF00B, b"".join(entries), instance=len(values))
+
+
+def box(text, role, top=0, styles=b"", own=b""):
     parts = [record(3999, pack("<I", role)), record(4000, text.encode("utf-16-le"))]
     anchor = record(0xF010, pack("<4h", top, 0, 900, top + 90))
-    return record(0xF004, [anchor, record(0xF00D, [*parts, record(4001, styles)])])
+    return record(0xF004, [own, anchor, record(0xF00D, [*parts, record(4001, styles)])])
 
 
 def ppt(slides, token=0xE391C05F):
@@ -102,7 +107,7 @@ def ppt(slides, token=0xE391C05F):
 
     def page(kind, boxes, *more):
         group = record(0xF003, [record(0xF004, []), *boxes])
-        return record(kind, [*more, record(1036, [record(0xF002, [group])])])
+        return record(kind, [*more, record(1036, [record(0xF002, [group, record(0xF004, [])])])])
 
     pages, listed = [], {0: [], 2: []}
     for number, (boxes, notes, hidden) in enumerate(slides, 256):

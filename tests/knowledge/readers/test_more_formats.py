@@ -121,6 +121,12 @@ def test_rtf(read):
     ]
 
 
+def test_a_form_field_whose_state_is_not_known_is_marked(read):
+    rtf = r"{\rtf1 Take 25{\field{\*\fldinst FORMCHECKBOX}{\fldrslt}}7.}"
+    odt = opendocument("text", '<p>Take 25<fieldmark type="FORMDROPDOWN"/>7.</p>')
+    assert read("a.rtf", rtf).sentences == read("a.odt", odt).sentences == ["Take 25[…]7."]
+
+
 def test_opendocument_text(read):
     styles = (
         '<style name="H" family="text"><p display="none"/></style>'
@@ -140,6 +146,13 @@ def test_opendocument_text(read):
     found = read("a.odt", opendocument("text", body, styles))
     assert found.sentences == ["Rent is 10^3.", "a) Dig", "b) Sow", "Plot: Half | Rent: 52"]
     assert found["Rent is"].passage.heading == "Plots"
+
+
+def test_opendocument_pages_count_both_forced_and_natural_breaks(read):
+    styles = '<style name="B" family="paragraph"><p break-before="page"/></style>'
+    body = '<p>One.</p><p><soft-page-break/>Two.</p><p style-name="B">Three.</p>'
+    found = read("a.odt", opendocument("text", body, styles))
+    assert [it.place.page for it in found.quotes] == [1, 2, 3]
 
 
 def test_opendocument_slides(read):

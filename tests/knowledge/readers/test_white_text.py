@@ -1,13 +1,19 @@
 """Text in the colour of its ground is not quoted, and white text on any other ground is."""
 
+from struct import pack
+
 import docx
+import pptx
 import pytest
 import xlsxwriter
 import xlwt
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from pptx.dml.color import RGBColor
+from pptx.enum.dml import MSO_THEME_COLOR
+from pptx.enum.shapes import MSO_SHAPE
 
-from tests.knowledge.readers.old_office import doc, sprm
+from tests.knowledge.readers.old_office import box, doc, options, ppt, sprm
 from tests.knowledge.readers.test_more_formats import ENDS_ROW, IN_TABLE, opendocument
 
 WHITE = '<w:color w:val="FFFFFF"/>'
@@ -87,6 +93,118 @@ def test_the_other_word_processors(read, suffix):
     found = read(f"a.{suffix}", content)
     assert found.sentences == ["Pay 7 5.", "Banner.", "Cell."]
     assert "white text" in found.omitted[0]
+
+
+def paint(fill):
+    fill.solid()
+    fill.fore_color.rgb = RGBColor(0, 0, 128)
+
+
+def band(slide, top=0):
+    return slide.shapes.add_shape(MSO_SHAPE.RECTANGLE, 0, top, 900, 900)
+
+
+def band_on_master(slide):
+    slide.slide_layout.slide_master.shapes.element.append(band(slide).element)
+
+
+def paint_layouts_title(slide):
+    paint(slide.slide_layout.placeholders[0].fill)
+
+
+@pytest.mark.parametrize(
+    ("change", "seen"),
+    [
+        (lambda slide: None, False),
+        (lambda slide: band(slide, top=5000), False),
+        (band, True),
+        (band_on_master, True),
+        (paint_layouts_title, True),
+        (lambda slide: paint(slide.shapes.title.fill), True),
+        (lambda slide: paint(slide.background.fill), True),
+        (lambda slide: paint(slide.slide_layout.slide_master.background.fill), True),
+        (lambda slide: slide.background.fill.gradient(), True),
+    ],
+)
+def test_pptx(read, tmp_path, change, seen):
+    deck = pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[1])
+    slide.placeholders[1].text = "Pay 7."
+    title = slide.shapes.title
+    title.text, title.left, title.top, title.width, title.height = "Fees", 0, 0, 900, 900
+    title.text_frame.paragraphs[0].runs[0].font.color.theme_color = MSO_THEME_COLOR.BACKGROUND_1
+    change(slide)
+    deck.save(tmp_path / "a.pptx")
+    found = read("a.pptx")
+    assert found["Pay"].passage.heading == ("Fees" if seen else "a")
+    assert ["white text" in it for it in found.omitted] == [True] * (not seen)
+
+
+def white_ppt():
+    white = pack("<IHI", 8, 0, 0) + pack("<2I4s", 8, 0x40000, b"\xff\xff\xff\xfe")
+    clear, navy = options({0x1BF: 0x100000}), options({0x181: 0x800000})
+    boxes = [box("Pay 90.", 4, 0, white, clear), box("Banner.", 4, 500, white, navy)]
+    return ppt([(boxes, "", False)])
+
+
+def white_odp():
+    frames = "".join(
+        f'<frame style-name="{name}" y="{top}cm" width="1cm" height="1cm">'
+        f'<text-box><p style-name="w">{text}</p></text-box></frame>'
+        for name, top, text in [("clear", 0, "Pay 90."), ("navy", 5, "Banner.")]
+    )
+    styles = (
+        '<style family="paragraph" name="w"><text-properties color="#ffffff"/></style>'
+        '<style family="graphic" name="clear"><graphic-properties fill="none"/></style>'
+        '<style family="graphic" name="navy">'
+        '<graphic-properties fill="solid" fill-color="#000080"/></style>'
+    )
+    return opendocument("presentation", f"<page>{frames}</page>", styles)
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.ppt", white_ppt), ("a.odp", white_odp)])
+def test_the_other_slides(read, name, content):
+    found = read(name, content())
+    assert found.sentences == ["Banner."]
+    assert "white text" in found.omitted[0]
+
+
+@pytest.mark.parametrize(
+    ("markup", "seen"),
+    [
+        ("<p class=w>{}</p>", False),
+        ('<p style="COLOR: rgb(255, 255, 255) !important"><b>{}</b></p>', False),
+        ("<font color=White>{}</font>", False),
+        ("<div class=navy><p class=w style='background-color: #FFFFFF'>{}</p></div>", False),
+        ("<link rel=stylesheet href=//fonts.example/css><p class=w>{}</p>", False),
+        ("<div class=navy><p class=w>{}</p></div>", True),
+        ("<div class=w><p class=navy>{}</p></div>", True),
+        ("<div class=w><p style='color: var(--ink)'>{}</p></div>", True),
+        ("<p class=w><a href=a>{}</a></p>", True),
+        ("<p class=w style='background: #fff url(a.png)'>{}</p>", True),
+        ("<div style='position: relative'><p class=w>{}</p></div>", True),
+        ("<p class=w style='text-shadow: 0 0 2px black'>{}</p>", True),
+        ("<link rel=stylesheet href=missing.css><p class=w>{}</p>", True),
+        ("<style>video {{ z-index: -1 }}</style><p class=w>{}</p>", True),
+        ("<table><tr bgcolor=navy><td class=w>{}<td></table>", True),
+        ("<table><tr><td class=w>{}<td></table>", False),
+    ],
+)
+def test_html(read, markup, seen):
+    sheet = "<style>.w { color: #FFF } .navy { background: navy }</style>"
+    found = read("a.html", f"{sheet}<p>Pay 7.</p>{markup.format('Pay 90.')}")
+    assert found.sentences == ["Pay 7.", *["Pay 90."] * seen]
+    assert ["white text" in it for it in found.omitted] == [True] * (not seen)
+
+
+def test_a_pages_main_part_stands_on_the_ground_around_it(read):
+    page = "<body style='background: #111; color: #fff'><main>Pay 7.</main>"
+    assert read("a.html", page).sentences == ["Pay 7."]
+
+
+def test_black_on_black_in_a_page_is_marked(read):
+    page = "<p>Pay 7<span style='color: black; background: #000'>00</span>5."
+    assert read("a.html", page).sentences == ["Pay 7[…]5."]
 
 
 def test_xlsx(read, tmp_path):
