@@ -1,6 +1,5 @@
 """Puts the parts together for one data folder. Every command starts here."""
 
-import asyncio
 from argparse import Namespace
 from collections.abc import Coroutine
 from datetime import date
@@ -22,6 +21,8 @@ from youju.settings import DEFAULT_CONFIG, load_environment, load_settings
 from youju.terminal import progress
 
 if TYPE_CHECKING:
+    import asyncio
+
     from agent.runner import Runner
 
 T = TypeVar("T")
@@ -53,6 +54,8 @@ class App:
 
     def wait(self, work: Coroutine[Any, Any, T]) -> T:
         """For a command. All its work shares one event loop, and so a model's connections."""
+        import asyncio  # slow to load, and `youju index` has no use for it
+
         self._loop = self._loop or asyncio.Runner()
         return self._loop.run(work)
 

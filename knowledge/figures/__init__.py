@@ -1,7 +1,6 @@
 """The numbers, dates, times, codes and links in a text, in one form however they are written."""
 
-from knowledge.figures.conversions import amount_of
-from knowledge.figures.figure import Figure
+from knowledge.figures.figure import Figure, amount_of
 from knowledge.figures.finding import figures
 from knowledge.figures.matching import Stated, contains, topic_of
 

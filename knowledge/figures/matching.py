@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from knowledge.figures.conversions import amount_of
-from knowledge.figures.figure import Figure
+from knowledge.figures.figure import Figure, amount_of
 from knowledge.figures.finding import figures
 from knowledge.figures.units import NO_UNIT, Unit, is_named
 from knowledge.normalising import normalise

@@ -52,7 +52,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     arguments.add_endpoint(add)
     few = whole(1, MOST)
-    add("--samples", type=few, default=1, metavar="N", help="how often a real model is asked each")
+    add("--samples", type=few, default=1, metavar="N", help="ask a real model each one N times")
     add("--concurrency", type=few, default=4, metavar="N", help="questions at a time (default: 4)")
     arguments.add_job(add)
     arguments.add_places(parser)

@@ -19,7 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("user", nargs="?", type=name, metavar="USER", help="print a new token for this user")
     add("--label", type=name, metavar="TEXT", help="what it is for, to show in the list")
-    add("--days", type=positive(MAX_DAYS), metavar="N", help="its life (default: until revoked)")
+    days = positive(MAX_DAYS)
+    add("--days", type=days, metavar="N", help="how long it lasts (default: until revoked)")
     instead = parser.add_mutually_exclusive_group().add_argument
     instead("--list", action="store_true", help="list all tokens, or those of USER")
     instead("--revoke", metavar="ID", help="revoke one token, named by its id or by itself")
