@@ -1,12 +1,12 @@
 """The containers of Office and OpenDocument files: a zip of XML parts, or the older streams."""
 
 import posixpath
-from collections import deque
 from collections.abc import Iterator
+from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
-from typing import IO, NamedTuple
-from xml.etree.ElementTree import Element, iterparse, tostring
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, fromstring, iterparse, tostring
 from zipfile import ZipFile
 
 from knowledge.readers import limits
@@ -75,23 +75,34 @@ def open_package(path: Path) -> ZipFile:
 
 
 def elements(archive: ZipFile, part: str) -> Iterator[Element]:
+    """Each element as it ends, for a part that is too large to hold."""
     with archive.open(part) as file:
-        yield from _elements(file)
+        yield from (_plain(element) for _, element in iterparse(file))
 
 
-def _elements(file: IO[bytes]) -> Iterator[Element]:
-    """Each element as it ends. Namespaces are dropped, since they differ between editions."""
-    for _, element in iterparse(file):
-        element.tag = element.tag.rpartition("}")[2]
-        if named := {name.rpartition("}")[2]: it for name, it in element.items() if "}" in name}:
-            element.attrib = {name: it for name, it in element.items() if "}" not in name} | named
-        yield element
+def _plain(element: Element) -> Element:
+    """Without namespaces, which differ between editions. r:id sorts after id, and replaces it."""
+    element.tag = _local(element.tag)
+    if attributes := element.items():
+        element.attrib = {_local(name): it for name, it in sorted(attributes)}
+    return element
+
+
+@lru_cache(4096)
+def _local(name: str) -> str:
+    return name.rpartition("}")[2]
+
+
+def _root(data: bytes) -> Element:
+    root = fromstring(data)
+    for element in root.iter():
+        _plain(element)
+    return root
 
 
 def parse_file(path: Path) -> Element:
     limits.TEXT_SIZE.check(path.stat().st_size)
-    with path.open("rb") as file:
-        return deque(_elements(file), 1)[0]
+    return _root(path.read_bytes())
 
 
 def parse(archive: ZipFile, part: str | None) -> Element:
@@ -99,7 +110,7 @@ def parse(archive: ZipFile, part: str | None) -> Element:
     if not part:
         return Element("")
     limits.TEXT_SIZE.check(archive.getinfo(part).file_size)
-    return deque(elements(archive, part), 1)[0]
+    return _root(archive.read(part))
 
 
 def parse_optional(archive: ZipFile, part: str | None) -> Element:

@@ -112,8 +112,8 @@ class _Presentation:
         for _, slide, texts in self._listed(0):
             master, backdrop = masters.get(slide.number(_SLIDE, 12), (slide, []))
             follows = slide.number(_SLIDE, 20, 2)  # its master's scheme (2) and ground (4)
-            schemes = (master if follows & 2 else slide).find(_SCHEME)
-            self.scheme = next((bytes(it.data) for it in schemes if it.instance == 1), b"")
+            records = (master if follows & 2 else slide).children()
+            self.scheme = next((bytes(it.data) for it in records if it[:2] == (_SCHEME, 1)), b"")
             drawings = (master if follows & 4 else slide).find(_DRAWING)
             grounds = (it for each in drawings for it in each.children() if it.kind == _SHAPE)
             said = (it for it in notes.get(slide.number(_SLIDE, 16), []) if it.role == "notes")
