@@ -70,10 +70,20 @@ def restore(path: Path, store: Store) -> Restored:
         shutil.copyfile(path, saved.data_dir / FILE_NAME)
         if (log := Path(f"{path}-wal")).exists():  # A store's own file, not closed cleanly.
             shutil.copyfile(log, saved.data_dir / f"{FILE_NAME}-wal")
-        _refuse_damaged(saved, path)
-        approvals = saved.execute("UPDATE approvals SET state = 'expired' WHERE state = 'pending'")
-        sql = "UPDATE tokens SET revoked = ? WHERE revoked IS NULL"
-        tokens = saved.execute(sql, (time.time(),))
+        try:
+            with saved.transaction() as db:  # It looks for damage first.
+                sql = "UPDATE approvals SET state = 'expired' WHERE state = 'pending'"
+                approvals = db.execute(sql)
+                sql = "UPDATE tokens SET revoked = ? WHERE revoked IS NULL"
+                tokens = db.execute(sql, (time.time(),))
+        except YoujuError as error:
+            if error.code != "STORE_DAMAGED":
+                raise
+            raise YoujuError(
+                "BACKUP_DAMAGED",
+                f"{path} is damaged, or is not a youju backup. Nothing was restored.",
+                f"{path} 已损坏，或不是 youju 的备份。未恢复任何内容。",
+            ) from None
         return Restored(copy_store(saved, store), approvals, tokens)
 
 
@@ -84,20 +94,6 @@ def _refuse_existing(path: Path) -> None:
             f"{path} already exists and was left as it is. Name a new file.",
             f"{path} 已存在，未作改动。请指定一个新的文件名。",
         )
-
-
-def _refuse_damaged(saved: Store, path: Path) -> None:
-    try:
-        with saved.snapshot():
-            pass
-    except YoujuError as error:
-        if error.code != "STORE_DAMAGED":
-            raise
-        raise YoujuError(
-            "BACKUP_DAMAGED",
-            f"{path} is damaged, or is not a youju backup. Nothing was restored.",
-            f"{path} 已损坏，或不是 youju 的备份。未恢复任何内容。",
-        ) from None
 
 
 @contextmanager
