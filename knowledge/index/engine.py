@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -41,6 +41,10 @@ class Row(NamedTuple):
     passage: bytes  # its fields as JSON, which alone is kept to be read back
 
 
+Batches = Iterable[list[Row]]
+Finish = Callable[[], "Catalog"]  # to be called after the last batch
+
+
 class Selection(Protocol):
     """The passages in a scope."""
 
@@ -69,13 +73,6 @@ class Snapshot(Protocol):
         """Whether another process has changed the passages beneath it."""
 
 
-class Writer(Protocol):
-    def add(self, rows: Iterable[Row]) -> None: ...
-
-    def commit(self, catalog: Catalog) -> None:
-        """Show readers all the changes."""
-
-
 class Engine(Protocol):
     def open(self) -> tuple[Catalog | None, Snapshot | None]:
         """There is no snapshot if the index is missing or damaged; its catalog may survive."""
@@ -83,8 +80,10 @@ class Engine(Protocol):
     def lock(self) -> AbstractContextManager[object]:
         """Wait to be the only process that syncs. Dying gives the lock up."""
 
-    def writer(self, replacing: Sequence[str] | None) -> AbstractContextManager[Writer]:
-        """Remove these sources' passages; with None, start an empty index beside the old."""
+    def write(self, replacing: Sequence[str] | None, rows: Batches, finish: Finish) -> None:
+        """Replace these sources' passages; with None, fill a new index beside the old.
+
+        Readers see all the changes at once, after `finish` has returned."""
 
     def ready(self) -> None:
         """Raise a YoujuError if it cannot serve."""

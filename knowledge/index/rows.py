@@ -9,7 +9,7 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from knowledge.access.limits import Limits
-from knowledge.index.engine import Row, Writer, day_number, label_of, order_of
+from knowledge.index.engine import Row, day_number, label_of, order_of
 from knowledge.index.tags import compact_terms_of
 from knowledge.passage import Passage, Place
 from knowledge.terms import count_terms, written_out
@@ -27,6 +27,7 @@ class Rows:
 
     def __init__(self, passages: Sequence[Passage] = ()) -> None:
         self.count = len(passages)
+        self.length = 0  # in terms, of the batches that have been taken
         self._first = _prepared(passages[:BATCH])
         self._waiting = [
             _packed(passages[start : start + BATCH]) for start in range(BATCH, len(passages), BATCH)
@@ -36,12 +37,10 @@ class Rows:
         yield from (restored(from_json(stored)) for _, _, stored, _ in self._first)
         yield from chain.from_iterable(map(_unpacked, self._waiting))
 
-    def write(self, writer: Writer, source: str, limits: Limits) -> int:
-        """Gives the document's length in terms."""
+    def batches(self, source: str, limits: Limits) -> Iterator[list[Row]]:
         days = day_number(limits.effective or "0"), day_number(limits.expires or "9999-99-99")
         scope = label_of(limits.audience), *days
         dates = limits.version, limits.effective, limits.expires
-        length = 0
         for batch in chain([self._first], map(_prepared, map(_unpacked, self._waiting))):
             rows = []
             for id, position, stored, terms in batch:
@@ -49,9 +48,8 @@ class Rows:
                     stored = _stored(from_json(stored), dates)
                 order = order_of(source, position)
                 rows.append(Row(id, source, order, *scope, written_out(*terms), stored))
-                length += count_terms(*terms)
-            writer.add(rows)
-        return length
+                self.length += count_terms(*terms)
+            yield rows
 
 
 def restored(values: list[Any]) -> Passage:

@@ -1,12 +1,13 @@
 """Brings an index up to date with its folder, reading only the files that changed."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from functools import partial
 
 from knowledge.access.limits import NO_LIMITS, Limits
 from knowledge.errors import YoujuError
 from knowledge.index.catalog import OUTDATED, Catalog, Entry
-from knowledge.index.engine import Engine, Snapshot, Writer, stored_passages
+from knowledge.index.engine import Engine, Row, Snapshot, stored_passages
 from knowledge.index.rows import Rows
 from knowledge.passage import Passage
 from knowledge.readers.many_files import read_documents
@@ -41,23 +42,12 @@ class Sync:
 
     def run(self, engine: Engine, progress: Progress | None) -> Changes:
         if self._base and not self._touched:
-            catalog = self._catalog(settled=True)
-            if catalog.summary == self._base.catalog.summary:  # only the record was behind
-                self._limits.record(catalog.summary)
+            summary = self._catalog().summary
+            if summary == self._base.catalog.summary:  # only the record was behind
+                self._limits.record(summary)
                 return Changes()
-        total, settled = len(self._unread) + len(self._new_limits), True
-        with engine.writer(self._touched if self._base else None) as writer:
-            for done, (source, content) in enumerate(self._read(), 1):
-                entry = self._write(writer, source, content)
-                if source in self._listing.stamps and not self._listing.unchanged([source]):
-                    # Edited since it was hashed: either text may have been read.
-                    entry, settled = entry._replace(digest=""), False
-                self._entries[source] = entry
-                if progress:
-                    progress(done, total)
-            catalog = self._catalog(settled)
-            self._limits.record(catalog.summary)  # first, since the index is only a cache
-            writer.commit(catalog)
+        with closing(self._rows(progress)) as rows:  # which ends the workers, after an error too
+            engine.write(self._touched if self._base else None, rows, self._finish)
         was, now = (
             {source for source in self._touched if source in entries and entries[source].indexed}
             for entries in (self._before, self._entries)
@@ -121,16 +111,29 @@ class Sync:
             return content._replace(declared=declared)
         return Content(declared, reason=OUTDATED)
 
-    def _write(self, writer: Writer, source: str, content: Content) -> Entry:
-        declared, rows, reason, unrecognised, _ = content
-        limits = self._new_limits.get(source) or self._limits.of_read(source, content)
-        if source in self._bases:
-            self._passage_ids[source] = {passage.id for passage in rows.passages()}
-        length = rows.write(writer, source, limits)
-        digest = self._inputs.digests[source]
-        return Entry(digest, declared, limits, rows.count, length, reason, unrecognised)
+    def _rows(self, progress: Progress | None) -> Generator[list[Row], None, None]:
+        total = len(self._unread) + len(self._new_limits)
+        for done, (source, content) in enumerate(self._read(), 1):
+            declared, rows, reason, unrecognised, _ = content
+            limits = self._new_limits.get(source) or self._limits.of_read(source, content)
+            if source in self._bases:
+                self._passage_ids[source] = {passage.id for passage in rows.passages()}
+            yield from rows.batches(source, limits)
+            digest = self._inputs.digests[source]
+            if source in self._listing.stamps and not self._listing.unchanged([source]):
+                digest = ""  # edited since it was hashed, so either text may have been read
+            size = rows.count, rows.length
+            self._entries[source] = Entry(digest, declared, limits, *size, reason, unrecognised)
+            if progress:
+                progress(done, total)
 
-    def _catalog(self, settled: bool) -> Catalog:
+    def _finish(self) -> Catalog:
+        catalog = self._catalog()
+        self._limits.record(catalog.summary)  # before the commit, since the index is only a cache
+        return catalog
+
+    def _catalog(self) -> Catalog:
+        settled = all(entry.digest for entry in self._entries.values())
         basis = self._inputs.basis if settled else self._inputs.basis._replace(contents="")
         written = self._base.catalog.summary.written if self._base else 0
         written += sum(self._entries[s].passages for s in self._touched if s in self._entries)

@@ -6,7 +6,7 @@ time of each of its files and the catalog. An index that differs from that recor
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from knowledge.errors import YoujuError
 from knowledge.index import checksummed
 from knowledge.index.catalog import Catalog
 from knowledge.index.embedded.search import SCHEMA, EmbeddedSnapshot
-from knowledge.index.engine import Row, Snapshot, Writer
+from knowledge.index.engine import Batches, Finish, Row, Snapshot
 
 # Bytes that a writer fills before it writes a segment. With fewer, 100,000 passages would make
 # enough segments for a merge, which adds a fifth to the first index.
@@ -55,22 +55,18 @@ class Embedded:
 
         return FileLock(self._home / "lock")
 
-    @contextmanager
-    def writer(self, replacing: Sequence[str] | None) -> Iterator[Writer]:
+    def write(self, replacing: Sequence[str] | None, rows: Batches, finish: Finish) -> None:
         folder = self._read()[0]
         self._sweep(folder)
         if replacing is None:
             folder = self._home / f"passages-{os.urandom(4).hex()}"
             folder.mkdir()
-        with _reporting():
-            writer = tantivy.Index(SCHEMA, str(folder)).writer(HEAP, num_threads=1)
-            for source in replacing or ():
-                writer.delete_documents_by_term("source", source)
-        adapter = _Writer(writer, folder, self._current)
         try:
-            yield adapter
+            catalog = _write(folder, replacing or (), rows, finish)
+            seal = {path.name: _mark(path) for path in folder.glob("[!.]*")}
+            head = to_json([folder.name, seal])
+            write_file(self._current, checksummed.pack(head, bytes(catalog)))
         finally:
-            adapter.close()
             self._sweep(self._read()[0])
 
     def ready(self) -> None:
@@ -94,39 +90,36 @@ class Embedded:
         (self._read()[0] / "meta.json").unlink(missing_ok=True)
 
 
-class _Writer:
-    def __init__(self, writer: tantivy.IndexWriter, folder: Path, current: Path) -> None:
-        self._writer, self._folder, self._current = writer, folder, current
-        self._closed = False
-
-    def add(self, rows: Iterable[Row]) -> None:
-        with _reporting():
-            for row in rows:
-                document = tantivy.Document()
-                document.add_text("terms", row.terms)
-                document.add_text("id", row.id)
-                document.add_text("source", row.source)
-                document.add_integer("audience", row.audience)
-                document.add_integer("effective", row.effective)
-                document.add_integer("expires", row.expires)
-                document.add_integer("order", row.order)
-                document.add_bytes("passage", row.passage)
-                self._writer.add_document(document)
-
-    def commit(self, catalog: Catalog) -> None:
-        with _reporting():
-            self._writer.commit()
-        self.close()
-        names = [name for name in os.listdir(self._folder) if name[0] != "."]  # noqa: PTH208
-        seal = {name: _mark(self._folder / name) for name in names}
-        head = to_json([self._folder.name, seal])
-        write_file(self._current, checksummed.pack(head, bytes(catalog)))
-
-    def close(self) -> None:
-        if not self._closed:
-            self._closed = True
+def _write(folder: Path, replacing: Sequence[str], rows: Batches, finish: Finish) -> Catalog:
+    with _reporting():
+        writer = tantivy.Index(SCHEMA, str(folder)).writer(HEAP, num_threads=1)
+        for source in replacing:
+            writer.delete_documents_by_term("source", source)
+    try:
+        for batch in rows:
             with _reporting():
-                self._writer.wait_merging_threads()  # also gives up tantivy's own lock
+                for row in batch:
+                    writer.add_document(_document(row))
+        catalog = finish()
+        with _reporting():
+            writer.commit()
+        return catalog
+    finally:
+        with _reporting():
+            writer.wait_merging_threads()  # also gives up tantivy's own lock
+
+
+def _document(row: Row) -> tantivy.Document:
+    document = tantivy.Document()
+    document.add_text("terms", row.terms)
+    document.add_text("id", row.id)
+    document.add_text("source", row.source)
+    document.add_integer("audience", row.audience)
+    document.add_integer("effective", row.effective)
+    document.add_integer("expires", row.expires)
+    document.add_integer("order", row.order)
+    document.add_bytes("passage", row.passage)
+    return document
 
 
 def _mark(path: Path) -> list[int]:

@@ -5,14 +5,15 @@ Readers go through an alias. Indexes refresh only when told to, so they see a sy
 
 import os
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from itertools import chain, islice
 from pathlib import Path
 
 from pydantic_core import to_json
 
 from knowledge.index.catalog import Catalog
-from knowledge.index.engine import Row, Snapshot, Writer
+from knowledge.index.engine import Batches, Finish, Row, Snapshot
 from knowledge.index.opensearch.cluster import Cluster, Json
 from knowledge.index.opensearch.search import OpenSearchSnapshot
 from knowledge.index.opensearch.state import State
@@ -69,8 +70,7 @@ class OpenSearch:
         self._state.create()
         return self._state.lease.held()
 
-    @contextmanager
-    def writer(self, replacing: Sequence[str] | None) -> Iterator[Writer]:
+    def write(self, replacing: Sequence[str] | None, rows: Batches, finish: Finish) -> None:
         self._sweep()
         if replacing is None:
             index = f"{self._alias}-passages-{os.urandom(4).hex()}"
@@ -78,7 +78,13 @@ class OpenSearch:
         else:
             index = self._state.head()["index"]
             self._remove(index, replacing)
-        yield _Writer(self._cluster, self._state, self._alias, index)
+        actions = (_action(index, row) for row in chain.from_iterable(rows))
+        while batch := list(islice(actions, BATCH)):
+            self._state.lease.renew()
+            self._cluster.bulk(batch)
+        catalog = finish()
+        self._show(index)
+        self._state.finish(index, catalog)
         self._sweep()
 
     def ready(self) -> None:
@@ -100,6 +106,16 @@ class OpenSearch:
             query = {"query": {"terms": {"source": sources[start : start + BATCH]}}}
             self._cluster.write("POST", f"/{index}/_delete_by_query", query)
 
+    def _show(self, index: str) -> None:
+        self._state.lease.renew()
+        self._cluster.write("POST", f"/{index}/_refresh")
+        serving = self._cluster.read(f"/{self._alias}/_alias")
+        if index not in serving:
+            moves = [*(("remove", old) for old in serving), ("add", index)]
+            actions = [{verb: {"index": name, "alias": self._alias}} for verb, name in moves]
+            self._state.lease.renew()
+            self._cluster.write("POST", "/_aliases", {"actions": actions})
+
     def _sweep(self) -> None:
         """Drop indexes that were replaced, or abandoned half-built."""
         for index, about in self._cluster.read(f"/{self._alias}-passages-*/_alias").items():
@@ -108,34 +124,8 @@ class OpenSearch:
                 self._cluster.write("DELETE", f"/{index}")
 
 
-class _Writer:
-    def __init__(self, cluster: Cluster, state: State, alias: str, index: str) -> None:
-        self._cluster, self._state, self._alias, self._index = cluster, state, alias, index
-        self._actions: list[Json] = []
-
-    def add(self, rows: Iterable[Row]) -> None:
-        for row in rows:
-            fields = row._asdict() | {"audience": str(row.audience)}
-            # With an id of our own, a request that is sent twice adds nothing twice.
-            key = f"{row.id}-{zlib.crc32(row.source.encode()):x}"
-            self._actions.append(
-                {"_index": self._index, "_id": key, "_source": to_json(fields).decode()}
-            )
-            if len(self._actions) == BATCH:
-                self._flush()
-
-    def commit(self, catalog: Catalog) -> None:
-        self._flush()
-        self._cluster.write("POST", f"/{self._index}/_refresh")
-        serving = self._cluster.read(f"/{self._alias}/_alias")
-        if self._index not in serving:
-            moves = [*(("remove", index) for index in serving), ("add", self._index)]
-            actions = [{verb: {"index": index, "alias": self._alias}} for verb, index in moves]
-            self._state.lease.renew()
-            self._cluster.write("POST", "/_aliases", {"actions": actions})
-        self._state.finish(self._index, catalog)
-
-    def _flush(self) -> None:
-        self._state.lease.renew()
-        self._cluster.bulk(self._actions)
-        self._actions = []
+def _action(index: str, row: Row) -> Json:
+    fields = row._asdict() | {"audience": str(row.audience)}
+    # With an id of our own, a request that is sent twice adds nothing twice.
+    key = f"{row.id}-{zlib.crc32(row.source.encode()):x}"
+    return {"_index": index, "_id": key, "_source": to_json(fields).decode()}
