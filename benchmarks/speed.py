@@ -194,6 +194,13 @@ def cloud(work: Path) -> None:
     row("`cloud.py`, instant stand-in", ours, "bare client", theirs, "1.25")
 
 
+def compile_source() -> None:
+    """Both sides run compiled, as they do once installed."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    for package in ("agent", "knowledge", "tools", "youju"):
+        compileall.compile_dir(ROOT / package, quiet=1)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("folder", type=Path, nargs="?", metavar="EVAL")
@@ -212,9 +219,7 @@ def main() -> None:
     else:
         parser.error("peers other than bm25s need EVAL")
 
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # both sides run compiled
-    for package in ("agent", "knowledge", "tools", "youju"):
-        compileall.compile_dir(ROOT / package, quiet=1)
+    compile_source()
     with tempfile.TemporaryDirectory() as temporary:
         work = Path(temporary)
         timed([sys.executable, *corpus, work, options.documents, options.seed])

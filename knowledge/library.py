@@ -14,8 +14,7 @@ from knowledge.access.limits import Limits
 from knowledge.access.patterns import is_under
 from knowledge.access.rules import SAMPLES
 from knowledge.errors import YoujuError, needs_extra, without_paths
-from knowledge.evidence.ranking import Ranking
-from knowledge.evidence.search import find
+from knowledge.evidence.results import Evidence
 from knowledge.folder import Listing, place_of, real
 from knowledge.index.catalog import Entry, Skipped, Summary
 from knowledge.index.engine import Engine, Snapshot
@@ -139,9 +138,7 @@ class Library:
         def scoped(synced: _Synced) -> tuple[Reader, Listing]:
             return synced.reader(groups, as_of.isoformat()), synced.listing
 
-        ranking = self._semantic.ranking if self._semantic else Ranking
-        finder = partial(find, settings=self._settings.search, ranking=ranking)
-        return View(scoped(self._current()), lambda: scoped(self._resync()), finder)
+        return View(scoped(self._current()), lambda: scoped(self._resync()), self._find)
 
     def held(self, groups: frozenset[str]) -> Holds:
         held = self._current().summary.findings.held
@@ -239,6 +236,14 @@ class Library:
         from knowledge.index.embedded import Embedded
 
         return Embedded(self._home)
+
+    @cached_property
+    def _find(self) -> Callable[..., Evidence]:
+        from knowledge.evidence.ranking import Ranking  # 35 ms that `youju index` is spared
+        from knowledge.evidence.search import find
+
+        ranking = self._semantic.ranking if self._semantic else Ranking
+        return partial(find, settings=self._settings.search, ranking=ranking)
 
     @cached_property
     def _semantic(self) -> "Semantic | None":

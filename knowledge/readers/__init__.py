@@ -84,7 +84,8 @@ class _Sorter:
             if isinstance(block, FrontMatter):
                 self.front_matter = block.text
             elif isinstance(block, Omission):
-                self.omissions.append(block)
+                if block not in self.omissions:  # each chapter of a book may give the same
+                    self.omissions.append(block)
             elif isinstance(block, Table):
                 from knowledge.readers.tables.lines import flatten
 

@@ -102,20 +102,6 @@ def list_marker(number: int | None, depth: int) -> str:
     return list_indent(depth) + ("- " if number is None else f"{number}. ")
 
 
-class Nesting:
-    """Indents the items of formats that give each only a level, and may skip some levels."""
-
-    def __init__(self) -> None:
-        self._open: list[int] = []
-
-    def indent(self, level: int) -> str:
-        self._open = [*(it for it in self._open if it < level), level]
-        return list_indent(len(self._open))
-
-    def end(self) -> None:
-        self._open = []
-
-
 def one_line(text: str) -> str:
     return " ".join(text.split())
 
