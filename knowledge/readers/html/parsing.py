@@ -33,7 +33,7 @@ Sheets = Callable[[list[str]], Iterable[str]]
 
 def parse(markup: str, line: int, linked: Sheets) -> tuple[LexborHTMLParser, styles.Styled]:
     tree = LexborHTMLParser(_prepared(markup, line))
-    links = tree.css("link[rel=stylesheet i]:not([media*=print], [href*=font])")
+    links = tree.css("link[rel=stylesheet i]:not([media*=print], [href*='//fonts.'])")
     sheets = [*linked([it.attrs.get("href") or "" for it in links])]
     inner = [it.text() for it in tree.css("style:not([media=print])")]
     styled = styles.computed(tree, sheets + inner)
