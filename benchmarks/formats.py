@@ -23,7 +23,7 @@ import docx
 import pypdfium2
 import xlsxwriter
 
-from benchmarks.speed import YOUJU, Cost, in_turns, timed
+from benchmarks.speed import YOUJU, Cost, compile_source, in_turns, timed
 from knowledge.evidence.settings import DEFAULT_BUDGET
 from knowledge.library import Library
 from knowledge.passage import Passage
@@ -160,6 +160,7 @@ def main() -> None:
     parser.add_argument("formats", type=Path)
     parser.add_argument("--markitdown", type=Path)
     options = parser.parse_args()
+    compile_source()
     with tempfile.TemporaryDirectory() as scratch:
         probes(options.formats, Path(scratch))
         if options.markitdown:

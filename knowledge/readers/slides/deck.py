@@ -30,8 +30,8 @@ class Box(NamedTuple):
         return (self.bottom - self.top) * (self.right - self.left)
 
     def touches(self, other: "Box") -> bool:
-        across = self.left <= other.right and other.left <= self.right
-        return across and self.top <= other.bottom and other.top <= self.bottom
+        across = self.left < other.right and other.left <= self.right
+        return across and self.top < other.bottom and other.top <= self.bottom
 
 
 class Shape(NamedTuple):

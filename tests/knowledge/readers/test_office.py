@@ -242,6 +242,7 @@ def test_a_slide_is_read_as_its_audience_sees_it(saved, read):
         part.text = text
         part.font._rPr.attrib.update(look)
     slide.shapes.add_textbox(-9000, 0, 100, 100).text = "Parked."
+    slide.shapes.add_textbox(deck.slide_width, 0, 100, 100).text = "At the edge."
     hidden = slide.shapes.add_textbox(0, 0, 100, 100)
     hidden.text = "Hidden."
     hidden.element.find(".//{*}cNvPr").set("hidden", "1")
