@@ -24,8 +24,8 @@ import pypdfium2
 import xlsxwriter
 
 from benchmarks.speed import YOUJU, Cost, compile_source, in_turns, timed
+from fitting.libraries import open_library
 from knowledge.evidence.settings import DEFAULT_BUDGET
-from knowledge.library import Library
 from knowledge.passage import Passage
 from knowledge.readers import read_document
 from knowledge.settings import KnowledgeSettings
@@ -66,7 +66,7 @@ def holds(passage: Passage, source: str, probe: dict[str, Any]) -> bool:
 
 
 def probes(formats: Path, scratch: Path) -> None:
-    library = Library(formats / "files", scratch / "probes", KnowledgeSettings())
+    library = open_library(formats / "files", scratch / "probes", KnowledgeSettings())
     for source, reason in library.sync().skipped:
         print(f"skipped {source}: {reason.en}")
     view = library.view(frozenset(), date.today())

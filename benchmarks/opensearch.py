@@ -19,10 +19,10 @@ from statistics import median, quantiles
 
 from benchmarks.speed import YOUJU, sampled
 from fitting import labelled
+from fitting.libraries import open_library
 from knowledge.evidence.settings import DEFAULT_BUDGET, DEFAULT_TOP_K
 from knowledge.index.opensearch.cluster import Cluster
 from knowledge.index.settings import IndexSettings
-from knowledge.library import Library
 from knowledge.settings import KnowledgeSettings
 
 
@@ -48,7 +48,7 @@ def scale(evaluation: Path, work: Path, passages: int, index: IndexSettings) -> 
     cost = sampled([YOUJU, "index", *places(corpus / "docs", work, "opensearch")])
     lines = (corpus / "questions.jsonl").read_text().splitlines()
     settings, times = KnowledgeSettings(index=index), []
-    with closing(Library(corpus / "docs", work / "opensearch", settings)) as library:
+    with closing(open_library(corpus / "docs", work / "opensearch", settings)) as library:
         indexed = library.sync().passages
         for question in (json.loads(line)["question"] for line in lines):
             started = time.perf_counter()

@@ -22,6 +22,7 @@ from types import ModuleType
 from typing import Any
 
 from fitting import labelled, network
+from fitting.libraries import open_library
 from knowledge.evidence.candidates import Candidate
 from knowledge.evidence.excerpts.assembly import assemble
 from knowledge.evidence.model import Model, Models
@@ -30,7 +31,6 @@ from knowledge.evidence.ranking import Ranking
 from knowledge.evidence.results import Evidence, Turn
 from knowledge.evidence.search import settle
 from knowledge.evidence.settings import DEFAULT_BUDGET, DEFAULT_TOP_K, SearchSettings
-from knowledge.library import Library
 from knowledge.settings import KnowledgeSettings
 
 SETTINGS = SearchSettings()
@@ -186,7 +186,7 @@ def load(
     """Each everyday set is a fold. Team folders and public questions are dealt among those."""
     score = labelled.scorer(evaluation)
     for at, (kind, group, folder) in enumerate(labelled.folders(evaluation, scratch)):
-        library = Library(labelled.documents(folder), scratch / "data", KnowledgeSettings())
+        library = open_library(labelled.documents(folder), scratch / "data", KnowledgeSettings())
         ranking = Ranking
         if semantic:
             from fitting.remembered_models import semantic_library

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from fitting.libraries import open_library
 from knowledge.library import Library
 from knowledge.semantic.models import Models, load
 from knowledge.semantic.settings import SemanticSettings
@@ -42,6 +43,6 @@ def remembering(path: Path) -> Models:
 
 
 def semantic_library(folder: Path, data: Path, path: Path) -> Library:
-    library = Library(folder, data, KnowledgeSettings(semantic=SETTINGS))
+    library = open_library(folder, data, KnowledgeSettings(semantic=SETTINGS))
     library._semantic.models = remembering(path)
     return library

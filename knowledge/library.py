@@ -23,7 +23,7 @@ from knowledge.language import Message
 from knowledge.settings import KnowledgeSettings
 from knowledge.sync import Changes, Progress, SyncOptions
 from knowledge.sync.inputs import Inputs
-from knowledge.sync.storage import NoStorage, Storage
+from knowledge.sync.storage import Storage
 from knowledge.sync.update import update
 from knowledge.view import View
 
@@ -95,11 +95,11 @@ class Library:
         folder: Path,
         data_dir: Path,
         settings: KnowledgeSettings,
-        config: Path | None = None,
-        store: Storage | None = None,
+        config: Path | None,
+        store: Storage,
     ) -> None:
         self.folder = folder
-        self._data_dir, self._settings, self._store = data_dir, settings, store or NoStorage()
+        self._data_dir, self._settings, self._store = data_dir, settings, store
         self._config = Path(os.path.abspath(config)) if config else None  # noqa: PTH100 (keeps links)
         self._base = self._config.parent if self._config else Path()  # of paths in the settings
         self._syncing = threading.RLock()

@@ -2,17 +2,18 @@ from datetime import date
 
 import pytest
 
+from fitting.libraries import open_library
 from knowledge.evidence.excerpts.markdown import offline_answer
 from knowledge.evidence.results import Turn
 from knowledge.language import language_of
-from knowledge.library import SAMPLES, Library
+from knowledge.library import SAMPLES
 from knowledge.settings import KnowledgeSettings
 
 
 class Folder:
     def __init__(self, path, data, search):
         settings = KnowledgeSettings.model_validate({"search": search})
-        self.view = Library(path, data, settings).view(frozenset(), date(2026, 6, 1))
+        self.view = open_library(path, data, settings).view(frozenset(), date(2026, 6, 1))
 
     def find(self, question, *earlier, budget=None, top_k=None):
         history = [Turn("user", content) for content in earlier]

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from fitting.libraries import open_library
 from knowledge.index.tags import place_tag
-from knowledge.library import Library
 from knowledge.settings import KnowledgeSettings
 
 WORDS = ["refund", "order", "parcel", "card", "invoice", "courier", "退款", "发票", "运费", "订单"]
@@ -22,7 +22,7 @@ def same_as_fresh(shelf, files, tmp_path):
     fresh.mkdir()
     for source, text in files.items():
         (fresh / source).write_text(text, encoding="utf-8")
-    library = Library(fresh, tmp_path / "fresh-data", KnowledgeSettings())
+    library = open_library(fresh, tmp_path / "fresh-data", KnowledgeSettings())
     for question in QUESTIONS:
         *statistics, hits = shelf.ranking(question)
         *wanted, wanted_hits = shelf.ranking(question, library=library)

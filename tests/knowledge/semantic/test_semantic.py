@@ -23,7 +23,7 @@ GERMAN, PETS = "Darf ich meinen Hund mitbringen?", "You may bring your dog with 
 _IN_A_PROCESS = """
 from knowledge.semantic.settings import SemanticSettings
 settings = settings.model_copy(update={"semantic": SemanticSettings(threads=1)})
-library = Library(Path(sys.argv[1]), Path(sys.argv[2]), settings)
+library = Library(Path(sys.argv[1]), Path(sys.argv[2]), settings, None, storage)
 from knowledge.semantic import models, search
 texts = []
 def load(*given):
