@@ -13,7 +13,6 @@ import pypdfium2.raw as pdfium
 from pypdfium2 import PdfMatrix, PdfPage
 
 from knowledge.readers.pdf.geometry import Rule
-from knowledge.readers.symbols import symbol_font
 
 THIN = 2.5  # points; a filled box no thicker is a line
 MOST_SEGMENTS = 2000  # a longer path is a drawing
@@ -28,13 +27,20 @@ class Box(NamedTuple):
     top: float
 
     @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @property
     def area(self) -> float:
-        return (self.right - self.left) * (self.top - self.bottom)
+        return (self.right - self.left) * self.height
 
     def overlap(self, other: "Box") -> float:
         """The area that both cover."""
         width = min(self.right, other.right) - max(self.left, other.left)
         return max(0, width) * max(0, min(self.top, other.top) - max(self.bottom, other.bottom))
+
+    def covers(self, other: "Box", share: float = 0.5) -> bool:
+        return self.overlap(other) > share * other.area
 
 
 class Mark(NamedTuple):
@@ -53,7 +59,7 @@ class Drawing:
     fills: list[Mark] = field(default_factory=list)
     pictures: list[Mark] = field(default_factory=list)
     edges: list[tuple[Point, Point]] = field(default_factory=list)
-    symbols: dict[int, str] = field(default_factory=dict)  # the font of text that is in one
+    fonts: dict[int, str] = field(default_factory=dict)  # the name of each text's, by its address
     curves: int = 0  # paths that are neither lines nor boxes, as outlined letters are
 
     def rules(self, view: PdfMatrix) -> tuple[list[Rule], list[Rule]]:
@@ -72,11 +78,6 @@ def address(handle: Any) -> int:
     return ctypes.addressof(handle.contents) if handle else 0
 
 
-def is_sideways(text: Mark) -> bool:
-    matrix = _matrix(ctypes.cast(text.address, pdfium.FPDF_PAGEOBJECT), None)
-    return bool(abs(matrix.b) > abs(matrix.a))
-
-
 def objects(parent: Any, outer: PdfMatrix | None = None) -> Iterator[tuple[Any, int, Any]]:
     """Each object with its kind, and the matrix of the forms that it stands in, if any."""
     count = pdfium.FPDFFormObj_CountObjects if outer else pdfium.FPDFPage_CountObjects
@@ -92,7 +93,7 @@ def objects(parent: Any, outer: PdfMatrix | None = None) -> Iterator[tuple[Any, 
 
 def read_drawing(page: PdfPage) -> Drawing:
     drawing = Drawing()
-    fonts: dict[int, str] = {}
+    names: dict[int, str] = {}  # of fonts, by their addresses
     left, bottom, right, top = (ctypes.c_float() for _ in range(4))
     red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
 
@@ -113,10 +114,9 @@ def read_drawing(page: PdfPage) -> Drawing:
             unpainted = mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
             drawing.texts.append(text._replace(opacity=0) if unpainted else text)
             font = pdfium.FPDFTextObj_GetFont(shape)
-            if (name := fonts.get(key := address(font))) is None:
-                name = fonts[key] = symbol_font(_font_name(font))
-            if name:
-                drawing.symbols[text.address] = name
+            if (key := address(font)) not in names:
+                names[key] = _font_name(font)
+            drawing.fonts[text.address] = names[key]
         elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
             drawing.pictures.append(mark())
         elif kind == pdfium.FPDF_PAGEOBJ_PATH:

@@ -1,11 +1,12 @@
 """What stands on a page, and where. Units are points; y grows downwards."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from knowledge.readers.blocks import unwrap
+from knowledge.passage import Place
+from knowledge.readers.blocks import Row, unwrap
 from knowledge.sentences import opens_line
 
 _GROUPED = re.compile(r"[-\ufffe]?\d{1,3}(?:,\d{3}){2,}(?:\.\d{1,4})?|-?\d{1,3},\d{3}\.\d\d")
@@ -87,10 +88,8 @@ class Grid(NamedTuple):
     top: float
     bottom: float
     columns: list[Interval]
-    rows: list[list[str]]
+    rows: list[Row]  # which have no place yet
     names: list[str] | None = None  # of its columns: none if unknown, None if still among the rows
-    groups: Sequence[str] = ()  # for each row, the headings in the table that it stands under
-    bold: Sequence[Collection[int]] = ()  # for each row, the cells that are
 
 
 class Rule(NamedTuple):
@@ -166,3 +165,8 @@ def cell_text(pieces: Sequence[Piece]) -> str:
         text += "" if broken else " " if opens_line(below, above) and not above.isalpha() else "\n"
         text += below
     return unwrap(text.replace("\ufffe", "-"))
+
+
+def row_of(cells: Sequence[Sequence[Piece]]) -> Row:
+    bold = {at for at, cell in enumerate(cells) if cell and all(it.bold for it in cell)}
+    return Row([cell_text(it) for it in cells], Place(), stressed=bold)

@@ -4,24 +4,22 @@ The order and colours of the drawing say which letters to suspect. The rendered 
 which of them show, so that clipping and blending need not be worked out here.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
 
-import pypdfium2.raw as pdfium
-from pypdfium2 import PdfPage, PdfTextPage
+from pypdfium2 import PdfPage
 
 from knowledge.readers.blocks import UNREAD
-from knowledge.readers.pdf.drawing import Box, Drawing, Mark, address, is_sideways
+from knowledge.readers.pdf.annotations import Annotations
+from knowledge.readers.pdf.drawing import Box, Drawing, Mark
+from knowledge.readers.pdf.letters import Letters
 from knowledge.readers.pdf.rendering import ALIKE, DARK, Rendering
 
 PALE = 0.55
 LARGE = 20  # points of height
 STRIP = 20  # points; marks are looked up by the level strips that they touch
-
-_IN_WORD = re.compile("[!-~]")
 
 
 class _Strips:
@@ -43,40 +41,42 @@ class _Strips:
                     yield mark
 
 
-def unseen(page: PdfPage, text: PdfTextPage, drawing: Drawing, notes: list[Mark]) -> dict[int, str]:
-    """What stands for each letter that is not seen, by its index: a mark if it is blacked out.
-
-    `notes` are the annotations that lie over the page.
-    """
+def erase(page: PdfPage, letters: Letters, drawing: Drawing, notes: Annotations) -> None:
+    """Each letter that is not seen becomes nothing, or a mark if it is blacked out."""
     bounds = Box(*page.get_bbox())
     gone = _watermarks(drawing, bounds) | {
         it.address
         for it in drawing.texts
         if not it.opacity and not any(it.box.overlap(under.box) for under in drawing.pictures)
     }
-    suspects = _suspects(drawing, notes, bounds)
-    scanned = _scanned(drawing, bounds)
-    if not (gone or suspects or scanned):
-        return {}
-    others = [it.address for it in drawing.texts if it.address not in suspects]
+    suspects = _suspects(drawing, notes.covers, bounds)
+    others = [it for it in drawing.fonts if it not in suspects]
     rendered = cache(lambda: Rendering(page, bounds, others))
-    bars = {it.address: own for it in scanned if (own := rendered().bars(it.box, is_sideways(it)))}
+    scanned = {it.address: it.box for it in _scanned(drawing, bounds)}
+    bars = cache(lambda owner, angle: rendered().bars(scanned[owner], 45 < abs(angle) < 135))
     found: dict[int, str] = {}
     barred: list[int] = []
-    for at in range(text.count_chars() if gone or suspects or bars else 0):
-        owner = address(pdfium.FPDFText_GetTextObject(text.raw, at))
+    for at, letter in enumerate(letters if gone or suspects or scanned else ()):
+        owner = letters.owner(at)
         if owner in gone:
             found[at] = ""
             continue
-        if owner in bars and _is_barred(Box(*text.get_charbox(at, loose=True)), bars[owner]):
-            barred.append(at)
-        if owner in suspects and not _letter(text, at).isspace():
-            box = Box(*text.get_charbox(at))
-            covers = [it for it in suspects[owner] if it.box.overlap(box) > 0.5 * box.area]
-            shade = rendered().plain_shade(box, covers[-1].box) if covers and box.area else None
+        if owner in scanned and letter.strip():
+            own = bars(owner, letters.style(at).angle)
+            barred += [at] if own and _is_barred(letters.box(at, loose=True), own) else []
+        if owner in suspects and letter.strip():
+            box = letters.box(at)
+            covers = [it for it in suspects[owner] if it.box.covers(box)]
+            shade = rendered().plain_shade(box, covers[-1].box) if covers else None
             if shade is not None and shade <= max(DARK, *(it.shade + ALIKE for it in covers)):
                 found[at] = UNREAD if shade < 0.9 else ""
-    return found | dict.fromkeys(_whole_words(text, barred), UNREAD)
+    for at, shown in (found | dict.fromkeys(_whole_words(letters, barred), UNREAD)).items():
+        letters[at] = shown
+    for at in range(len(letters) if notes.withdrawn else 0):
+        box = letters.box(at)
+        for withdrawn, shown in notes.withdrawn:
+            if withdrawn.covers(box) and letters[at].strip():
+                letters[at] = shown
 
 
 def _scanned(drawing: Drawing, bounds: Box) -> list[Mark]:
@@ -89,8 +89,7 @@ def _scanned(drawing: Drawing, bounds: Box) -> list[Mark]:
         text
         for text in (drawing.texts if drawing.pictures else ())
         if any(
-            (not text.opacity or it.order > text.order)
-            and it.box.overlap(text.box) > 0.5 * text.box.area
+            (not text.opacity or it.order > text.order) and it.box.covers(text.box)
             for it in pictures.touching(text.box)
         )
     ]
@@ -101,17 +100,15 @@ def _is_barred(letter: Box, bars: list[Box]) -> bool:
     return any(it.left <= x <= it.right and it.bottom <= y <= it.top for it in bars)
 
 
-def _whole_words(text: PdfTextPage, indices: list[int]) -> set[int]:
+def _whole_words(letters: Letters, indices: list[int]) -> set[int]:
     """With the rest of their words and figures, since OCR places a letter only roughly."""
-    found = {at for at in indices if not _letter(text, at).isspace()}
-    for at, step in product(sorted(found), (-1, 1)):
-        while (at := at + step) not in found and at >= 0 and _IN_WORD.match(_letter(text, at)):
+    found = set(indices)
+    for at, step in product(indices, (-1, 1)):
+        while (
+            (at := at + step) not in found and 0 <= at < len(letters) and "!" <= letters[at] <= "~"
+        ):
             found.add(at)
     return found
-
-
-def _letter(text: PdfTextPage, at: int) -> str:
-    return chr(min(pdfium.FPDFText_GetUnicode(text.raw, at), 0xFFFF))
 
 
 def _suspects(drawing: Drawing, notes: list[Mark], bounds: Box) -> dict[int, list[Mark]]:
@@ -132,7 +129,7 @@ def _suspects(drawing: Drawing, notes: list[Mark], bounds: Box) -> dict[int, lis
         covers = [it for it in near if it.order > text.order and it.opacity > 0.9]
         if text.opacity:
             grounds = sorted((it for it in near if it.order < text.order), key=lambda it: it.order)
-            whole = [it for it in grounds if it.box.overlap(text.box) > 0.9 * text.box.area]
+            whole = [it for it in grounds if it.box.covers(text.box, 0.9)]
             grounds = grounds[grounds.index(whole[-1]) :] if whole else [paper, *grounds]
             covers += [
                 it for it in grounds if abs(it.shade - text.shade) < ALIKE and it not in pictures
@@ -159,11 +156,7 @@ def _watermarks(drawing: Drawing, bounds: Box) -> set[int]:
     for text in pale:
         box = text.box
         crossed = sum(it.box.overlap(box) for it in set(dark.touching(box))) > 0.15 * box.area
-        large = box.top - box.bottom > 1.5 * LARGE and seen(text) > 0.7
+        large = box.height > 1.5 * LARGE and seen(text) > 0.7
         if (crossed or large) and (text.opacity < 1 or not any(grounds.touching(box))):
-            looks.add((text.shade, text.opacity, box.top - box.bottom > LARGE))
-    return {
-        it.address
-        for it in pale
-        if (it.shade, it.opacity, it.box.top - it.box.bottom > LARGE) in looks
-    }
+            looks.add((text.shade, text.opacity, box.height > LARGE))
+    return {it.address for it in pale if (it.shade, it.opacity, it.box.height > LARGE) in looks}

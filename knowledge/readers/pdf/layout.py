@@ -65,15 +65,15 @@ def _with_typed_rules(layer: Layer) -> Layer:
 
 def _with_turned_cells(layers: list[Layer]) -> list[Layer]:
     """Turned text in a table of upright text, such as its columns' names, is part of that table."""
-    turned = [layer for layer in layers if layer.turn]
-    main = layers[0] if layers else None
-    frames = ruled.frames_with_text(main) if main and turned else []
+    main, turned = layers[0], [it for it in layers if it.turn]
+    items = ruled.with_tables(main.pieces, main.level, main.upright) if turned else []
+    frames = [it for it in items if isinstance(it, Grid)]
     for layer in turned:
         outside: list[Piece] = []
         for piece in layer.pieces:
             upright = _upright(piece, layer.turn)
             inside = any(ruled.holds(frame, upright) for frame in frames)
-            (layers[0].pieces if inside else outside).append(upright if inside else piece)
+            (main.pieces if inside else outside).append(upright if inside else piece)
         layer.pieces[:] = outside
     return [layer for layer in layers if layer.pieces]
 

@@ -6,15 +6,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import pypdfium2.raw as pdfium
-from pypdfium2 import PdfPage, PdfTextPage
+from pypdfium2 import PdfPage
 
 from knowledge.readers.blocks import UNREAD
 from knowledge.readers.pdf import hidden_text, legibility
 from knowledge.readers.pdf.annotations import Annotations, read_annotations
-from knowledge.readers.pdf.drawing import Box, Drawing, address, read_drawing
+from knowledge.readers.pdf.drawing import Box, Drawing, read_drawing
 from knowledge.readers.pdf.geometry import Layer, Piece
-from knowledge.readers.pdf.letters import angle_of, gather, view_at, without_overprint
-from knowledge.readers.symbols import drawn
+from knowledge.readers.pdf.letters import Letters
+from knowledge.readers.pdf.pieces import gather, view_at, without_overprint
+from knowledge.readers.symbols import drawn, symbol_font
 
 SCAN = 0.15  # of the page; a picture as large may be a scan, and is worth recognising
 FIGURE = 0.04  # a smaller one is a logo or an ornament
@@ -32,11 +33,11 @@ class Page(NamedTuple):
 
 
 def read_page(page: PdfPage) -> Page:
-    text, drawing, notes = page.get_textpage(), read_drawing(page), read_annotations(page)
-    letters = _letters(page, text, drawing, notes)
+    drawing, notes = read_drawing(page), read_annotations(page)
+    letters = _as_seen(page, drawing, notes)
     count, bounds = len(letters), Box(*page.get_bbox())
     sample = (at for at in range(0, count, count // 32 + 1) if letters[at].strip())
-    turns = Counter(round(angle_of(text, at) / 90) % 4 * 90 for at in sample)
+    turns = Counter(round(letters.style(at).angle / 90) % 4 * 90 for at in sample)
     upright = max(turns, key=turns.__getitem__, default=page.get_rotation())
     # Invisible text over a scan is another program's OCR.
     recognised = 2 * sum(not it.opacity for it in drawing.texts) > len(drawing.texts)
@@ -46,15 +47,15 @@ def read_page(page: PdfPage) -> Page:
     for angle, indices in waiting:
         view = view_at(angle)
         level, walls = drawing.rules(view)
-        pieces, across = gather(text, letters, indices, angle, level, walls)
-        if angle == upright and (once := without_overprint(text, letters, pieces, angle)):
-            pieces = gather(text, letters, once, angle, level, walls)[0]
+        pieces, across = gather(letters, indices, angle, level, walls)
+        if angle == upright and (once := without_overprint(letters, pieces, angle)):
+            pieces = gather(letters, once, angle, level, walls)[0]
         waiting += across.items() if angle == upright else ()
         left, top, right, bottom = view.on_rect(*bounds)
         pieces = [
             it for it in pieces if left < it.right and it.left < right and top < it.middle < bottom
         ]
-        garbage = _garbage_fonts(text, pieces)
+        garbage = _garbage_fonts(letters, pieces)
         lost += sum(len(it.text) for it in pieces if it.font in garbage)
         pieces = [part for it in pieces for part in _legible(it, it.font in garbage)]
         turn = (angle - upright) % 360
@@ -68,38 +69,23 @@ def read_page(page: PdfPage) -> Page:
     return Page(layers, marks, pictured, lost > min(GARBAGE, count / 3))
 
 
-def _letters(page: PdfPage, text: PdfTextPage, drawing: Drawing, notes: Annotations) -> list[str]:
-    """Each character as it is seen, which may be not at all."""
-    count = text.count_chars()
-    letters = list(text.get_text_range())
-    if len(letters) != count:
-        codes = (pdfium.FPDFText_GetUnicode(text.raw, at) for at in range(count))
-        letters = [chr(min(code, 0x10FFFF)) for code in codes]
-        for at in range(count - 1):  # a character beyond U+FFFF may come in two halves
-            if "\ud800" <= letters[at] < "\udc00" <= letters[at + 1] < "\ue000":
-                pair = "".join(letters[at : at + 2]).encode("utf-16", "surrogatepass")
-                letters[at : at + 2] = pair.decode("utf-16"), ""
-    for at, letter in enumerate(letters if drawing.symbols else ()):
-        font = drawing.symbols.get(address(pdfium.FPDFText_GetTextObject(text.raw, at)))
+def _as_seen(page: PdfPage, drawing: Drawing, notes: Annotations) -> Letters:
+    letters = Letters(page, drawing)
+    symbols = {owner: font for owner, it in drawing.fonts.items() if (font := symbol_font(it))}
+    for at, letter in enumerate(letters if symbols else ()):
+        font = symbols.get(letters.owner(at))
         # Where the file maps a symbol to its true character, that stands.
         mapped = letter > "\xff" or font == "symbol" or letter in ("·", "\x02")
         if font and (not mapped or "\uf020" <= letter <= "\uf0ff"):
             letters[at] = shown if (shown := drawn(letter, font)) != UNREAD else "\ue000"
     for sign in legibility.unmapped(letters):
-        _, bottom, _, top = text.get_charbox(sign)
-        if top - bottom < 0.1:  # it draws nothing
+        if letters.box(sign).height < 0.1:  # it draws nothing
             letters[sign] = " "
-    for at, shown in hidden_text.unseen(page, text, drawing, notes.covers).items():
-        letters[at] = shown
-    for at in range(count if notes.withdrawn else 0):
-        box = Box(*text.get_charbox(at))
-        for withdrawn, shown in notes.withdrawn:
-            if withdrawn.overlap(box) > 0.5 * box.area and letters[at].strip():
-                letters[at] = shown
+    hidden_text.erase(page, letters, drawing, notes)
     return letters
 
 
-def _garbage_fonts(text: PdfTextPage, pieces: list[Piece]) -> set[str]:
+def _garbage_fonts(letters: Letters, pieces: list[Piece]) -> set[str]:
     by_font = defaultdict[str, list[Piece]](list)
     for piece in pieces:
         bulleted = not piece.text[0].isalnum() and len(piece.text.partition(" ")[0]) <= 1
@@ -110,7 +96,7 @@ def _garbage_fonts(text: PdfTextPage, pieces: list[Piece]) -> set[str]:
         for font, set_in in by_font.items()
         if legibility.is_garbage(
             " ".join(it.text for it in set_in),
-            all(pdfium.FPDFText_HasUnicodeMapError(text.raw, it.order) for it in set_in[:5]),
+            all(pdfium.FPDFText_HasUnicodeMapError(letters.raw, it.order) for it in set_in[:5]),
         )
     }
 

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import repeat
 
 from knowledge.passage import Place
 from knowledge.readers.blocks import Row, Table, unwrap
@@ -39,11 +38,7 @@ Parts = list[Paragraph | OpenTable]  # of the document so far
 
 def add_grid(parts: Parts, grid: Grid, region: Region) -> None:
     page = region.page
-    described = zip(grid.rows, grid.groups or repeat(""), grid.bold or repeat(()), strict=False)
-    rows = [
-        Row(cells, Place(page=page), group, region.recognised, bold)
-        for cells, group, bold in described
-    ]
+    rows = [it._replace(place=Place(page=page), recognised=region.recognised) for it in grid.rows]
     if (last := _unfinished_table(parts, page)) and (under := _continued(last, grid)):
         _extend(last, rows, under)
         return
@@ -90,16 +85,16 @@ def _continued(table: OpenTable, grid: Grid) -> list[int]:
     """The table's column for each of the grid's; nothing if the grid is another table."""
     if grid.names:
         return list(range(len(grid.names))) if grid.names == table.names else []
-    if grid.names is None and len(grid.rows) > 1:
-        first, second = ([is_number(it) for it in row] for row in grid.rows[:2])
-        words = not any(is_number(it) for cells in grid.rows for it in cells)
-        headed = not any(first) and sum(second) > 1 and all(grid.rows[0][1:])
-        repeats = grid.rows[0] in [row.cells for row in table.rows[:3]]
+    rows = [row.cells for row in grid.rows]
+    if grid.names is None and len(rows) > 1:
+        first, second = ([is_number(it) for it in row] for row in rows[:2])
+        words = not any(is_number(it) for cells in rows for it in cells)
+        headed = not any(first) and sum(second) > 1 and all(rows[0][1:])
+        repeats = rows[0] in [row.cells for row in table.rows[:3]]
         if not repeats and (headed or (words and sum(map(is_number, table.rows[-1].cells)) > 1)):
             return []
-    elif grid.names == [] and grid.rows:
-        top = grid.rows[0]
-        if len(top) != len(grid.columns) or not any(map(is_value, top)):
+    elif grid.names == [] and rows:
+        if len(rows[0]) != len(grid.columns) or not any(map(is_value, rows[0])):
             return []  # it has a header of its own, which could not be read
     under = [_column_under(column, table.columns) for column in grid.columns]
     if len(grid.columns) == len(table.columns) and len(set(under)) > len(under) / 2:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from knowledge.readers.pdf.geometry import Grid, Interval, Piece, Rule
+from knowledge.readers.pdf.geometry import Grid, Interval, Piece, Rule, row_of
 from knowledge.readers.pdf.tables.cells import Line, is_value
 from knowledge.readers.pdf.tables.column_names import fitted, names_of
 from knowledge.readers.pdf.tables.columns import columns_of, placed
@@ -137,12 +137,11 @@ def _table(
     names = names_of(header, columns, rules, walls) if header else []
     cells = [placed(line, columns) for line in lines[start:]]
     edge = max(columns[0][1], columns[1][0] - 3 * lines[start][0].size)
-    rows, groups = grouped(rows_of(cells, rules, edge))
+    rows = grouped(rows_of(cells, rules, edge))
     left, right = min(it[0].left for it in lines[top:]), max(it[-1].right for it in lines[top:])
     if header and not names:  # its lines stay as they are printed
-        rows[:0] = [[it.text for it in line] for line in header]
-        groups[:0] = [""] * len(header)
-    grid = Grid(left, right, lines[top][0].top, lines[-1][0].bottom, columns, rows, names, groups)
+        rows[:0] = [row_of([[it] for it in line]) for line in header]
+    grid = Grid(left, right, lines[top][0].top, lines[-1][0].bottom, columns, rows, names)
     return offered - top, grid
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from knowledge.readers.pdf.geometry import Grid, Interval, Piece, cell_text, joined
+from knowledge.readers.pdf.geometry import Grid, Interval, Piece, joined, row_of
 from knowledge.readers.pdf.tables.cells import Line
 from knowledge.readers.tables.cell_kinds import is_number
 
@@ -83,14 +83,11 @@ def _grid(lines: list[Line]) -> Grid:
             rows[-1] = [above + below for above, below in zip(rows[-1], row, strict=True)]
         else:
             rows.append(row)
-    texts = [[cell_text(cell) for cell in row] for row in rows]
+    found = [row_of(row) for row in rows]
     edges = (columns[0][0], columns[-1][1], lines[0][0].top, lines[-1][0].bottom)
-    bold = [
-        {at for at, cell in enumerate(row) if cell and all(it.bold for it in cell)} for row in rows
-    ]
     # Text that merely stands in line, as in a letterhead, has no names.
-    loose = any(len(it.encode()) > LONGEST_NAME for it in texts[0])
-    return Grid(*edges, columns, texts, [] if loose else None, bold=bold)
+    loose = any(len(it.encode()) > LONGEST_NAME for it in found[0].cells)
+    return Grid(*edges, columns, found, [] if loose else None)
 
 
 def _has_number(cell: list[Piece]) -> bool:

@@ -6,8 +6,8 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from knowledge.readers.blocks import is_wide
-from knowledge.readers.pdf.geometry import Piece, Rule, cell_text
+from knowledge.readers.blocks import Row, is_wide
+from knowledge.readers.pdf.geometry import Piece, Rule, row_of
 from knowledge.readers.pdf.tables.cells import is_value
 
 Cells = list[list[Piece]]  # what a line or a row has in each column
@@ -103,15 +103,15 @@ class _Label(NamedTuple):
     is_row: bool  # and not only a heading
 
 
-def grouped(rows: list[Cells]) -> tuple[list[list[str]], list[str]]:
-    """The rows' text, and for each the headings that it stands under, as the indents show."""
-    texts = [[cell_text(cell) for cell in row] for row in rows]
-    labels = Counter(row[0] for row in texts)
+def grouped(rows: list[Cells]) -> list[Row]:
+    """Each with the headings that it stands under, as the indents show."""
+    plain = [row_of(it) for it in rows]
+    labels = Counter(it.cells[0] for it in plain)
     above: list[_Label] = []
-    idle: list[tuple[_Label, list[str]]] = []  # headings with no row under them yet
-    found, groups = [], []
-    for at, (row, cells) in enumerate(zip(rows, texts, strict=True)):
-        start, filled = _first(row), [it for it in cells if it]
+    idle: list[tuple[_Label, Row]] = []  # headings with no row under them yet
+    found = []
+    for at, (row, text) in enumerate(zip(rows, plain, strict=True)):
+        start, filled = _first(row), [it for it in text.cells if it]
         following = rows[at + 1] if at + 1 < len(rows) else None
         heads = len(filled) == 1 and following and not is_value(filled[0]) and len(filled[0]) < 150
         indent = start.left if row[0] else float("-inf")  # a centred heading is over all the rest
@@ -123,17 +123,13 @@ def grouped(rows: list[Cells]) -> tuple[list[list[str]], list[str]]:
                 indent -= 4
         if heads or row[0]:
             above = [it for it in above if it.indent < indent - 2]
-        for heading, alone in idle:
-            if heading not in above:  # it has turned out to head no row
-                found.append(alone)
-                groups.append("")
+        found += (it for heading, it in idle if heading not in above)  # it heads no row after all
         idle = [it for it in idle if it[0] in above] if heads else []
         if not heads:
-            found.append(cells)
             # A row of figures heads those below it only where they would otherwise be alike.
-            names = [text for _, text, is_row in above if not is_row or labels[cells[0]] > 1]
-            groups.append(" > ".join(names))
+            names = [it.text for it in above if not it.is_row or labels[text.cells[0]] > 1]
+            found.append(text._replace(group=" > ".join(names)))
         if heads or row[0]:
             above.append(_Label(indent, filled[0].rstrip(":："), is_row=not heads))
-            idle += [(above[-1], cells)] if heads else []
-    return found, groups
+            idle += [(above[-1], text)] if heads else []
+    return found

@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from knowledge.readers.pdf.geometry import Grid, Layer, Piece, Rule, cell_text, lines
+from knowledge.passage import Place
+from knowledge.readers.blocks import Row
+from knowledge.readers.pdf.geometry import Grid, Piece, Rule, cell_text, lines, row_of
 from knowledge.readers.pdf.tables.cells import cells_of, is_value
 from knowledge.readers.pdf.tables.column_names import repeats
 from knowledge.readers.pdf.tables.rows import Cells, rows_of
@@ -31,31 +33,27 @@ def with_tables(pieces: list[Piece], level: list[Rule], upright: list[Rule]) -> 
 
 def _with_names_above(grid: Grid, pieces: list[Piece]) -> Grid:
     """Where its names repeat, those that tell them apart may stand above its frame."""
-    runs = [run for run in repeats(grid.rows[0]) if len(run) > 1]
+    top = grid.rows[0].cells
+    runs = [run for run in repeats(top) if len(run) > 1]
     above = sorted(it for it in pieces if 0 < grid.top - it.middle < 1.5 * it.size) if runs else []
     spans = [(grid.columns[run[0]][0], grid.columns[run[-1]][1]) for run in runs]
     above = [it for it in above if spans[0][0] < it.centre < spans[-1][1]]
     if len(above) < 2 or len(above) != len(runs):
         return grid
     names = {at: name.text for name, run in zip(above, runs, strict=True) for at in run}
-    row = [names.get(at, name) for at, name in enumerate(grid.rows[0])]
-    return grid._replace(top=above[0].top, rows=[row, *grid.rows], bold=[(), *grid.bold])
+    row = Row([names.get(at, name) for at, name in enumerate(top)], Place())
+    return grid._replace(top=above[0].top, rows=[row, *grid.rows])
 
 
 def _only_header(grid: Grid, pieces: list[Piece]) -> bool:
     """Whether its lines box in only the names, over figures that have none."""
-    if any(is_quantity(it) and not is_period(it) for row in grid.rows[-1:] for it in row[1:]):
+    if any(is_quantity(it) and not is_period(it) for it in grid.rows[-1].cells[1:]):
         return False
     below = [it for it in pieces if 0 < it.middle - grid.bottom < 4 * it.size]
     figures = [
         it for it in below if grid.columns[0][1] < it.centre < grid.right and is_quantity(it.text)
     ]
     return len(grid.rows) < 6 and any(2 * len(it) >= len(grid.columns) > 2 for it in lines(figures))
-
-
-def frames_with_text(layer: Layer) -> list[Grid]:
-    items = with_tables(layer.pieces, layer.level, layer.upright)
-    return [item for item in items if isinstance(item, Grid)]
 
 
 def holds(grid: Grid, piece: Piece) -> bool:
@@ -142,58 +140,38 @@ def _grid(pieces: list[Piece], floors: list[Rule], walls: list[Rule]) -> Grid | 
     if len(xs) < 3 or len(ys) < 2:
         return None
     grid = Grid(xs[0], xs[-1], ys[0], ys[-1], list(pairwise(xs)), [])
-    owners = _owners(xs, ys, floors, walls)
     placed: dict[Cell, list[Piece]] = defaultdict(list)
     for piece in pieces:
         if holds(grid, piece):
             # Where it starts, since a long value may run over its cell's edge.
             column = bisect_left(xs, min(piece.left + NEAR, piece.right), 1, len(xs) - 1) - 1
             placed[bisect_left(ys, piece.middle) - 1, column].append(piece)
-    held: dict[Cell, list[Piece]] = defaultdict(list)
-    for cell, inside in placed.items():
-        held[owners[cell]] += inside
-    if len(held) < 2 or sum(map(_crowded, held.values())) > 1:
-        return None  # its figures stand in more columns than are drawn
-    width = len(xs) - 1
-    bands = [
-        [placed.get((row, column), []) for column in range(width)] for row in range(len(ys) - 1)
-    ]
-    split = [_rows_in(band, xs[1]) for band in bands]
-    if len(ys) <= 4 and not split[-1] and min(len(lines(cell)) for cell in bands[-1]) >= 4:
-        return None  # only its columns are ruled, so its rows must be told from the text
-    texts = _texts(owners, placed, held)
-    bold_cells = {cell for cell, inside in held.items() if all(it.bold for it in inside)}
-    bold: list[set[int]] = []
-    for row, rows in enumerate(split):
-        if not rows:
-            grid.rows.append([texts[row, column] for column in range(width)])
-            bold.append({column for column in range(width) if owners[row, column] in bold_cells})
-        # Beside several rows, a single label belongs to them all.
-        shared = sum(bool(it[0]) for it in rows) <= 1 and not is_value(texts[row, 0])
-        for label, *cells in rows:
-            grid.rows.append(
-                [texts[row, 0] if shared else cell_text(label), *map(cell_text, cells)]
-            )
-            bold.append(set())
-    return grid._replace(bold=bold)
-
-
-def _texts(
-    owners: dict[Cell, Cell], placed: dict[Cell, list[Piece]], held: dict[Cell, list[Piece]]
-) -> dict[Cell, str]:
-    """A merged cell's text stands in each cell that it covers, unless only a line is missing."""
-    merged = {owner: cell_text(inside) for owner, inside in held.items()}
-    texts = {cell: merged.get(owner, "") for cell, owner in owners.items()}
     covered: dict[Cell, list[Cell]] = defaultdict(list)
-    for cell, owner in owners.items():
+    for cell, owner in _owners(xs, ys, floors, walls).items():
         covered[owner].append(cell)
-    for cells in (it for it in covered.values() if len(it) > 1):
-        own = {cell: cell_text(placed.get(cell, [])) for cell in cells}
-        # Several figures, or a label on each of many rows, are not one cell's text.
-        labels = len({row for row, _ in cells}) == sum(map(bool, own.values())) > 2
-        if labels or sum(map(is_quantity, own.values())) > 1:
-            texts |= own
-    return texts
+    held = {owner: [it for at in cells for it in placed[at]] for owner, cells in covered.items()}
+    if sum(map(bool, held.values())) < 2 or sum(map(_crowded, held.values())) > 1:
+        return None  # its figures stand in more columns than are drawn
+    bands = [[(row, column) for column in range(len(xs) - 1)] for row in range(len(ys) - 1)]
+    split = [_rows_in([placed[it] for it in band], xs[1]) for band in bands]
+    if len(ys) <= 4 and not split[-1] and min(len(lines(placed[it])) for it in bands[-1]) >= 4:
+        return None  # only its columns are ruled, so its rows must be told from the text
+    for owner, cells in covered.items():  # a merged cell's text stands in each cell that it covers
+        if len(cells) > 1 and not _lacks_lines({at: placed[at] for at in cells}):
+            placed |= dict.fromkeys(cells, held[owner])
+    for band, rows in zip(bands, split, strict=True):
+        label = placed[band[0]]
+        # Beside several rows, a single label belongs to them all.
+        if rows and sum(bool(it[0]) for it in rows) <= 1 and not is_value(cell_text(label)):
+            rows = [[label, *it[1:]] for it in rows]
+        grid.rows.extend(map(row_of, rows or [[placed[it] for it in band]]))
+    return grid
+
+
+def _lacks_lines(cells: dict[Cell, list[Piece]]) -> bool:
+    """Several figures, or a label on each of many rows, are not the text of one merged cell."""
+    texts = [cell_text(it) for it in cells.values() if it]
+    return len({row for row, _ in cells}) == len(texts) > 2 or sum(map(is_quantity, texts)) > 1
 
 
 def _crowded(cell: list[Piece]) -> int:
