@@ -25,7 +25,7 @@ class Request(NamedTuple):
 
 
 class Scan(NamedTuple):
-    """A page, turned upright. Units are points; y grows downwards."""
+    """A page, turned upright. Units are pixels; y grows downwards."""
 
     pixels: str = ""  # their digest
     height: float = 0

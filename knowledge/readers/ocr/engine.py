@@ -18,7 +18,6 @@ from knowledge.readers.ocr.pages import WIDTH, picture_of
 from knowledge.readers.scan_cache import Cache, Request, Scan
 
 COARSE = 0.55  # finding the lines takes fewer pixels than reading them
-POINTS = 595  # that the shorter side counts as
 GAP = 0.75  # of a line's height, which is wider than Chinese punctuation leaves
 SPACE = 0.22
 SURE = 0.7  # a line with a lower score is more guessed than read
@@ -67,18 +66,11 @@ def scan_pixels(page: Pixels) -> Scan:
     level, upright = _rules(page)
     cells = (cell for outline in outlines for cell in _cells(_box(outline, page), upright))
     boxes = [part for cell in cells for part in _inked(page, cell, GAP)]
-    unit = POINTS / min(page.shape[:2])
     words = []
     for (left, right, top, bottom), text in (it for box in boxes for it in _read(page, box)):
         margin = 0.15 * (bottom - top)  # that the detector leaves around the letters
-        words.append(
-            (left * unit, right * unit, (top + margin) * unit, (bottom - margin) * unit, text)
-        )
-
-    def in_points(rules: list[Rule]) -> list[tuple[float, float, float]]:
-        return [(at * unit, start * unit, stop * unit) for at, start, stop in rules]
-
-    return Scan("", page.shape[0] * unit, words, in_points(level), in_points(upright))
+        words.append((left, right, top + margin, bottom - margin, text))
+    return Scan("", len(page), words, level, upright)
 
 
 def _read(page: Pixels, box: Box, again: bool = False) -> Iterator[tuple[Box, str]]:

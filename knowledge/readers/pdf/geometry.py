@@ -88,7 +88,7 @@ class Grid(NamedTuple):
     top: float
     bottom: float
     columns: list[Interval]
-    rows: list[Row]  # which have no place yet
+    rows: list[Row]
     names: list[str] | None = None  # of its columns: none if unknown, None if still among the rows
 
 

@@ -7,17 +7,18 @@ from knowledge.passage import Place
 from knowledge.readers.blocks import Block, Text
 from knowledge.readers.pdf import paragraphs, reading_order
 from knowledge.readers.pdf.geometry import Grid, Layer, Piece, Region, Rule, cell_text
-from knowledge.readers.pdf.running_lines import Margins, running_lines
+from knowledge.readers.pdf.running_lines import running_lines, with_whole_footer
 from knowledge.readers.pdf.tables import continued, ruled
 
 
 def blocks(pages: Iterable[tuple[int, list[Layer]]]) -> Iterator[Block]:
     regions: list[Region] = []
-    margins: list[Margins] = []
+    margins: list[tuple[int, Layer]] = []
     sizes: Counter[float] = Counter()
     asides: dict[str, int] = {}
     for number, layers in pages:
-        for layer in map(_with_typed_rules, _with_turned_cells(layers)):
+        for layer in _with_turned_cells(layers):
+            layer = with_whole_footer(_with_typed_rules(layer))
             items = ruled.with_tables(layer.pieces, layer.level, layer.upright)
             found = list(reading_order.regions(items, ruled.merged(layer.level, 1), layer.upright))
             if layer.turn and len(layer.pieces) < 4:  # a note in the margin, often on each page
@@ -27,7 +28,7 @@ def blocks(pages: Iterable[tuple[int, list[Layer]]]) -> Iterator[Block]:
                 sizes[piece.size] += len(piece.text)
             regions += [Region(number, it, layer.recognised) for it in found]
             lines = [item for region in found for item in region if isinstance(item, Piece)]
-            margins.append(Margins(number, layer.top, layer.bottom, lines))
+            margins.append((number, layer._replace(pieces=lines, level=[], upright=[])))
     body_size = max(sizes, key=sizes.__getitem__, default=1)
     running = running_lines(margins, body_size)
     for number, items, _ in regions:
@@ -53,7 +54,7 @@ def _joined(regions: list[Region], body_size: float) -> Iterator[Block]:
         if isinstance(part, paragraphs.Paragraph):
             yield from paragraphs.blocks(part, words, body_size)
         else:
-            yield part.closed()
+            yield continued.table_of(part)
 
 
 def _with_typed_rules(layer: Layer) -> Layer:

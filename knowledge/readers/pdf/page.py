@@ -73,13 +73,13 @@ def _as_seen(page: PdfPage, drawing: Drawing, notes: Annotations) -> Letters:
     letters = Letters(page, drawing)
     symbols = {owner: font for owner, it in drawing.fonts.items() if (font := symbol_font(it))}
     for at, letter in enumerate(letters if symbols else ()):
-        font = symbols.get(letters.owner(at))
+        font = symbols.get(letters.owner(at), "")
         # Where the file maps a symbol to its true character, that stands.
         mapped = letter > "\xff" or font == "symbol" or letter in ("·", "\x02")
         if font and (not mapped or "\uf020" <= letter <= "\uf0ff"):
             letters[at] = shown if (shown := drawn(letter, font)) != UNREAD else "\ue000"
     for sign in legibility.unmapped(letters):
-        if letters.box(sign).height < 0.1:  # it draws nothing
+        if letters[sign] in "\r\n" or letters.box(sign).height < 0.1:  # it draws nothing
             letters[sign] = " "
     hidden_text.erase(page, letters, drawing, notes)
     return letters

@@ -3,32 +3,34 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from knowledge.readers.pdf.geometry import Piece
+from knowledge.readers.pdf.geometry import Layer, Piece, joined
 from knowledge.readers.tables.captions import is_caption, is_unit
 from knowledge.sentences import is_finished
 
 MARGIN = 0.12  # of the page's height
+FOOT = 0.05
 
 _PAGE_NUMBER = re.compile(
     r"(?i)[-–—\s]*(?:page|p\.|第)?\s*\d{1,4}\s*[页頁]?\s*(?:(?:[/,，]|of|共)+\s*共?\s*\d+\s*[页頁]?)?[-–—\s]*"
 )
 
 
-class Margins(NamedTuple):
-    page: int
-    top: float
-    bottom: float
-    lines: list[Piece]
+def with_whole_footer(layer: Layer) -> Layer:
+    """A browser prints an address to the left and 2/5 to the right, which are no table's cells."""
+    edge = layer.bottom - FOOT * (layer.bottom - layer.top)
+    foot = sorted(it for it in layer.pieces if it.middle > edge)
+    if len(foot) != 2 or foot[1].text.isdigit() or not _PAGE_NUMBER.fullmatch(foot[1].text):
+        return layer
+    return layer._replace(pieces=[*(it for it in layer.pieces if it not in foot), joined(foot)])
 
 
-def running_lines(pages: list[Margins], body_size: float) -> set[tuple[int, Piece]]:
-    """Those that recur in the margins, each after its page's number."""
+def running_lines(pages: list[tuple[int, Layer]], body_size: float) -> set[tuple[int, Piece]]:
+    """Those that recur in the margins, each after its page's number. Each piece is a whole line."""
     found: set[tuple[int, Piece]] = set()
     recurring: dict[tuple[bool, str], set[tuple[int, Piece]]] = defaultdict(set)
     margins: Counter[str] = Counter()  # how often each wording stands there, whatever its figures
-    for index, top, bottom, lines in pages:
+    for index, (top, bottom, lines, *_) in pages:
         margin = MARGIN * (bottom - top)
         for line in lines:
             above = line.middle < top + margin
@@ -51,9 +53,9 @@ def running_lines(pages: list[Margins], body_size: float) -> set[tuple[int, Piec
             if first[1].size <= 1.15 * body_size and not _is_note(first[1], pattern):
                 found.add(first)
     # What is all that a page says is its content, whatever it looks like.
-    for index, _, _, lines in pages:
-        if all((index, line) in found for line in lines):
-            found -= {(index, line) for line in lines if is_finished(line.text)}
+    for index, layer in pages:
+        if all((index, line) in found for line in layer.pieces):
+            found -= {(index, line) for line in layer.pieces if is_finished(line.text)}
     return found
 
 
@@ -66,7 +68,7 @@ def _is_content(pattern: str, count: int, margins: Counter[str]) -> bool:
     before, _, after = pattern.split("\0")
     if re.search(r"(?i)(?:page|pg|p|seite|sheet|第)\.? ?$", before) or re.match(r" ?[页頁]", after):
         return False
-    at_an_end = not re.search(r"\w", after) or not re.search(r"\w", before)
+    at_an_end = re.fullmatch(r"\W*|/\d{1,3}", after) or not re.search(r"\w", before)
     regular = count >= 0.8 * margins[re.sub(r"\d+", "", before + after)]
     stated = re.search(r"[:：$€£¥] ?$", before) or after.startswith("%")
     return not (regular and not stated and (at_an_end or count > 4))

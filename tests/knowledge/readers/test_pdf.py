@@ -372,6 +372,18 @@ def test_small_print_with_another_figure_on_each_page_is_no_footer(canvas, read)
     assert read("a.pdf").sentences[1::2] == [f"Warranty: {it} years" for it in (2, 3, 5)]
 
 
+def test_a_browsers_footer_is_no_row_of_the_table_above_it(canvas, read):
+    rows = [["Part", "Stock"], *([f"V{it}", f"{it}0"] for it in range(1, 6))]
+    for page, (y, part) in enumerate([(72, rows[:3]), (780, rows[3:])], 1):
+        for column in 0, 1:
+            write(canvas, [it[column] for it in part], x=30 + 500 * column, y=y)
+        write(canvas, ["example.com/parts"], x=30, y=20, size=8)
+        write(canvas, [f"{page}/2"], x=530, y=20, size=8)
+        canvas.showPage()
+    canvas.save()
+    assert read("a.pdf").sentences == [f"Part: V{it} | Stock: {it}0" for it in range(1, 6)]
+
+
 def test_a_stamp_does_not_pass_for_a_scans_text(canvas, read):
     write(canvas, ["Scanned at the records office on 2026-02-09, batch 417, sheet 1 of 1"], y=300)
     canvas.drawImage(ImageReader(Image.new("L", (8, 8), 255)), 0, 0, 595, 842)

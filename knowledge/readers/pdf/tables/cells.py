@@ -14,7 +14,7 @@ Line = list[Piece]
 _NOTHING = rf"(?i:[-–—−.…·*#†‡/x×{UNREAD}]{{1,3}}|n[./]?[ad]\.?|nil|\((?:[a-z]|na|[-–—])\))"
 _BLANK = re.compile(rf"[$€£¥]? ?{_NOTHING} ?%?")
 _BOXES = (TICKED, UNTICKED)
-_OPENERS, _CLOSERS = ("$", "€", "£", "¥", "￥", "(", "$(", "$ (", "<", ">"), ("%", ")", "%)", ")%")
+_OPENERS = ("$", "€", "£", "¥", "￥", "(", "$(", "$ (", "<", ">")
 
 
 def is_value(text: str) -> bool:
@@ -29,8 +29,6 @@ def cells_of(line: Line) -> Line:
         gap = (piece.left - last.right) / piece.size if last else 0
         if last and last.text in _OPENERS and is_value(piece.text) and gap < 10:
             cells[-1] = piece._replace(text=last.text + piece.text, spaces=())
-        elif last and piece.text in _CLOSERS and is_quantity(last.text) and gap < 1.5:
-            cells[-1] = last._replace(text=last.text + piece.text)
         elif last and gap < (2 if last.text in _BOXES and piece.text[0].isalnum() else 0.7):
             # A box and its label, or what only a change of height parted, as in a formula.
             cells[-1] = joined([last, piece])

@@ -1,7 +1,6 @@
 """Joins the parts of a table that runs over pages."""
 
 import re
-from dataclasses import dataclass
 
 from knowledge.passage import Place
 from knowledge.readers.blocks import Row, Table, unwrap
@@ -16,24 +15,16 @@ _CONTINUED = re.compile(r"(?i)\bcont(?:inued|'?d|\.)|[续續接承][上下前]?[
 _NOTE = re.compile(r"(?i)see |notes?\b|sources?\b|[*†‡]|[注註]|[资数]\w来源")
 
 
-@dataclass
-class OpenTable:
-    """One that the next page may add to."""
-
-    columns: list[Interval]
-    rows: list[Row]
-    names: list[str] | None  # as a Grid has them
-
-    def closed(self) -> Table:
-        if self.names is None:
-            return Table(self.rows)
-        if self.names:
-            return Table([Row(self.names, self.rows[0].place), *self.rows], 1)
-        # Empty cells stay, since without names only its place says what a figure is.
-        return Table([it._replace(cells=[as_line(it.cells).strip(" |")]) for it in self.rows], 0)
+Parts = list[Paragraph | Grid]  # of the document so far; the next page may add to the last
 
 
-Parts = list[Paragraph | OpenTable]  # of the document so far
+def table_of(grid: Grid) -> Table:
+    if grid.names is None:
+        return Table(grid.rows)
+    if grid.names:
+        return Table([Row(grid.names, grid.rows[0].place), *grid.rows], 1)
+    # Empty cells stay, since without names only its place says what a figure is.
+    return Table([it._replace(cells=[as_line(it.cells).strip(" |")]) for it in grid.rows], 0)
 
 
 def add_grid(parts: Parts, grid: Grid, region: Region) -> None:
@@ -53,10 +44,10 @@ def add_grid(parts: Parts, grid: Grid, region: Region) -> None:
         rows[:0], names = above, None
         parts.pop()
     if rows:
-        parts.append(OpenTable(grid.columns, rows, names))
+        parts.append(grid._replace(rows=rows, names=names))
 
 
-def _extend(table: OpenTable, rows: list[Row], under: list[int]) -> None:
+def _extend(table: Grid, rows: list[Row], under: list[int]) -> None:
     group = table.rows[-1].group  # which lasts until this page names another
     for row in rows:
         placed = dict(zip(under, row.cells, strict=False))
@@ -69,10 +60,10 @@ def _extend(table: OpenTable, rows: list[Row], under: list[int]) -> None:
             table.rows.append(row._replace(cells=cells, group=row.group or group))
 
 
-def _unfinished_table(parts: Parts, page: int) -> OpenTable | None:
+def _unfinished_table(parts: Parts, page: int) -> Grid | None:
     """The table that ended the page before, if only notes or "continued" have come since."""
     for part in parts[:-9:-1]:
-        if isinstance(part, OpenTable):
+        if isinstance(part, Grid):
             return part if part.rows[-1].place.page == page - 1 else None
         text = part.lines[0].text
         footnote = part.page < page and _NOTE.match(text)
@@ -81,7 +72,7 @@ def _unfinished_table(parts: Parts, page: int) -> OpenTable | None:
     return None
 
 
-def _continued(table: OpenTable, grid: Grid) -> list[int]:
+def _continued(table: Grid, grid: Grid) -> list[int]:
     """The table's column for each of the grid's; nothing if the grid is another table."""
     if grid.names:
         return list(range(len(grid.names))) if grid.names == table.names else []
@@ -93,9 +84,8 @@ def _continued(table: OpenTable, grid: Grid) -> list[int]:
         repeats = rows[0] in [row.cells for row in table.rows[:3]]
         if not repeats and (headed or (words and sum(map(is_number, table.rows[-1].cells)) > 1)):
             return []
-    elif grid.names == [] and rows:
-        if len(rows[0]) != len(grid.columns) or not any(map(is_value, rows[0])):
-            return []  # it has a header of its own, which could not be read
+    elif grid.names == [] and not any(is_value(it) for row in rows[:1] for it in row):
+        return []  # it has a header of its own, which could not be read
     under = [_column_under(column, table.columns) for column in grid.columns]
     if len(grid.columns) == len(table.columns) and len(set(under)) > len(under) / 2:
         return list(range(len(under)))
@@ -114,7 +104,7 @@ def add_stray_line(parts: Parts, line: Piece, region: Region) -> bool:
     """Takes the line if it is a row, or the rest of a cell, that the page's end cut off."""
     page = region.page
     last = parts[-1] if parts else None
-    if not isinstance(last, OpenTable) or all(it.place.page != page - 1 for it in last.rows[-2:]):
+    if not isinstance(last, Grid) or all(it.place.page != page - 1 for it in last.rows[-2:]):
         return False
     if cells := _as_row(line, last.columns):
         last.rows.append(Row(cells, Place(page=page), last.rows[-1].group, region.recognised))

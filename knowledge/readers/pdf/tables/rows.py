@@ -109,7 +109,7 @@ def grouped(rows: list[Cells]) -> list[Row]:
     labels = Counter(it.cells[0] for it in plain)
     above: list[_Label] = []
     idle: list[tuple[_Label, Row]] = []  # headings with no row under them yet
-    found = []
+    found: list[Row] = []
     for at, (row, text) in enumerate(zip(rows, plain, strict=True)):
         start, filled = _first(row), [it for it in text.cells if it]
         following = rows[at + 1] if at + 1 < len(rows) else None
