@@ -56,8 +56,8 @@ class CheckSettings(Strict):
 class AgentSettings(Strict):
     users: dict[str, list[str]] = {}
     attributes: dict[str, dict[str, str | int]] = {}  # of each user, for `from_user`
-    check: CheckSettings = Field(default_factory=CheckSettings)
-    models: ModelSettings = Field(default_factory=ModelSettings)
+    check: CheckSettings = Field(default_factory=CheckSettings.model_construct)
+    models: ModelSettings = Field(default_factory=ModelSettings.model_construct)
     operations: list[Operation] = []
 
     @field_validator("operations")

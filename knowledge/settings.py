@@ -9,6 +9,6 @@ from knowledge.semantic.settings import SemanticSettings
 
 
 class KnowledgeSettings(RuleSettings):
-    index: IndexSettings = Field(default_factory=IndexSettings)
-    search: SearchSettings = Field(default_factory=SearchSettings)
+    index: IndexSettings = Field(default_factory=IndexSettings.model_construct)
+    search: SearchSettings = Field(default_factory=SearchSettings.model_construct)
     semantic: SemanticSettings | None = None

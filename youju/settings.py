@@ -62,13 +62,15 @@ class ServerSettings(Strict):
 
 
 class Settings(KnowledgeSettings, AgentSettings):
-    store: StoreSettings = Field(default_factory=StoreSettings)
-    server: ServerSettings = Field(default_factory=ServerSettings)
+    store: StoreSettings = Field(default_factory=StoreSettings.model_construct)
+    server: ServerSettings = Field(default_factory=ServerSettings.model_construct)
 
 
 def load_settings(config: Path | None) -> Settings:
+    if not config:  # defaults need no validator, and building one takes 9 ms
+        return Settings.model_construct()
     try:
-        return Settings.model_validate(read_toml(config) if config else {})
+        return Settings.model_validate(read_toml(config))
     except ValidationError as error:
         why = explain(error)
         raise YoujuError("INVALID_SETTINGS", f"{config}: {why}", f"{config} 有误：{why}") from None
