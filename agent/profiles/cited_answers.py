@@ -5,10 +5,9 @@ from dataclasses import replace
 from agent.outcome import Answered, Outcome, Unanswered
 from agent.request import Ask
 from agent.run import Run
-from knowledge.evidence.excerpts.markdown import DISAGREE, offline_answer
+from knowledge.evidence.excerpts.markdown import DISAGREE, conflict_notices, offline_answer
 from knowledge.evidence.excerpts.tallies import tally_line
 from knowledge.evidence.results import Evidence
-from knowledge.language import Message
 from knowledge.verbatim import inline
 
 
@@ -57,9 +56,8 @@ def _with_conflicts(run: Run, draft: Answered) -> Answered:
     if not sides:
         return draft
     others = [*dict.fromkeys(side for side in sides if side.passage.id not in cited)]
-    sources = ", ".join(dict.fromkeys(side.passage.source for side in sides))
     return replace(draft, text=DISAGREE.say(run.language), quotes=[*draft.quotes, *others]).adding(
         draft.text,
         *(f"> {inline(q.text)} [{n}]" for n, q in enumerate(others, len(draft.quotes) + 1)),
-        notices={"CONFLICT": Message(*(f"{text} {sources}" for text in DISAGREE))},
+        notices=conflict_notices(sides),
     )

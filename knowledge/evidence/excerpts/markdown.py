@@ -15,7 +15,11 @@ from knowledge.sentences import CELL_SEPARATOR
 from knowledge.verbatim import CUT, Cited, as_markdown, inline
 
 NO_ANSWER = Message("No answer was found in the documents.", "没有在文档中找到答案。")
-DISAGREE = Message("Conflict: documents in force disagree.", "冲突：现行文档的说法不一致。")
+# Code knows that the figures differ. Whether "VPN" and "Wiki" head two subjects, it cannot know.
+DISAGREE = Message(
+    "Possible conflict: documents in force give different figures. Check which one applies.",
+    "可能存在冲突：现行文档给出的数字不一致，请确认适用哪一份。",
+)
 NOTE = Message("Note on {source}:", "关于 {source} 的说明：")
 MARKED = Message("{source} is marked “{state}”.", "{source} 标有“{state}”。")
 OLDER = Message(
@@ -65,9 +69,13 @@ def offline_answer(evidence: Evidence, language: Language, *, brief: bool = Fals
     if evidence.older and not evidence.newer:
         older = ", ".join(map(inline, evidence.older))
         blocks.append(OLDER.say(language, newest=_newest(evidence, language), older=older))
-    sources = ", ".join(dict.fromkeys(q.passage.source for p in evidence.conflicts for q in p))
-    notices = {"CONFLICT": Message(*(f"{text} {sources}" for text in DISAGREE))} if sources else {}
-    return OfflineAnswer("\n\n".join(blocks), quotes, notices)
+    sides = [side for pair in evidence.conflicts for side in pair]
+    return OfflineAnswer("\n\n".join(blocks), quotes, conflict_notices(sides))
+
+
+def conflict_notices(sides: list[Quote]) -> dict[str, Message]:
+    sources = ", ".join(dict.fromkeys(side.passage.source for side in sides))
+    return {"CONFLICT": Message(*(f"{text} ({sources})" for text in DISAGREE))} if sides else {}
 
 
 def _warnings(evidence: Evidence, numbers: Numbers, language: Language) -> Iterator[str]:

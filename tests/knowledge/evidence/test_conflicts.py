@@ -128,3 +128,12 @@ def test_rules_for_different_people_or_plans_both_answer(folder, titles, rule, q
     )
     assert {quote.passage.source for quote in found.marked} == {"a.md", "b.md"}
     assert not found.conflicts
+
+
+def test_pages_that_only_their_titles_tell_apart_are_not_said_to_disagree(folder):
+    rule = "# {}\n\nSessions time out after {}.".format
+    pages = folder({"a.md": rule("VPN", "30 minutes"), "b.md": rule("Wiki", "90 minutes")})
+    shown = pages.shown("When do sessions time out?")
+    assert shown.startswith("Possible conflict")
+    assert "### VPN" in shown and "### Wiki" in shown
+    assert "conflict" not in pages.shown("When do VPN sessions time out?")
