@@ -1,6 +1,6 @@
 """What every request passes before a route sees it: host, origin, token, size and rate."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from urllib.parse import urlsplit
 
 from fastapi import Request
@@ -55,7 +55,7 @@ class Admission:
         answer: ASGIApp = RequestBodyLimitMiddleware(self._app, limit)  # for one of no stated size
         with ExitStack() as admitted:
             try:
-                self._check_site(request)
+                await self._check_site(request)
                 if scope["path"].startswith(f"{PRIVATE}/"):
                     token, identify = bearer_token(request), self._service.identify
                     request.state.identity = identity = await in_thread(lambda: identify(token))
@@ -67,26 +67,33 @@ class Admission:
                 answer = respond(request, error)
             await answer(scope, receive, send_with_headers)
 
-    def _check_site(self, request: Request) -> None:
+    async def _check_site(self, request: Request) -> None:
+        if self._foreign(request):  # its name may just have been added to the settings
+            with suppress(YoujuError):
+                await in_thread(self._service.app.reload_settings)
+            if error := self._foreign(request):
+                raise error
+
+    def _foreign(self, request: Request) -> YoujuError | None:
         """Against other sites' pages, and names that were pointed at this machine by them."""
         host, names = request.headers.get("host", "").lower(), self._service.settings.hosts
         own_address = request.scope["server"][0]  # by which a health probe calls
         if _name_in(f"//{host}") not in (*LOOPBACK, own_address, *names):
-            raise YoujuError(
+            return YoujuError(
                 "FOREIGN_HOST",
                 "This server does not go by that name. Its operator can add it to [server] hosts.",
                 "此服务器不接受该主机名。管理员可将其加入 [server] hosts。",
             )
+        # A proxy may put its own Host in place of the one that the browser used.
+        ours = {f"http://{host}", *(f"https://{name}" for name in (host, *names))}
         origin = request.headers.get("origin")
-        if origin is not None:
-            # A proxy may put its own Host in place of the one that the browser used.
-            ours = {f"http://{host}", *(f"https://{name}" for name in (host, *names))}
-            if origin.lower() not in ours:
-                raise YoujuError(
-                    "FOREIGN_ORIGIN",
-                    "Pages from other sites may not call this server.",
-                    "其他网站的页面不能调用此服务器。",
-                )
+        if origin is not None and origin.lower() not in ours:
+            return YoujuError(
+                "FOREIGN_ORIGIN",
+                "Pages from other sites may not call this server.",
+                "其他网站的页面不能调用此服务器。",
+            )
+        return None
 
 
 def bearer_token(request: Request) -> str:

@@ -79,6 +79,7 @@ def create_api(service: Service) -> FastAPI:
 
 async def _expire_conversations(service: Service) -> None:
     while True:
-        with suppress(YoujuError):  # readiness tells of a store that is down
+        with suppress(YoujuError):  # requests tell of broken settings, or a store that is down
+            await in_thread(service.app.reload_settings)  # the time to keep may have been raised
             await in_thread(lambda: expire(service.store, service.settings.conversation_days))
         await asyncio.sleep(EXPIRY_SECONDS)

@@ -47,6 +47,16 @@ def test_foreign_hosts_and_origins_are_refused(site):
         assert bob.get("/v1/me", headers={"Origin": origin}).is_success
 
 
+@pytest.mark.parametrize("header", [{"Host": "docs.example"}, {"Origin": "https://docs.example"}])
+def test_a_host_that_is_added_holds_from_the_next_request(site, header):
+    stranger = site.start().client()
+    refused = refusal(stranger.get("/", headers=header))
+    site.configure("[")
+    assert refusal(stranger.get("/", headers=header)) == refused
+    site.configure(f'{TEAM}\n[server]\nhosts = ["docs.example"]')
+    assert stranger.get("/", headers=header).is_success
+
+
 def test_sizes_pass_at_their_limit_and_are_refused_past_it(site):
     bob = site.start().user("bob")
     turn = {"role": "user", "content": "x"}

@@ -6,7 +6,15 @@ import pytest
 from agent.final_result import failure
 from agent.request import Request
 from knowledge.errors import YoujuError
-from tests.youju.server.serving import ASK_REFUND, ASK_SALARY, REFUND, TEAM, events_of, refusal
+from tests.youju.server.serving import (
+    ASK_REFUND,
+    ASK_SALARY,
+    REFUND,
+    TEAM,
+    events_of,
+    refusal,
+    until,
+)
 from tools.store.connection import busy
 from youju.server.records import conversations
 from youju.server.records.conversations import DAY, Conversations
@@ -142,3 +150,11 @@ def test_the_queries_hold_on_each_engine(store, monkeypatch):
     assert (kept.summary("old"), len(kept.listed(10))) == (None, 1)
     conversations.expire(store, 30)
     assert store.rows("SELECT DISTINCT conversation_id FROM turns") == [("new",)]
+
+
+def test_a_server_that_gets_no_request_expires_by_the_present_setting(site, monkeypatch):
+    kept_for = []
+    monkeypatch.setattr("youju.server.application.EXPIRY_SECONDS", 0.02)
+    monkeypatch.setattr("youju.server.application.expire", lambda _, days: kept_for.append(days))
+    site.start().configure(f"{TEAM}\n[server]\nconversation_days = 1000")
+    until(lambda: 1000 in kept_for, 10)
