@@ -1,6 +1,8 @@
 """`youju doctor`, with the real clients against a server on loopback."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -82,3 +84,15 @@ def test_each_step_of_foundry_s_set_up_names_its_fix(youju, script, stand_in, mo
     assert ran.returncode == 1 and "Signed in" in ran.stdout and "role assigned" in ran.stdout
     monkeypatch.setenv("PATH", "")
     assert "not on PATH" in youju("doctor").stdout
+
+
+def test_damage_anywhere_in_the_store_is_found(youju, simulator):
+    youju("token", "ann", "--data-dir", simulator.data)
+    file = simulator.data / "store.db"
+    with closing(sqlite3.connect(file)) as db:
+        [(page,)] = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'tasks'")
+    with file.open("r+b") as store:
+        store.seek((page - 1) * 4096)
+        store.write(b"\xee" * 4096)
+    ran = youju("doctor", "--model", "simulated", *simulator.places)
+    assert ran.returncode == 1 and "FAILED  The store store.db" in ran.stdout

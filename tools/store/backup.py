@@ -65,17 +65,19 @@ def restore(path: Path, store: Store) -> Restored:
 
     The backup cannot know which of them were spent or revoked after it was made.
     """
+    store.verify()  # So that any damage found from here on is the backup's.
     # Work on a copy: an older backup has to be migrated, and the file itself must not change.
     with _scratch_store(store.data_dir, path) as saved:
         shutil.copyfile(path, saved.data_dir / FILE_NAME)
         if (log := Path(f"{path}-wal")).exists():  # A store's own file, not closed cleanly.
             shutil.copyfile(log, saved.data_dir / f"{FILE_NAME}-wal")
         try:
-            with saved.transaction() as db:  # It looks for damage first.
+            with saved.transaction() as db:
                 sql = "UPDATE approvals SET state = 'expired' WHERE state = 'pending'"
                 approvals = db.execute(sql)
                 sql = "UPDATE tokens SET revoked = ? WHERE revoked IS NULL"
                 tokens = db.execute(sql, (time.time(),))
+            return Restored(copy_store(saved, store), approvals, tokens)
         except YoujuError as error:
             if error.code != "STORE_DAMAGED":
                 raise
@@ -84,7 +86,6 @@ def restore(path: Path, store: Store) -> Restored:
                 f"{path} is damaged, or is not a youju backup. Nothing was restored.",
                 f"{path} 已损坏，或不是 youju 的备份。未恢复任何内容。",
             ) from None
-        return Restored(copy_store(saved, store), approvals, tokens)
 
 
 def _refuse_existing(path: Path) -> None:

@@ -74,6 +74,11 @@ class Store:
         with self._borrow(create=False):
             pass
 
+    def verify(self) -> None:
+        """Look for damage in the whole store, which reading a part of it may not meet."""
+        with self._borrow(create=False) as db:
+            db.verify()
+
     def forget(self, user: str) -> None:
         """Erase a user's rows. Tokens stay: they are access, not data, and are revoked apart."""
         with self.transaction() as db:

@@ -39,7 +39,7 @@ def _check_offline(app: App, options: Namespace) -> None:
     _passed(f"Documents: {report.passages:,} passages, {len(report.skipped):,} files skipped")
     for line in describe_holds(report, options):
         print(line)
-    app.store.ready()
+    app.store.verify()
     _passed("Store")
     _passed("Offline answers are ready")
 

@@ -115,3 +115,19 @@ def test_a_cut_or_missing_backup_is_named(saved, open_store, kept):
     with pytest.raises(YoujuError, match=r"absent\.db could not be used"):
         restore(saved.with_name("absent.db"), store)
     assert not list(store.data_dir.iterdir())
+
+
+def test_damage_that_only_reading_finds_is_blamed_on_the_backup(saved, open_store, contents):
+    saved.write_bytes(saved.read_bytes().replace("据".encode(), b"\xff" * 3))
+    store = open_store()
+    with pytest.raises(YoujuError, match=r"saved\.db is damaged"):
+        restore(saved, store)
+    assert not any(contents(store).values())
+
+
+def test_a_damaged_target_is_not_blamed_on_the_backup(saved, open_store):
+    store = open_store()
+    store.data_dir.mkdir()
+    (store.data_dir / FILE_NAME).write_text("damaged")
+    with pytest.raises(YoujuError, match=r"store\.db in the data folder is damaged"):
+        restore(saved, store)
