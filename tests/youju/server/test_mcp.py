@@ -1,7 +1,9 @@
 import asyncio
 import json
+import signal
 import sqlite3
 from contextlib import closing
+from subprocess import PIPE, Popen
 
 from mcp import Client, StdioServerParameters
 
@@ -87,3 +89,13 @@ def test_a_huge_folder_is_followed_in_the_background(servers, site):
                 await asyncio.sleep(0.1)
 
     session(servers, "alice", work)
+
+
+def test_ctrl_c_ends_it_while_it_waits_for_a_line(servers):
+    process = servers.enter_context(Popen(servers.command("mcp"), stdin=PIPE, stdout=PIPE))
+    servers.callback(process.kill)
+    process.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+    process.stdin.flush()
+    process.stdout.readline()
+    process.send_signal(signal.SIGINT)
+    assert process.wait(10) == -signal.SIGINT
