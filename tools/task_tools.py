@@ -63,12 +63,12 @@ def _report_list(page: Page, data: Data, language: Language) -> str:
 
 
 def _create(context: Context, new: NewTask) -> Data:
-    task = tasks.create_task(context.store, context.user, context.request_id, new.title.strip())
+    task = tasks.create_task(context.store, context.user, context.request_id, new.title)
     return {"task_id": task.id}
 
 
 def _complete(context: Context, which: TaskId) -> Data:
-    if tasks.complete_task(context.store, context.user, which.task_id) is None:
+    if not tasks.complete_task(context.store, context.user, which.task_id):
         raise Rejected(
             "NO_SUCH_TASK", f"There is no task {which.task_id}.", f"没有任务 {which.task_id}。"
         )

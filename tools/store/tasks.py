@@ -1,11 +1,9 @@
 """Each user's tasks, numbered T1, T2 and so on."""
 
-import re
 import time
 from typing import NamedTuple
 
 from knowledge.errors import YoujuError
-from knowledge.normalising import fold
 from tools.store import Store, digest
 
 MAX_TITLE = 2000
@@ -55,26 +53,14 @@ def count_tasks(store: Store, user: str) -> Counts:
 def list_tasks(store: Store, user: str, limit: int, offset: int = 0) -> list[Task]:
     """Oldest first."""
     sql = f"{_SELECT} WHERE user_name = ? ORDER BY number LIMIT ? OFFSET ?"
-    rows = store.rows(sql, (user, _row_count(limit), _row_count(offset)))
-    return [_task(*row) for row in rows]
+    return [_task(*row) for row in store.rows(sql, (user, limit, offset))]
 
 
-def complete_task(store: Store, user: str, task_id: str) -> Task | None:
-    """The task, now done, or None if this user has no such task."""
-    typed = re.fullmatch("[Tt]([0-9]{1,18})", fold(task_id).strip())
-    if not typed:
-        return None
-    key = (user, int(typed[1]))
-    with store.transaction() as db:
-        db.execute("UPDATE tasks SET done = 1 WHERE user_name = ? AND number = ?", key)
-        rows = db.rows(f"{_SELECT} WHERE user_name = ? AND number = ?", key)
-    return _task(*rows[0]) if rows else None
+def complete_task(store: Store, user: str, task_id: str) -> bool:
+    """Whether this user has such a task. The id must be well formed, as T1 is."""
+    sql = "UPDATE tasks SET done = 1 WHERE user_name = ? AND number = ?"
+    return store.execute(sql, (user, int(task_id.removeprefix("T")))) > 0
 
 
 def _task(number: int, title: str, done: int) -> Task:
     return Task(f"T{number}", title, bool(done))
-
-
-def _row_count(number: int) -> int:
-    """Within what both engines take: to SQLite a negative limit is no limit."""
-    return min(max(number, 0), 2**62)
