@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from knowledge.errors import YoujuError
-from youju.terminal import plain
+from youju.terminal import warn
 
 INTERRUPTED = 130
 YOUNG_OBJECTS = 20_000  # between collections; one answer makes more than the default 700
@@ -40,7 +40,7 @@ def guarded(command: Callable[[], int]) -> int:
     except (YoujuError, OSError) as error:
         if debug:
             raise
-        print(plain(f"youju: {error}"), file=sys.stderr)
+        warn(str(error))
         return 1
 
 

@@ -1,11 +1,10 @@
 """A result in words, for a terminal or a chat client: its sources, checks and status."""
 
 from collections.abc import Iterator
-from textwrap import indent
 
 from agent.result import Citation, Located, Result, Status
 from knowledge.language import Language, Message
-from youju.terminal import BOLD, DIM, RED, YELLOW, plain, print_json, styled
+from youju.terminal import BOLD, DIM, RED, YELLOW, indented, plain, print_json, styled
 
 OPENING = 300  # bytes of a section that is no answer
 
@@ -79,7 +78,7 @@ def _draw(result: Result, language: Language) -> None:
         lines.append(styled(CLOSEST.say(language), BOLD))
         for section in result["closest"]:
             lines.append(plain(f"  {where(section, language)}"))
-            lines.append(styled(indent(opening(section["text"]), "      "), DIM))
+            lines.append(styled(indented(opening(section["text"]), "      "), DIM))
         lines.append("")
     lines += [styled(f"! {notice['message']}", YELLOW) for notice in result["notices"]]
     if is_reworded or counts.get("replaced"):
@@ -97,7 +96,7 @@ def _sources(citations: list[Citation], language: Language, with_quotes: bool) -
     for place, quotes in places.items():
         yield plain("  " + "".join(f"[{number}]" for number in quotes) + f" {place}")
         if with_quotes:
-            yield from (styled(indent(quote, "      "), DIM) for quote in quotes.values())
+            yield from (styled(indented(quote, "      "), DIM) for quote in quotes.values())
 
 
 def opening(text: str) -> str:

@@ -18,6 +18,11 @@ def plain(text: str) -> str:
     return re.sub(CONTROLS, "\ufffd", text.replace("\r\n", "\n"))
 
 
+def indented(text: str, margin: str = "  ") -> str:
+    """Every line of it, so that none can pass for a line of youju's own."""
+    return margin + plain(text).replace("\n", f"\n{margin}")
+
+
 def styled(text: str, style: int) -> str:
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     old_console = os.name == "nt" and "WT_SESSION" not in os.environ

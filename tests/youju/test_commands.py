@@ -52,9 +52,22 @@ def test_chat_carries_the_conversation_and_syncs_each_turn(youju, simulator, mon
     assert sources == ["general.md", "custom.md"]
 
 
+def test_chat_refuses_a_line_in_another_encoding_and_goes_on(youju, monkeypatch):
+    typed = "退款多久到账？\n".encode("gbk") + b"Can I get a refund on a custom item?\n"
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(typed), "utf-8"))
+    results = map(json.loads, youju("chat", "--json").stdout.splitlines())
+    assert [result["status"] for result in results] == ["REJECTED", "ANSWERED"]
+
+
+def test_replay_indents_the_whole_of_an_answer(youju):
+    Path("calls.jsonl").write_text('{"input": "Can I get a refund on a custom item?"}')
+    _, *answer, _ = youju("replay", "calls.jsonl").stdout.splitlines()
+    assert len(answer) > 1 and all(line.startswith("  ") for line in answer)
+
+
 def test_a_backup_restores_elsewhere_and_overwrites_nothing(youju):
     youju("ask", "Create a task: read", "--approve")
-    assert "1 tasks" in youju("backup", "saved").stdout
+    assert "1 task," in youju("backup", "saved").stdout
     saved = Path("saved").read_bytes()
     assert youju("backup", "saved").returncode == 1
     assert youju("backup", "--restore", "saved").returncode == 1

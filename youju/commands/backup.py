@@ -62,5 +62,9 @@ def _existing(store: Store) -> Store:
 
 
 def _report(done: str, rows: dict[str, int]) -> None:
-    counts = (f"{count:,} {table.replace('_', ' ')}" for table, count in rows.items() if count)
+    counts = (
+        f"{count:,} {table.removesuffix('s') if count == 1 else table}".replace("_", " ")
+        for table, count in rows.items()
+        if count
+    )
     print(plain(f"{done}: {', '.join(counts) or 'nothing, since the store is empty'}"))

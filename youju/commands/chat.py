@@ -1,6 +1,7 @@
 """Hold a conversation. Follow-up questions are read with the turns before them. End it with
 `exit` or Ctrl-D, and start afresh with `/new`."""
 
+import io
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import deque
@@ -51,6 +52,8 @@ def run(options: Namespace) -> int:
 
 
 def _questions() -> Iterator[str]:
+    if isinstance(sys.stdin, io.TextIOWrapper):  # a line in another encoding is then refused alone
+        sys.stdin.reconfigure(errors="surrogateescape")
     interactive = sys.stdin.isatty()
     if interactive:
         with suppress(ImportError):  # absent on Windows, whose console edits lines itself

@@ -19,7 +19,7 @@ from youju.arguments import path
 from youju.checking import Report, Submission, report_on
 from youju.question_files.cells import identifier
 from youju.question_files.json_objects import JsonObject, read_objects, read_text
-from youju.terminal import BOLD, DIM, RED, plain, print_json, styled, warn
+from youju.terminal import BOLD, DIM, RED, indented, print_json, styled, warn
 
 UNSUPPORTED = 3
 
@@ -102,13 +102,9 @@ def _draw(report: Report, paths: Sequence[Path], language: Language) -> None:
     for claim in report["claims"]:
         mark = MARKS[claim["supported"]].say(language)
         print(styled(f"{mark} · {claim['reason']}", BOLD if claim["supported"] else RED))
-        print(_indented(claim["text"]))
+        print(indented(claim["text"]))
         for quote, number in zip(claim["quotes"], claim["sources"], strict=True):
-            print(styled(_indented(f"{paths[number - 1]}: “{quote}”", "  > "), DIM))
+            print(styled(indented(f"{paths[number - 1]}: “{quote}”", "  > "), DIM))
         print()
     passed = sum(claim["supported"] for claim in report["claims"])
     print(SUMMARY.say(language, passed=passed, count=len(report["claims"])))
-
-
-def _indented(text: str, margin: str = "  ") -> str:
-    return plain(margin + text.replace("\n", f"\n{margin}"))

@@ -13,7 +13,7 @@ from youju import arguments
 from youju.app import App
 from youju.question_files.json_objects import read_objects
 from youju.result_text import REFUSED
-from youju.terminal import BOLD, plain, print_json, styled, warn
+from youju.terminal import BOLD, indented, print_json, styled, warn
 
 EMPTY = "The input is empty, so there is nothing to ask."
 TRUNCATED = "The question was truncated when it was recorded, so it cannot be asked again."
@@ -102,7 +102,7 @@ def _draw(row: Data) -> None:
         difference = difflib.ndiff(_lines(change["before"]), _lines(change["after"]))
         lines += [f"{name}:", *(f"  {line}" for line in difference if line[0] in "+-")]
     for line in filter(None, [*lines, row["note"]]):
-        print(plain(f"  {line}"))
+        print(indented(line))
 
 
 def _lines(value: object) -> list[str]:

@@ -1,6 +1,5 @@
 """Show the ranked passages for a query, the words that matched, and what would be quoted."""
 
-import textwrap
 from argparse import ArgumentParser, Namespace
 
 from agent.result import candidate
@@ -10,7 +9,7 @@ from knowledge.language import Message, language_of
 from youju import arguments
 from youju.app import App
 from youju.result_text import where
-from youju.terminal import BOLD, DIM, plain, print_json, styled
+from youju.terminal import BOLD, DIM, indented, print_json, styled
 
 MATCHED = Message("score {score:.2f} · matched: {terms}", "得分 {score:.2f} · 匹配：{terms}")
 NOTHING = Message("No passage matches.", "没有匹配的段落。")
@@ -58,7 +57,7 @@ def run(options: Namespace) -> int:
         print(styled(f"{rank}. {where(hit, language)}", BOLD))
         matched = MATCHED.say(language, score=hit["score"], terms=", ".join(terms))
         print(styled(f"   {matched}", DIM))
-        print(plain(textwrap.indent(hit["text"], "   ")), end="\n\n")
+        print(indented(hit["text"], "   "), end="\n\n")
     verdict = VERDICTS[found.enough] if hits else NOTHING
     print(verdict.say(language, sure=found.confidence))
     return 0
