@@ -4,25 +4,32 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from knowledge.readers.pdf.geometry import Layer, Piece, joined
+from knowledge.readers.pdf.geometry import Layer, Piece, joined, lines
 from knowledge.readers.tables.captions import is_caption, is_unit
 from knowledge.sentences import is_finished
 
 MARGIN = 0.12  # of the page's height
-FOOT = 0.05
+EDGE = 0.05
 
+_ADDRESS = re.compile("(?:https?|file)://|about:blank")
+_PRINTED = re.compile(r"[\d/.-]{6,10},?\D{0,2}\d+:\d\d\D{0,4}")  # a date and a time
 _PAGE_NUMBER = re.compile(
     r"(?i)[-–—\s]*(?:page|p\.|第)?\s*\d{1,4}\s*[页頁]?\s*(?:(?:[/,，]|of|共)+\s*共?\s*\d+\s*[页頁]?)?[-–—\s]*"
 )
 
 
 def with_whole_footer(layer: Layer) -> Layer:
-    """A browser prints an address to the left and 2/5 to the right, which are no table's cells."""
-    edge = layer.bottom - FOOT * (layer.bottom - layer.top)
-    foot = sorted(it for it in layer.pieces if it.middle > edge)
+    """A text with 2/5 to its right is no table's row. A browser's is left out, with its header."""
+    edge = EDGE * (layer.bottom - layer.top)
+    foot = next(reversed(lines(it for it in layer.pieces if it.middle > layer.bottom - edge)), [])
     if len(foot) != 2 or foot[1].text.isdigit() or not _PAGE_NUMBER.fullmatch(foot[1].text):
         return layer
-    return layer._replace(pieces=[*(it for it in layer.pieces if it not in foot), joined(foot)])
+    pieces = [it for it in layer.pieces if it not in foot]
+    if not _ADDRESS.match(foot[0].text.replace(" ", "")):
+        return layer._replace(pieces=[*pieces, joined(foot)])
+    head = (it for it in pieces if it.middle < layer.top + edge)
+    below = next((it.bottom for it in head if _PRINTED.fullmatch(it.text.replace(" ", ""))), None)
+    return layer._replace(pieces=[it for it in pieces if below is None or it.middle > below])
 
 
 def running_lines(pages: list[tuple[int, Layer]], body_size: float) -> set[tuple[int, Piece]]:
@@ -30,13 +37,13 @@ def running_lines(pages: list[tuple[int, Layer]], body_size: float) -> set[tuple
     found: set[tuple[int, Piece]] = set()
     recurring: dict[tuple[bool, str], set[tuple[int, Piece]]] = defaultdict(set)
     margins: Counter[str] = Counter()  # how often each wording stands there, whatever its figures
-    for index, (top, bottom, lines, *_) in pages:
+    for index, (top, bottom, texts, *_) in pages:
         margin = MARGIN * (bottom - top)
-        for line in lines:
+        for line in texts:
             above = line.middle < top + margin
             in_margin = above or line.middle > bottom - margin
             if in_margin and not (is_caption(line.text) or is_unit(line.text)):
-                outermost = all((it.middle >= line.middle) == above or it is line for it in lines)
+                outermost = all((it.middle >= line.middle) == above or it is line for it in texts)
                 if outermost and _PAGE_NUMBER.fullmatch(line.text):
                     found.add((index, line))
                 margins[re.sub(r"\d+", "", line.text)] += 1

@@ -384,6 +384,25 @@ def test_a_browsers_footer_is_no_row_of_the_table_above_it(canvas, read):
     assert read("a.pdf").sentences == [f"Part: V{it} | Stock: {it}0" for it in range(1, 6)]
 
 
+@pytest.mark.parametrize("date", ["1/4/27, 10:38 PM", "2027/1/4 22:38"])
+def test_a_browsers_header_and_footer_are_not_read_even_on_one_page(canvas, read, date):
+    for x, y, text in (30, 822, date), (300, 822, "Intranet"), (30, 15, "https://example.com/a"):
+        write(canvas, [text], x=x, y=y, size=8)
+    write(canvas, ["1/1"], x=530, y=15, size=8)
+    write(canvas, ["Lunch is at noon."], y=803)
+    write(canvas, ["Tea is at four."], y=32)
+    canvas.save()
+    assert read("a.pdf").sentences == ["Lunch is at noon.", "Tea is at four."]
+
+
+def test_a_name_that_is_set_left_over_figures_that_are_set_right(canvas, read):
+    write(canvas, ["Part", "V1", "V2", "V3"], x=50)
+    write(canvas, ["Stock"], x=200)
+    write(canvas, ["", "10", "20", "30"], x=320)
+    canvas.save()
+    assert read("a.pdf").sentences == [f"Part: V{it} | Stock: {it}0" for it in (1, 2, 3)]
+
+
 def test_a_stamp_does_not_pass_for_a_scans_text(canvas, read):
     write(canvas, ["Scanned at the records office on 2026-02-09, batch 417, sheet 1 of 1"], y=300)
     canvas.drawImage(ImageReader(Image.new("L", (8, 8), 255)), 0, 0, 595, 842)

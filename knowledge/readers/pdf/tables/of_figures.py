@@ -164,6 +164,8 @@ def _body_start(lines: list[Line], start: int, columns: list[Interval], rules: l
         named = start > 1 and len(lines[start - 2]) > 1
         if len(line) > 1 and _ruled(line, below, rules, across):
             break
+        if len(line) == len(columns) and columns[-2][1] < line[-1].left < line[-1].right < edge:
+            break  # names that are set left, over figures that are set right
         label = line[-1].right < edge and line[0].left < columns[0][1] and not is_unit(line[0].text)
         nearer = start > 1 and _pitch(line, below) < 0.9 * _pitch(lines[start - 2], line)
         wrapped = (nearer or under_header) and not _over_figures(line, rows)
