@@ -25,7 +25,9 @@ _UNSEEN = (
     "dialog:not([open]), [role=navigation], [role=search], .headerlink, .hash-link"
 )
 # With these, as with a missing sheet, text may stand on something that its ancestors do not show.
-_UNTOLD_GROUNDS = re.compile(r"(?i)@import(?![^;]{0,200}font)|z-index\s*:\s*-|color-scheme\s*:")
+_UNTOLD_GROUNDS = re.compile(
+    r"(?i)@import(?![^;]{0,200}font)|z-index\s*:\s*-|color-scheme\s*:|@container|\) and \(max-w"
+)
 
 # Gives the text of the style sheets at these addresses.
 Sheets = Callable[[list[str]], Iterable[str]]
@@ -37,7 +39,9 @@ def parse(markup: str, line: int, linked: Sheets) -> tuple[LexborHTMLParser, sty
     sheets = [*linked([it.attrs.get("href") or "" for it in links])]
     inner = [it.text() for it in tree.css("style:not([media=print])")]
     styled = styles.computed(tree, sheets + inner)
-    if len(sheets) < len(links) or any(map(_UNTOLD_GROUNDS.search, sheets + inner)):
+    missing = len(sheets) < len(links) or tree.css_first("script[src*=css]")  # which writes one
+    columns = any(str(it.tag)[:3] == "col" and "background" in own for it, own in styled.values())
+    if missing or columns or any(map(_UNTOLD_GROUNDS.search, sheets + inner)):
         for _, style in styled.values():
             style.pop("color", None)
     drop([*tree.css(_UNSEEN), *(it[0] for it in styled.values() if styles.is_unseen(*it))])

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from knowledge.readers.html.parsing import HEADINGS
-from knowledge.readers.html.styles import Styled
+from knowledge.readers.html.styles import OBSCURING, Styled
 from knowledge.readers.office.colours import BLACK, UNKNOWN, WHITE
 from knowledge.readers.symbols import symbol_font
 
 _CLEAR = (None, "none", "transparent", "static")
-_OBSCURING = ("background-image", "text-shadow", "position")  # what is moved may lie on a picture
 
 
 class Scope(NamedTuple):
@@ -52,7 +51,7 @@ class Scope(NamedTuple):
             raised=self.raised or style.get("vertical-align") == "super",
             font=symbol_font(font),
             ink=_colour(style["color"]) if "color" in style else self.ink,
-            ground=ground if all(style.get(it) in _CLEAR for it in _OBSCURING) else UNKNOWN,
+            ground=ground if all(style.get(it) in _CLEAR for it in OBSCURING) else UNKNOWN,
         )
 
 

@@ -10,12 +10,17 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 Style = dict[str, str]
 Styled = dict[int, tuple[LexborNode, Style]]  # by the identity of each element
 
+MOST_NESTED = 100  # selectors of an outer rule, which multiply those of an inner one
+# These paint behind or around the letters, or may move them onto a picture.
+OBSCURING = {"background-image", "text-shadow", "box-shadow", "-webkit-text-stroke", "filter"}
+OBSCURING |= {"position", "transform", "grid-area", "grid-row", "margin", "margin-top"}
+
 _PROPERTY = re.compile(
-    r"(?i)(?<![\w-])(display|visibility|text-decoration|opacity|font-size|vertical-align"
-    r"|font-family|mso-hide|color|background(?:-image)?|position|text-shadow)"
-    r"(?:-line|(?<=background)-color)?\s*:\s*([^;!]*)(!)?"
+    r"(?i)(?<![\w-])(?!margin[\w-]*\s*:\s*+[^-])(display|visibility|text-decoration|opacity"
+    rf"|font-size|vertical-align|font-family|mso-hide|color|background|{'|'.join(OBSCURING)})"
+    r"(?:-line|-width|(?<=background)-color)?\s*:\s*([^;!]*)(!)?"
 )
-_ON_SCREEN = re.compile(r"(?i)@(?:layer|supports|media(?!.*(?:print|max-width|prefers|\bnot\b)))")
+_ON_SCREEN = re.compile(r"(?i)@(?:layer|supports|media(?!.*(?:print|max-w|width *<|prefers|not )))")
 _STATE = re.compile(r":(?:hover|checked|target|focus)|active|open|show|expanded|current")
 _ZERO = re.compile(r"0(?:\.0+)?[a-z%]*")
 _GENERATED = re.compile(r"::|:(?:before|after)")
@@ -28,18 +33,23 @@ def declared(text: str) -> Style:
 
 def _rules(sheet: str) -> Iterator[tuple[str, Style]]:
     """Each selector with what it declares, on a wide screen."""
-    applies: list[bool] = []
+    nesting = [[""]]  # the selectors of each open block; none if it does not apply
     sheet = re.sub(r"(?s)/\*.*?(?:\*/|$)|<!--|-->", "", sheet)
-    selectors = ""
     for text, brace in re.findall(r"([^{}]*+)([{}]|$)", sheet):
+        own, _, head = text.rpartition(";") if brace == "{" else (text, "", "")
+        if style := declared(own):
+            yield from ((selector, style) for selector in nesting[-1] if selector)
         if brace == "{":
-            selectors = text.rpartition(";")[2].strip()
-            applies.append(not selectors.startswith("@") or bool(_ON_SCREEN.match(selectors)))
-        elif applies:
-            if all(applies) and (style := declared(text)):
-                for selector in re.split(r",(?![^(]*\))", selectors):
-                    yield selector.strip(), style
-            applies.pop()
+            nesting.append(_selectors(head.strip(), nesting[-1]))
+        elif len(nesting) > 1:
+            nesting.pop()
+
+
+def _selectors(head: str, outer: list[str]) -> list[str]:
+    if head.startswith("@"):
+        return outer if _ON_SCREEN.match(head) else []
+    own = (it.strip() if "&" in it else f"& {it.strip()}" for it in re.split(r",(?![^(]*\))", head))
+    return [it.replace("&", parent).strip() for it in own for parent in outer[:MOST_NESTED]]
 
 
 def _specificity(selector: str) -> tuple[int, ...]:
@@ -91,14 +101,15 @@ def _cascade(
 
 def _names(selector: str) -> list[str]:
     """The classes and ids that a page must have for it to match."""
-    return re.findall(r"[.#][\w-]+", re.sub(r"\(.*\)|\[.*\]", "", selector))
+    plain = re.sub(r"(?<!\\)(?:\(.*\)|\[.*\])", "", selector)
+    return [it.replace("\\", "") for it in re.findall(r"[.#](?:[\w-]|\\.)+", plain)]
 
 
 def _opened_by(selector: str, style: Style) -> list[str]:
     """The classes that this rule shows in some state, such as after a click."""
     shows = style.get("display", "none").rstrip("!") != "none"
     if shows and _STATE.search(selector) and (len(_names(selector)) > 1 or ":" in selector):
-        return re.findall(r"\.([\w-]+)", selector.rpartition(" ")[2])
+        return [it[1:] for it in _names(selector.rpartition(" ")[2]) if it[0] == "."]
     return []
 
 

@@ -18,6 +18,11 @@ from knowledge.readers.html.parsing import MOST_OPEN, _prepared
         ("/* .a { display: none } */", 'class="a"', True),
         ("p .a { display: inline } .a { display: none }", 'class="a"', True),
         (".a { display: none } .a.open { display: block }", 'class="a"', True),
+        (".z { color: red; span { display: none } }", "", True),
+        ("p { color: red; span { &.a { display: none } } }", 'class="a"', False),
+        (".a { @media screen { display: none } }", 'class="a"', False),
+        (r".a { display: none } .md\:inline { display: inline }", 'class="a md:inline"', True),
+        (".a { @media (width < 48rem) { display: none } }", 'class="a"', True),
         (".a::after, .a:odd( { display: none }", 'class="a"', True),
     ],
 )
