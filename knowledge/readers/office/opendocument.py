@@ -4,8 +4,11 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
 from knowledge.readers.office.colours import UNKNOWN
+from knowledge.readers.office.model import Look
 
 Properties = dict[str, str]
+
+_SYNONYMS = {"text-line-through-type": "text-line-through-style"}  # a file may give either
 
 
 class Styles:
@@ -26,23 +29,24 @@ class Styles:
         found: Properties = {}
         for _ in range(10):  # a damaged file may base styles on each other
             style = self.find(family, name)
-            found = {key: it for part in style.iterfind(kind) for key, it in part.items()} | found
+            own = (it for part in style.iterfind(kind) for it in part.items())
+            found = {_SYNONYMS.get(key, key): it for key, it in own} | found
             if not (name := style.get("parent-style-name")):
                 break
         return found
 
 
-def is_bold(style: Properties) -> bool:
-    return style.get("font-weight") in ("bold", "700")
-
-
-def is_struck(style: Properties) -> bool:
-    return style.get("text-line-through-style", "none") != "none"
-
-
-def ink(style: Properties) -> str:
-    """Nothing if it is automatic."""
-    return "" if style.get("use-window-font-color") == "true" else style.get("color", "")[1:]
+def look(style: Properties) -> Look:
+    automatic = style.get("use-window-font-color") == "true"
+    struck = style.get("text-line-through-style", "none") != "none"
+    return Look(
+        bold=style.get("font-weight") in ("bold", "700"),
+        raised=not style.get("text-position", "0").startswith(("0", "-", "sub")),
+        unseen=style.get("display") == "none" or struck,
+        outlined=style.get("text-outline") == "true" or style.get("text-shadow", "none") != "none",
+        ink="" if automatic else style.get("color", "")[1:],
+        shading=fill(style),
+    )
 
 
 def fill(style: Properties) -> str:

@@ -22,6 +22,7 @@ from knowledge.readers.tables.lines import flatten
 
 FULLEST_PAGE = 4500  # bytes of text
 REACH = 30  # paragraphs from its anchor that a shape behind the text may cover: about a page
+WATERMARK = "PowerPlusWaterMark"  # starts the name of a header's pale word, which is no ground
 
 # Markers that say only that this is an item. 第三条 or 2.1 may open a heading made by hand.
 _PLAIN_ITEM = re.compile(r"(?:[-–•▪◦·●○■o]|\(?[0-9A-Za-z]{1,4}[.)]) ")

@@ -14,6 +14,7 @@ from knowledge.readers.office.walk import Walk
 from knowledge.readers.options import Options
 
 LARGE = 0.08  # of the slide; a smaller picture is a logo or an ornament
+THICK = 0.2  # centimetres; text may stand on a wider line
 _PICTURE = Text(UNREAD, Place())
 
 Role = Literal["title", "body", "notes", "picture", "running", "other"]  # a footer is running
@@ -40,6 +41,7 @@ class Shape(NamedTuple):
     body: Body = ()
     fill: str = UNKNOWN  # empty if it is transparent
     parts: Sequence["Shape"] = ()  # of a group, whose boxes are in its own units
+    overflows: bool = False  # it is turned or thickly drawn, so its box does not bound it
 
 
 class Slide(NamedTuple):
@@ -108,7 +110,7 @@ def _ground(shape: Shape, slide: Slide) -> str:
     for other in (it for it in (*slide.backdrop, *slide.shapes) if it.fill):
         # A placeholder may take its master's fill with it, wherever it is moved.
         anywhere = other.role == shape.role != "other" or not (any(other.box) and any(shape.box))
-        if anywhere or other.box.touches(shape.box):
+        if anywhere or other.overflows or shape.overflows or other.box.touches(shape.box):
             return UNKNOWN
     return slide.ground
 

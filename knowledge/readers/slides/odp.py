@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from knowledge.readers.blocks import Block
 from knowledge.readers.office import package
 from knowledge.readers.office.colours import UNKNOWN, WHITE
-from knowledge.readers.office.opendocument import fill
+from knowledge.readers.office.opendocument import Properties, fill
 from knowledge.readers.options import Options
 from knowledge.readers.slides import deck
 from knowledge.readers.slides.deck import Box, Role, Shape, Slide
@@ -53,15 +53,17 @@ def _slides(document: Document) -> Iterator[Slide]:
 def _shape(document: Document, shape: Element) -> Shape:
     top, left = _length(shape, "y"), _length(shape, "x")
     box = Box(top, left, top + _length(shape, "height"), left + _length(shape, "width"))
+    turned = "transform" in shape.attrib
     if len(shape) and shape[0].tag == "image":
-        return Shape(box, "picture")
+        return Shape(box, "picture", overflows=turned)
     family = "presentation" if shape.get("class") else "graphic"
     style = document.styles.properties(family, shape.get("style-name"), "graphic-properties")
-    clear = style.get("fill") == "none" and shape.find("table") is None
-    role = _ROLES.get(shape.get("class", ""), "other")
-    return Shape(box, role, list(document.body([shape])), "" if clear else fill(style) or UNKNOWN)
+    thick = _length(style, "stroke-width") > deck.THICK
+    clear = style.get("fill") == "none" and shape.find("table") is None and not thick
+    role, body = _ROLES.get(shape.get("class", ""), "other"), list(document.body([shape]))
+    return Shape(box, role, body, "" if clear else fill(style) or UNKNOWN, (), thick or turned)
 
 
-def _length(shape: Element, name: str) -> float:
+def _length(shape: Element | Properties, name: str) -> float:
     found = re.fullmatch(r"(-?\d+(?:\.\d+)?)(cm|mm|in|pt)", shape.get(name, ""))
     return float(found[1]) * _CENTIMETRES[found[2]] if found else 0

@@ -8,6 +8,7 @@ from knowledge.readers.blocks import UNREAD, Block
 from knowledge.readers.office import drawingml, package
 from knowledge.readers.office.colours import UNKNOWN, WHITE
 from knowledge.readers.office.model import Cell, Grid, Item, Joins, Paragraph, Run
+from knowledge.readers.office.numbering import Level, Numbering
 from knowledge.readers.office.package import TRUE, Part
 from knowledge.readers.options import Options
 from knowledge.readers.slides import deck
@@ -17,6 +18,9 @@ _SHAPES = ("sp", "grpSp", "pic", "graphicFrame", "cxnSp")
 _COLOUR_MAPS = ("clrMapOvr/overrideClrMapping", "clrMap")
 _ROLES: dict[str, Role] = {"title": "title", "ctrTitle": "title", "body": "body", "obj": "body"}
 _ROLES |= {"ftr": "running", "dt": "running", "sldNum": "running", "hdr": "running"}
+
+_NUMBERS = {"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman"}
+_NUMBERS |= {"romanUc": "upperRoman", "circle": "decimalEnclosedCircle", "ea1": "chinese"}
 
 
 def read(path: Path, options: Options) -> Iterator[Block]:
@@ -70,13 +74,24 @@ class _Layout:
                 role = "picture" if shape.tag == "pic" else _ROLES.get(_kind(shape), "other")
                 body = [*self._text(shape, role), *self._graphics(shape, part)]
                 inner = list(self._shapes(shape, part))
-                yield Shape(self._box(shape), role, body, self._shape_fill(shape), inner)
+                lines = (int(it.get("w", 0)) / 360_000 for it in shape.iterfind("spPr/ln"))
+                thick = any(it > deck.THICK for it in lines)
+                turned = any(it.get("rot", "0") != "0" for it in shape.iterfind("*/xfrm"))
+                fill = UNKNOWN if thick else self._shape_fill(shape)
+                yield Shape(self._box(shape), role, body, fill, inner, thick or turned)
 
     def _text(self, holder: Element, role: Role = "other") -> list[Paragraph]:
-        paragraphs = []
-        for it in holder.iterfind("txBody/p"):
-            depth = sum(int(own.get("lvl", 0)) for own in it.iterfind("pPr"))
-            paragraphs.append(deck.paragraph(list(drawingml.runs(it, self._fill)), depth, role))
+        paragraphs, lists = [], dict[int, Numbering]()  # those that are open, by their depths
+        for source in holder.iterfind("txBody/p"):
+            depth = sum(int(it.get("lvl", 0)) for it in source.iterfind("pPr"))
+            made = deck.paragraph(list(drawingml.runs(source, self._fill)), depth, role)
+            number = source.find("pPr/buAutoNum")
+            own = {} if number is None else {depth: _level(number, depth)}
+            if made.runs:
+                lists = {at: it for at, it in lists.items() if at < depth or it.levels == own}
+            if own:
+                made.numbering, made.depth = lists.setdefault(depth, Numbering(own)), depth
+            paragraphs.append(made)
         return paragraphs
 
     def _graphics(self, shape: Element, part: Part) -> Iterator[Item]:
@@ -121,6 +136,14 @@ def _colour(colour: Element, scheme: dict[str, str]) -> str:
     if len(colour):  # which makes it lighter, darker or transparent
         return UNKNOWN
     return WHITE if name == "white" else scheme.get(name, name)
+
+
+def _level(number: Element, depth: int) -> Level:
+    """Its type is such as arabicPeriod or alphaLcParenBoth."""
+    name = number.get("type", "")
+    kind = next((it for start, it in _NUMBERS.items() if name.startswith(start)), "decimal")
+    pattern = f"{'(' * ('Both' in name)}%{depth + 1}{')' * ('Paren' in name)}"
+    return Level(kind, pattern + "." * ("Period" in name), int(number.get("startAt", 1)))
 
 
 def _joins(cell: Element) -> Joins:

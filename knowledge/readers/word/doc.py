@@ -11,6 +11,7 @@ from knowledge.errors import YoujuError
 from knowledge.readers import limits
 from knowledge.readers.blocks import UNREAD, Block
 from knowledge.readers.office import package, walk
+from knowledge.readers.office.colours import UNKNOWN, WHITE
 from knowledge.readers.office.model import Body, Content, Event, Inset, Paragraph, Run
 from knowledge.readers.options import Options
 from knowledge.readers.symbols import drawn
@@ -21,8 +22,11 @@ from knowledge.readers.word.story import Story
 
 # Where the header lists each table.
 _STYLES, _CHARACTERS, _PARAGRAPHS, _FONTS, _PIECES, _LISTS, _LIST_USES = 1, 12, 13, 15, 33, 73, 74
+_IN_HEADERS, _DRAWN = 41, 50  # the places of the headers' shapes, and the options of all shapes
 _NOTES = ((2, 3, 1), (46, 47, 5))  # their references, their bounds, and the story of their text
 _BOXES = 6  # the story of the text boxes
+# A shape that is flagged as the background, and whose first option is a fill's kind or colour.
+_PAGE_FILL = re.compile(rb"(?s)\x0a\xf0\x08\0{3}.{5}[\x0c\x0e]\0\0..\x0b\xf0.{4}[\x80\x81]\x01")
 
 _STYLE, _FONT, _SYMBOL = 0x4A30, 0x4A4F, 0x6A09
 _IS_FORM, _DATA_AT, _MORE_AT = 0x0806, 0x6A03, (0x6645, 0x6646, 0x646B)
@@ -50,7 +54,8 @@ def read(path: Path, options: Options) -> Iterator[Block]:
             "由 Word 95 或更早的版本保存，请打开后另存为 DOCX",
         )
     table = streams["1Table" if number(main, 10) & 0x200 else "0Table"]
-    return walk.document(_Document(main, table, streams.get("Data", b"")).body())
+    document = _Document(main, table, streams.get("Data", b""))
+    return walk.document(document.body(), document.paper())
 
 
 class _Document:
@@ -77,6 +82,12 @@ class _Document:
     def _table(self, index: int) -> bytes:
         start, size = self._where(index)
         return self.table[start : start + size]
+
+    def paper(self) -> str:
+        shapes, drawings = structures.positions(self._table(_IN_HEADERS), 26), self._table(_DRAWN)
+        behind = sum(number(it, 20) >> 14 & 1 for it in shapes[1])
+        pictured = behind > drawings.count(walk.WATERMARK.encode("utf-16-le"))
+        return UNKNOWN if pictured or _PAGE_FILL.search(drawings) else WHITE
 
     def body(self) -> Body:
         for references, bounds, story in _NOTES:

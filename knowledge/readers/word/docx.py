@@ -31,6 +31,7 @@ from knowledge.readers.word.docx_styles import Styles, fill, is_on, look, value
 LARGE = 25 * 360_000**2  # 25 cm², in the units of a drawing
 WIDEST = 64  # columns
 
+_HEADER = "headerReference"
 _SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Fallback repeats a text box for old versions of Word, and rt is a reading aid above a character.
 _UNSEEN = ("del", "moveFrom", "Fallback", "pPr", "rPr", "rt", "sectPr", "sdtPr")
@@ -42,8 +43,11 @@ def read(path: Path, options: Options) -> Iterator[Block]:
         single = package.is_xml(path) and (root := package.parse_file(path)).tag == "wordDocument"
         document = _Document(Part(archive, root, {}) if single else package.main(archive), options)
         body = list(document.body(document.root))
+        names = (document.main.related.get(it.get("id", "")) for it in document.root.iter(_HEADER))
+        headers = [package.parse_optional(archive, name) for name in set(names)]
     page = document.root.find("background")
     plain = page is None or (not len(page) and alike(page.get("color", WHITE), WHITE))
+    plain = plain and not any(_lies_behind(it) for header in headers for it in header.iter())
     return walk.document(body, WHITE if plain else UNKNOWN, document.laid_out)
 
 
@@ -75,8 +79,9 @@ class _Document:
                 yield from (Event.LOST_PAGES, *(it for it in inner if getattr(it, "level", 1)))
 
     def _table(self, table: Element) -> Grid:
-        rows, ground = [], self.styles.table_fill(table)
+        rows, shading = [], self.styles.table_fill(table)
         for row in (it for it in _children(table, "tr") if it.find("trPr/del") is None):
+            ground = fill(row.find("tblPrEx/shd")) or shading
             cells = [Cell()] * min(int(value(row, "trPr/gridBefore") or 0), WIDEST)
             for cell in _children(row, "tc"):
                 merged = value(cell, "tcPr/vMerge") or value(cell, "tcPr/vmerge")
@@ -183,7 +188,8 @@ def _is_noticed(drawing: Element) -> bool:
 
 
 def _lies_behind(drawing: Element) -> bool:
-    return drawing.get("behindDoc") in TRUE or "z-index:-" in drawing.get("style", "")
+    behind = drawing.get("behindDoc") in TRUE or "z-index:-" in drawing.get("style", "")
+    return behind and walk.WATERMARK not in str([it.attrib for it in (drawing, *drawing)])
 
 
 def _lists(root: Element) -> dict[str | None, Numbering]:

@@ -64,12 +64,12 @@ def _own(element: Element, kind: str) -> Properties:
 
 
 def look(run: Properties) -> Look:
-    on = {tag for tag, it in run.items() if it.get("val") not in _OFF}
+    on = {tag for tag, it in run.items() if it.get("val") not in _OFF and it.find("noFill") is None}
     return Look(
         bold="b" in on,
         raised=value(run.get("vertAlign")) == "superscript",
         unseen=bool(on & {"vanish", "strike", "dstrike"}),
-        outlined=bool(on & {"outline", "shadow", "emboss", "imprint", "glow"}),
+        outlined=bool(on & {"outline", "shadow", "emboss", "imprint", "glow", "textOutline"}),
         ink=value(run.get("color")).replace("auto", ""),
         highlight=HIGHLIGHTS.get(value(run.get("highlight")), ""),
         shading=fill(run.get("shd")),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
@@ -10,24 +11,16 @@ from knowledge.readers import limits
 from knowledge.readers.blocks import UNREAD, Block
 from knowledge.readers.office import package, walk
 from knowledge.readers.office.colours import UNKNOWN, WHITE
-from knowledge.readers.office.model import (
-    Cell,
-    Content,
-    Event,
-    Grid,
-    Inset,
-    Item,
-    Look,
-    Paragraph,
-    Run,
-)
+from knowledge.readers.office.model import Cell, Content, Event, Grid, Inset, Item, Paragraph, Run
 from knowledge.readers.office.numbering import Level, Numbering
-from knowledge.readers.office.opendocument import Properties, Styles, fill, ink, is_bold, is_struck
+from knowledge.readers.office.opendocument import Properties, Styles, fill, look
 from knowledge.readers.options import Options
 from knowledge.readers.symbols import check_box, drawn
+from knowledge.readers.word import fields
 
 _UNSEEN = {"annotation", "tracked-changes", "table-of-content", "ruby-text", "title", "desc"}
 _UNSEEN |= {"forms", "notes", "number", "note-citation", "hidden-paragraph"}
+_IN_TABLE = ("table-row", "soft-page-break")
 _SIGNS: dict[str, Content] = {"s": " ", "tab": " ", "line-break": "\n"}
 _SIGNS |= {"soft-page-break": Event.NEW_PAGE}
 _NUMBERS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
@@ -40,6 +33,7 @@ def read(path: Path, options: Options) -> Iterator[Block]:
         body = list(document.body(document.content.findall("body/text")))
     layouts = document.common.iterfind("automatic-styles/page-layout/page-layout-properties")
     plain = all(fill(it.attrib) in ("", WHITE) for it in layouts)
+    plain = plain and not any(map(document.lies_behind, document.common.findall(".//header//*")))
     laid_out = document.content.find(".//soft-page-break") is not None
     return walk.document(body, WHITE if plain else UNKNOWN, laid_out)
 
@@ -74,6 +68,10 @@ class Document:
             else:
                 yield from self.body(part)
 
+    def lies_behind(self, shape: Element) -> bool:
+        style = self.styles.properties("graphic", shape.get("style-name"))
+        return style.get("run-through") == "background" and walk.WATERMARK not in str(shape.attrib)
+
     def _paragraph(self, source: Element) -> Paragraph:
         name = source.get("style-name")
         style = self.styles.properties("paragraph", name)
@@ -90,18 +88,18 @@ class Document:
         return made
 
     def _runs(self, parent: Element, style: Properties) -> Iterator[Run]:
-        look, font = _look(style), re.sub(r"(?<! )\d$", "", style.get("font-name", ""))
+        shown, font = look(style), re.sub(r"(?<! )\d$", "", style.get("font-name", ""))
 
         def words(text: str | None) -> Run:
-            return Run(drawn(re.sub(r"\s+", " ", text or ""), font), look)
+            return Run(drawn(re.sub(r"\s+", " ", text or ""), font), shown)
 
         yield words(parent.text)
         for child in parent:
             name = child.get("style-name")
-            if self.styles.properties("graphic", name).get("run-through") == "background":
+            if self.lies_behind(child):
                 yield Run(Event.BACKDROP)
             if (content := self._content(child)) is not None:
-                yield Run(content, look)
+                yield Run(content, shown)
             elif child.tag not in _UNSEEN and child.get("is-hidden") != "true":
                 yield from self._runs(child, style | self.styles.properties("text", name))
             yield words(child.tail)
@@ -113,8 +111,11 @@ class Document:
         if part.tag in ("note", "frame", "custom-shape", "rect", "g"):
             return Inset(list(self.body([part])), is_note=part.tag == "note")
         if part.tag == "fieldmark":  # a form field from Word
-            is_box = "CHECKBOX" in part.get("type", "")
-            return check_box(part.findall("param[@value='true']")) if is_box else UNREAD
+            if "CHECKBOX" in part.get("type", ""):
+                return check_box(part.findall("param[@value='true']"))
+            entries = [it.get("value", "") for it in part if it.get("name") == "Dropdown_ListEntry"]
+            chosen = (it.get("value", 0) for it in part if it.get("name") == "Dropdown_Selected")
+            return fields.choice(entries, int(next(chosen, -1))) or UNREAD
         if (control := self.controls.get(part.get("control"))) is not None:
             if control.tag not in ("checkbox", "radio"):
                 return control.get("current-value", "")
@@ -150,10 +151,14 @@ class Document:
 
     def _table(self, source: Element) -> Grid:
         rows: list[list[Cell]] = []
-        for row in [*source.iterfind("*/table-row"), *source.iterfind("table-row")]:
-            ground = self._fill("table-row", row) or self._fill("table", source)
-            rows.append(list(self._cells(row, ground)))
-            limits.CELLS.check(len(rows) * len(rows[-1]))
+        parts = (it for child in source for it in (child, *child))  # header rows are grouped
+        for before, row in pairwise([source, *(it for it in parts if it.tag in _IN_TABLE)]):
+            if row.tag == "table-row":
+                ground = self._fill("table-row", row) or self._fill("table", source)
+                rows.append(list(self._cells(row, ground)))
+                limits.CELLS.check(len(rows) * len(rows[-1]))
+                if before.tag == "soft-page-break" and rows[-1]:
+                    rows[-1][0] = rows[-1][0]._replace(body=[Event.NEW_PAGE, *rows[-1][0].body])
         return Grid(rows)
 
     def _cells(self, row: Element, ground: str) -> Iterator[Cell]:
@@ -182,14 +187,3 @@ def _numbering(style: Element) -> Numbering:
         kind = _NUMBERS.get(sample, "decimal") if sample else "none"
         levels[depth - 1] = Level(kind, pattern, int(level.get("start-value", 1)))
     return Numbering(levels)
-
-
-def _look(style: Properties) -> Look:
-    return Look(
-        bold=is_bold(style),
-        raised=bool(re.match("super|[1-9]", style.get("text-position", ""))),
-        unseen=style.get("display") == "none" or is_struck(style),
-        outlined=style.get("text-outline") == "true" or style.get("text-shadow", "none") != "none",
-        ink=ink(style),
-        shading=fill(style),
-    )

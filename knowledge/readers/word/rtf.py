@@ -11,26 +11,17 @@ from xml.etree.ElementTree import Element, SubElement
 from knowledge.readers import limits
 from knowledge.readers.blocks import UNREAD, Block
 from knowledge.readers.office import walk
-from knowledge.readers.office.colours import UNKNOWN
+from knowledge.readers.office.colours import UNKNOWN, WHITE
 from knowledge.readers.office.equations import linear
-from knowledge.readers.office.model import (
-    Body,
-    Cell,
-    Content,
-    Event,
-    Inset,
-    Joins,
-    Look,
-    Paragraph,
-    Run,
-)
+from knowledge.readers.office.model import Cell, Content, Event, Inset, Joins, Look, Paragraph, Run
 from knowledge.readers.options import Options
 from knowledge.readers.symbols import drawn
 from knowledge.readers.word import fields
 from knowledge.readers.word.story import Edged, Story
 
 _TOKEN = re.compile(
-    rb"\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?|\\(?P<sign>[^'\\{}])|(?P<brace>[{}])"
+    rb"(?P<behind>\\shpfblwtxt1 ?|\{\\sp\{\\sn fBehindDocument}\{\\sv 1}})"
+    rb"|\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?|\\(?P<sign>[^'\\{}])|(?P<brace>[{}])"
     rb"|(?P<text>(?:[^\\{}]++|\\[\\{}]|\\'[0-9a-fA-F]{2})++)"
 )
 _ESCAPE = re.compile(rb"\\'(..)|\\(.)|[\r\n\0]", re.DOTALL)
@@ -84,7 +75,7 @@ def read(path: Path, options: Options) -> Iterator[Block]:
     data = path.read_bytes()
     if not data.lstrip().startswith(b"{\\rtf"):
         raise limits.damaged()
-    return walk.document(_Parser().parse(data))
+    return _Parser().read(data)
 
 
 class _Parser:
@@ -95,23 +86,28 @@ class _Parser:
         self.encoding, self.encodings = "cp1252", dict[int, str]()
         self.fonts, self.styles = defaultdict[int, str](str), dict[int, str]()
         self.colours = [""]  # the first is mostly left empty, as the automatic one
-        self.skipping, self.optional = 0, False
+        self.skipping, self.optional, self.paper = 0, False, WHITE
         self.utf16 = codecs.getincrementaldecoder("utf-16-le")("replace")
 
-    def parse(self, data: bytes) -> Body:
-        at = 0
+    def read(self, data: bytes) -> Iterator[Block]:
+        at, watermarked = 0, walk.WATERMARK.encode() in data
         while token := _TOKEN.search(data, at):
             at, group = token.end(), self.groups[-1]
             word = (token["word"] or token["sign"] or b"").decode("latin-1")
             if word == "bin":
                 at += max(0, int(token["number"] or 0))
+            elif token["behind"] and group.purpose != "skip":
+                group.story.runs.append(Run(Event.BACKDROP))
+            elif (token["behind"] and not watermarked) or word == "background":
+                self.paper = UNKNOWN  # a header's shape is on every page
+                self.optional, group.purpose = False, "skip"
             elif token["brace"] == b"{":
                 self.groups.append(replace(group, opened=""))
             elif token["brace"]:
                 self._close(self.groups.pop())
                 if len(self.groups) == 1:
                     self._end_story(group)
-                    return group.story.body
+                    return walk.document(group.story.body, self.paper)
             elif group.purpose != "skip" and word:
                 self._word(group, word, int(token["number"] or 1))
             elif group.purpose != "skip":
@@ -189,6 +185,8 @@ class _Parser:
         elif group.math is not None:
             group.math.set("val", text)
             SubElement(group.math, "t").text = text
+        elif group.purpose == "listtext" and drawn(text, self.fonts[self._font(group)]) == UNREAD:
+            self._add(group, "•")
         else:
             self._add(group, drawn(self.fields.text(text), self.fonts[self._font(group)]))
 
@@ -240,8 +238,6 @@ class _Parser:
             self._end_paragraph(group)
         elif word == "page":
             story.runs += [Run(Event.NEW_PAGE), Run(" ")]
-        elif word == "shpfblwtxt" and number:  # a shape below the text
-            story.runs.append(Run(Event.BACKDROP))
         elif word == "cell":
             self._end_paragraph(group, in_cell=True)
             story.end_cell()
@@ -256,7 +252,7 @@ class _Parser:
             story.declared.append((number, Cell((), fill, joins)))
 
     def _destination(self, group: _Group, word: str) -> None:
-        if word in ("fonttbl", "colortbl", "stylesheet", "ffl"):
+        if word in ("fonttbl", "colortbl", "stylesheet", "ffl", "listtext"):
             group.purpose = word
             self.entries += [""] * (word == "ffl")
         elif word in ("field", "fldrslt"):

@@ -1,23 +1,28 @@
 """The formatting of an ODS file's sheets."""
 
+import re
+from collections.abc import Iterator
 from functools import cache
 from itertools import product
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
 from knowledge.readers import limits
-from knowledge.readers.office import package
+from knowledge.readers.office import opendocument, package
 from knowledge.readers.office.colours import UNKNOWN
-from knowledge.readers.office.opendocument import Styles, fill, ink, is_bold, is_struck
+from knowledge.readers.office.opendocument import Properties, Styles, fill
 from knowledge.readers.workbook.worksheet import (
     MOST_COLUMNS,
     MOST_ROWS,
     PLAIN,
     Font,
     Look,
+    Run,
     Worksheet,
     look,
 )
+
+_ADORNED = re.compile(r"^0\d|[^-+.,()E\d\s]")  # a figure with a currency, a unit or leading zeros
 
 
 def read(archive: ZipFile) -> dict[str, Worksheet]:
@@ -68,10 +73,16 @@ class _Sheet:
         limits.CELLS.check(self.cells)
         top, left = rows.start, columns.start
         inherited = self.column_styles[left] if left < len(self.column_styles) else None
-        own = self.look(cell.get("style-name", inherited))
-        if cell.get("value-type") in ("percentage", "currency"):
-            currency = cell.get("currency")
-            own = own._replace(number_format=f'0" {currency}"' if currency else "0%")
+        name, kind = cell.get("style-name", inherited), cell.get("value-type")
+        own, lines = self.look(name), cell.findall("p")
+        shown = (part for it in lines for part in it.itertext())
+        figure = kind in ("float", "currency", "time") and _ADORNED.search("".join(shown))
+        if kind == "percentage":
+            own = own._replace(number_format="0%")
+        elif figure or any(it.find("span") is not None for it in lines):  # read as it is shown
+            style = self.styles.properties("table-cell", name)
+            runs = [run for it in lines for run in (("\n", None), *self._runs(it, style))]
+            self.found.runs |= dict.fromkeys(product(rows, columns), runs[1:])
         if own != PLAIN:
             self.found.looks |= dict.fromkeys(product(rows, columns), own)
         down, across = (int(cell.get(f"number-{it}-spanned", 1)) for it in ("rows", "columns"))
@@ -80,8 +91,18 @@ class _Sheet:
 
     def _look(self, name: str | None) -> Look:
         style = self.styles.properties("table-cell", name)
-        font = Font(style.get("font-name", ""), ink(style), is_bold(style), is_struck(style))
-        return look("", font, UNKNOWN if "condition" in style else fill(style))
+        return look("", _font(style), UNKNOWN if "condition" in style else fill(style))
+
+    def _runs(self, parent: Element, style: Properties) -> Iterator[Run]:
+        font = _font(style := style | self.styles.properties("text", parent.get("style-name")))
+        yield parent.text or " " * (parent.tag not in ("p", "span")), font
+        for child in parent:
+            yield from (*self._runs(child, style), (child.tail or "", font))
+
+
+def _font(style: Properties) -> Font:
+    own = opendocument.look(style)
+    return Font(style.get("font-name", ""), own.ink, own.bold, own.unseen, own.raised)
 
 
 def _repeats(element: Element, what: str) -> int:

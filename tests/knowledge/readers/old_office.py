@@ -47,7 +47,7 @@ def sprm(code, operand=b"\1"):
     return pack("<H", code) + operand
 
 
-def doc(runs, flags=0, data=b""):
+def doc(runs, flags=0, data=b"", tables=None):
     """Each run is its text, its own properties, and those of the paragraph that it ends."""
     text = "".join(run[0] for run in runs).encode("utf-16-le")
     bounds = [2048]
@@ -76,7 +76,7 @@ def doc(runs, flags=0, data=b""):
     head, table = bytearray(1024), b""
     pack_into("<2H6xH", head, 0, 0xA5EC, 0xC1, flags)
     pack_into("<I", head, 0x4C, len(text) // 2)
-    for index, part in parts.items():
+    for index, part in (parts | (tables or {})).items():
         pack_into("<2I", head, 0x9A + 8 * index, len(table), len(part))
         table += part
     head += page([bytes([len(it)]) + it for it in letters], 1)

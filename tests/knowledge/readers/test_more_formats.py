@@ -358,3 +358,26 @@ def test_a_huge_restructuredtext_paragraph_reaches_docutils_in_stretches(read, m
     found = read("a.rst", " ".join(sentences))
     assert found.sentences == [it.replace("*", "") for it in sentences]
     assert max(lengths) < 3100
+
+
+def test_an_odt_table_that_runs_over_pages(read):
+    def row(*cells):
+        inner = "".join(f"<table-cell><p>{it}</p></table-cell>" for it in cells)
+        return f"<table-row>{inner}</table-row>"
+
+    head = f"<table-header-rows>{row('Part', 'Stock')}</table-header-rows>"
+    table = f"<table>{head}{row('Bolt', 5)}<soft-page-break/>{row('Nut', 7)}</table>"
+    found = read("a.odt", opendocument("text", f"{table}<h>Returns</h><p>Keep the box.</p>"))
+    assert [found[it].passage.place.page for it in ("Bolt", "Nut", "box")] == [1, 2, 2]
+
+
+def test_a_drop_down_list_in_odt_shows_its_choice(read):
+    stated = [("ListEntry", "Day"), ("ListEntry", "Night"), ("Selected", 1)]
+    field = "".join(f'<param name="Dropdown_{name}" value="{it}"/>' for name, it in stated)
+    found = read("a.odt", opendocument("text", f"<p>Shift: <fieldmark>{field}</fieldmark></p>"))
+    assert found.sentences == ["Shift: Night"]
+
+
+def test_a_bullet_in_rtf_that_names_no_font_is_still_a_bullet(read):
+    found = read("a.rtf", r"{\rtf1{\listtext\u61623?\tab}\ls1 Keep the box.\par}")
+    assert (found.passages[0].text, found.omitted) == ("• Keep the box.", [])

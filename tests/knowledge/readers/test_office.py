@@ -1,3 +1,4 @@
+import re
 from io import BytesIO
 
 import docx
@@ -273,3 +274,19 @@ def test_nested_items_keep_their_indent_on_a_slide(saved):
     body.text = "Papers\nVisa\nKeys"
     body.paragraphs[1].level = 2
     assert saved(deck, "a.pptx").passages[0].text == "- Papers\n    - Visa\n- Keys"
+
+
+def test_a_slides_automatic_numbers(read, tmp_path):
+    deck = pptx.Presentation()
+    frame = deck.slides.add_slide(deck.slide_layouts[1]).placeholders[1].text_frame
+    digit, letter = {"type": "arabicPeriod"}, {"type": "alphaLcParenBoth", "startAt": "2"}
+    items = [(0, digit), (1, letter), (0, digit), (1, letter), (0, None), (0, digit)]
+    for depth, number in items:
+        line = frame.add_paragraph()
+        line.text, line.level = "Go.", depth
+        if number:
+            own = line._p.get_or_add_pPr()
+            own.append(own.makeelement(own.tag.replace("pPr", "buAutoNum"), number))
+    deck.save(tmp_path / "a.pptx")
+    labels = re.findall(r"(\S+) Go", read("a.pptx").passages[0].text)
+    assert labels == ["1.", "(b)", "2.", "(b)", "-", "1."]
