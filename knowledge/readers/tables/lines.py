@@ -111,7 +111,7 @@ def _body(part: Part) -> Iterator[Heading | Text]:
         if row.ragged:
             yield _line(CELL_SEPARATOR.join(filter(None, cells)), row)
             continue
-        if note := _note(cells, grouped):
+        if (note := _note(cells, grouped)) and (len(part.body) > 1 or not part.names):
             yield from titled(GROUP, note, row.place) if is_title(note) else [Text(note, row.place)]
             continue
         pairs = _long_texts_once(zip_longest(part.names[: len(cells)], cells, fillvalue=""))

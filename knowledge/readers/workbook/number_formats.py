@@ -7,9 +7,11 @@ from decimal import Decimal
 
 def telling(code: str) -> str:
     """The number format without its padding and colours, if it changes what a number means."""
-    code = re.sub(r"\[\$([^]-]*)[^]]*]|\[[^]]*]|[_*].|\\", r"\1", code.partition(";")[0])
+    code = re.sub(r"\[\$([^]-]*)[^]]*]|\[[^]<=>]*]|[_*].", r"\1", code.partition(";")[0])
+    code = re.sub(r"\\(.)", r'"\1"', re.sub("(?i)general|G/通用格式", "0", code))
     scaled = re.search(r'[0#],(?![0#])|!|"\."', code)  # shown in thousands, so its unit is not ours
-    return code if not scaled and re.search(r'^00+$|[%$€£¥￥]|0 ?"[^"]*\w', code) else ""
+    single = re.fullmatch(r'[^#0?[]*[#0][#0?,.]*(?:"[^"]*"|[^#0?"])*', code)  # not 0E+0 or [>9]0
+    return code if single and not scaled and re.search(r'^00+$|[^-+()"#0?,.\s]', code) else ""
 
 
 def shown(value: float | date | time | timedelta, number_format: str) -> str:
@@ -30,13 +32,12 @@ def shown(value: float | date | time | timedelta, number_format: str) -> str:
 
 def _in_format(number: float, code: str) -> str:
     """Plain, but with the currency, unit or leading zeros that its cell shows."""
-    if not code.strip("0"):
-        return _plain(number).zfill(len(code))
     before, digits, after = re.split(r"((?:[#0][#0?,.]*)|$)", code, maxsplit=1)
     number *= 100 if "%" in re.sub('"[^"]*"', "", code) else 1
+    width = 0 if digits.strip("0") else len(digits)
     if round(number, 6) != round(number, 10):  # a quotient, which nobody typed
         number = round(number, max(2, len(digits.partition(".")[2]))) or number
-    return f"{before.strip()}{_plain(number)}{after}".replace('"', "").strip()
+    return f"{before}{_plain(number).zfill(width)}{after}".replace('"', "").strip()
 
 
 def _plain(number: float) -> str:

@@ -1,11 +1,11 @@
 """A sheet: its values, how its cells look, and which of them are hidden."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from knowledge.readers.office.colours import BLACK, WHITE, stand_in
+from knowledge.readers.office.colours import BLACK, UNKNOWN, WHITE, stand_in
 from knowledge.readers.spans import Span, written
 from knowledge.readers.symbols import drawn, symbol_font
 from knowledge.readers.workbook.number_formats import shown, telling
@@ -28,7 +28,6 @@ class Look(NamedTuple):
     number_format: str = ""  # only one such as 0.0%, 00000 or 0"kg"
     font: Font = Font(ink=BLACK)  # with a name only if it is a symbol font
     fill: str = WHITE
-    stand_in: str | None = None  # what shows instead, where the text has the colour of its ground
     blank: bool = False  # its format shows nothing
 
 
@@ -38,10 +37,10 @@ Run = tuple[str, Font | None]  # part of a cell's text, with its font unless tha
 
 def look(code: str, font: Font, fill: str) -> Look:
     """`code` is the number format."""
-    font, fill = font._replace(name=symbol_font(font.name), ink=font.ink or BLACK), fill or WHITE
     coloured = re.search(r"(?i)\[(?:[a-z]{3,7}|color ?\d+)]", code)  # as in 0;[Red]-0
-    instead = None if coloured else stand_in(font.ink, fill)
-    return Look(telling(code), font, fill, instead, bool(code) and not code.strip(";"))
+    font = font._replace(name=symbol_font(font.name), ink=font.ink or BLACK)
+    fill = UNKNOWN + fill if coloured else fill or WHITE  # so that its text counts as seen
+    return Look(telling(code), font, fill, bool(code) and not code.strip(";"))
 
 
 @dataclass
@@ -62,7 +61,7 @@ class Worksheet:
     columns: Sequence[int] = ()  # those that the rows' values are in
     values: dict[int, list[Any]] = field(default_factory=dict)  # by row, if it holds something
     looks: dict[Cell, Look] = field(default_factory=dict)
-    runs: dict[Cell, list[Run]] = field(default_factory=dict)  # of cells with several fonts
+    runs: dict[Cell, list[Run]] = field(default_factory=dict)  # read in place of their values
     merges: list[Area] = field(default_factory=list)
     hidden_rows: set[int] = field(default_factory=set)  # by hand or by a filter
     hidden_columns: set[int] = field(default_factory=set)
@@ -95,20 +94,14 @@ class Worksheet:
             return text
         if own.blank or (own.font.struck and not runs):
             return ""
-        if runs:
-            text = written(_spans(runs, own.font))
-        elif own.font.name:
-            text = drawn(text, own.font.name)
-        if own.stand_in and text.strip() and not self._is_recoloured(row, column):
-            self.whited = self.whited or own.stand_in.isspace()
-            return own.stand_in.strip()
-        return text
+        if not (runs or own.font.name or stand_in(own.font.ink, own.fill)):
+            return text
+        fonts = ((part, font or own.font) for part, font in runs or [(text, None)])
+        return written(self._span(*it, cell, own) for it in fonts if not it[1].struck).strip()
 
-    def _is_recoloured(self, row: int, column: int) -> bool:
-        return any(row in rows and column in columns for rows, columns in self.recoloured)
-
-
-def _spans(runs: list[Run], inherited: Font) -> Iterator[Span]:
-    for text, own in runs:
-        if not (font := own or inherited).struck:
-            yield Span(drawn(text, font.name), font.raised)
+    def _span(self, text: str, font: Font, cell: Cell, own: Look) -> Span:
+        instead = stand_in(font.ink or own.font.ink, own.fill) if text.strip() else None
+        if instead and not any(cell[0] in it[0] and cell[1] in it[1] for it in self.recoloured):
+            self.whited = self.whited or instead.isspace()
+            return Span(instead)
+        return Span(drawn(text, font.name), font.raised)

@@ -189,8 +189,8 @@ class _Scan:
             found.hidden_columns.update(range(first - 1, last))
         elif tag == "mergeCell":
             found.merges.append(_area(attributes["ref"]))
-        elif tag in ("conditionalFormatting", "table"):
-            areas = attributes.get("sqref") or attributes.get("ref", "")
+        elif tag in ("conditionalFormatting", "table", "picture"):  # the last is behind all cells
+            areas = attributes.get("sqref") or attributes.get("ref", f"A1:XFD{MOST_ROWS}")
             found.recoloured += map(_area, areas.split())
         elif tag == "autoFilter":
             self.filtered = _area(attributes.get("ref", ""))

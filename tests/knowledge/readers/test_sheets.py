@@ -135,6 +135,16 @@ def test_each_part_of_a_very_long_row_says_whose_it_is(read):
         (10 / 3, '_-"¥"* #,##0.00_-;[Red]-0', "¥3.33"),
         (0.125, "[$€-407]0.00", "€0.125"),
         (35000, '0.0,"k"', "35000"),
+        (7, r"0\天", "7天"),
+        (5, r"0\%", "5%"),
+        (2.5, 'General"kg"', "2.5kg"),
+        (42, '"CHF "#,##0', "CHF 42"),
+        (42, '"A-"0000', "A-0042"),
+        (35000, r'0\.0000"万"', "35000"),
+        (202503, '0"年"00"月"', "202503"),
+        (85, '0"㎡"', "85㎡"),
+        (5, '[>10]0"箱";0"件"', "5"),
+        (35000, "0.0E+00", "35000"),
         (123, "00000", "00123"),
         (date(2025, 1, 2), "d/m/yy", "2025-01-02"),
         (datetime(2025, 1, 2, 9, 30), "yyyy-mm-dd hh:mm", "2025-01-02 09:30"),
@@ -222,29 +232,61 @@ def test_a_hidden_sheet_is_reported_and_not_read(read, book):
     assert "hidden sheet" in found.omitted[0]
 
 
-def test_ods_percentages_and_merged_cells(read, tmp_path):
-    def words(text, more=""):
-        start = f'<table:table-cell office:value-type="string" {more}>'
-        return f"{start}<text:p>{text}</text:p></table:table-cell>"
+def test_a_single_row_of_equal_values_keeps_its_names(read):
+    found = read("a.csv", "周一,周二,周三\n开放,开放,开放\n")
+    assert found.sentences == ["周一: 开放 | 周二: 开放 | 周三: 开放"]
 
-    def share(value):
-        return f'<table:table-cell office:value-type="percentage" office:value="{value}"/>'
 
-    rows = [
-        words("Zone") + words("Rate"),
-        words("East", 'table:number-rows-spanned="2"') + share(0.05),
-        "<table:covered-table-cell/>" + share(0.125),
-    ]
+def ods_cell(text, more="", kind="string"):
+    start = f'<table:table-cell office:value-type="{kind}" {more}>'
+    return f"{start}<text:p>{text}</text:p></table:table-cell>"
+
+
+def write_ods(path, rows, styles=""):
     spaces = " ".join(f'xmlns:{it}="urn:{it}"' for it in ("office", "table", "text"))
     body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
-    with ZipFile(tmp_path / "a.ods", "w") as archive:
+    with ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
         archive.writestr(
             "content.xml",
-            f'<office:document-content {spaces}><table:table table:name="Tax">{body}'
+            f'<office:document-content {spaces}>{styles}<table:table table:name="Tax">{body}'
             "</table:table></office:document-content>",
         )
+
+
+@pytest.mark.parametrize(
+    ("cell", "seen"),
+    [
+        (ods_cell("7天", 'office:value="7"', "float"), "7天"),
+        (ods_cell("00042", 'office:value="42"', "float"), "00042"),
+        (ods_cell("(1,250)", 'office:value="-1250"', "float"), "-1250"),
+        (ods_cell("¥88.50", 'office:value="88.5"', "currency"), "¥88.50"),
+        (ods_cell("36:00", 'office:time-value="PT36H00M00S"', "time"), "36:00"),
+        (ods_cell('<text:span text:style-name="struck">50</text:span>30'), "30"),
+        (ods_cell('10<text:span text:style-name="high">3</text:span><text:s/>m'), "10^3 m"),
+    ],
+    ids=lambda it: it[-7:],
+)
+def test_an_ods_cell_reads_as_it_is_shown(read, tmp_path, cell, seen):
+    styles = (
+        '<style family="text" name="struck"><t text-line-through-type="single"/></style>'
+        '<style family="text" name="high"><t text-position="super 58%"/></style>'
+    )
+    write_ods(tmp_path / "a.ods", [cell], styles)
+    assert read("a.ods").passages[0].text == seen
+
+
+def test_ods_percentages_and_merged_cells(read, tmp_path):
+    def share(value):
+        return f'<table:table-cell office:value-type="percentage" office:value="{value}"/>'
+
+    rows = [
+        ods_cell("Zone") + ods_cell("Rate"),
+        ods_cell("East", 'table:number-rows-spanned="2"') + share(0.05),
+        "<table:covered-table-cell/>" + share(0.125),
+    ]
+    write_ods(tmp_path / "a.ods", rows)
     assert read("a.ods").sentences == ["Zone: East | Rate: 5%", "Zone: East | Rate: 12.5%"]
 
 

@@ -1,5 +1,6 @@
 """Text in the colour of its ground is not quoted, and white text on any other ground is."""
 
+from io import BytesIO
 from struct import pack
 
 import docx
@@ -9,11 +10,12 @@ import xlsxwriter
 import xlwt
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from PIL import Image
 from pptx.dml.color import RGBColor
 from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.enum.shapes import MSO_SHAPE
 
-from tests.knowledge.readers.old_office import box, doc, options, ppt, sprm
+from tests.knowledge.readers.old_office import box, doc, options, ppt, record, sprm
 from tests.knowledge.readers.test_more_formats import ENDS_ROW, IN_TABLE, opendocument
 
 WHITE = '<w:color w:val="FFFFFF"/>'
@@ -41,6 +43,9 @@ def table(cell="", own=""):
         (paragraph(WHITE + NAVY), True),
         (paragraph(WHITE + '<w:highlight w:val="red"/>'), True),
         (paragraph(WHITE + "<w:outline/>"), True),
+        (paragraph(WHITE + "<w:textOutline><w:solidFill/></w:textOutline>"), True),
+        (paragraph(WHITE + "<w:textOutline><w:noFill/></w:textOutline>"), False),
+        (table().replace("<w:tr>", f"<w:tr><w:tblPrEx>{NAVY}</w:tblPrEx>"), True),
         (paragraph(own=NAVY), True),
         (paragraph(more='<w:r><w:drawing><w:anchor behindDoc="1"/></w:drawing></w:r>'), True),
         (
@@ -108,6 +113,14 @@ def band_on_master(slide):
     slide.slide_layout.slide_master.shapes.element.append(band(slide).element)
 
 
+def turned_band(slide):
+    band(slide, top=1000).rotation = 45
+
+
+def thick_line(slide):
+    slide.shapes.add_connector(1, 0, 5000, 900, 5000).line.width = 900_000
+
+
 def paint_layouts_title(slide):
     paint(slide.slide_layout.placeholders[0].fill)
 
@@ -119,6 +132,8 @@ def paint_layouts_title(slide):
         (lambda slide: band(slide, top=5000), False),
         (band, True),
         (band_on_master, True),
+        (turned_band, True),
+        (thick_line, True),
         (paint_layouts_title, True),
         (lambda slide: paint(slide.shapes.title.fill), True),
         (lambda slide: paint(slide.background.fill), True),
@@ -147,7 +162,7 @@ def white_ppt():
     return ppt([(boxes, "", False)])
 
 
-def white_odp():
+def white_odp(more=""):
     frames = "".join(
         f'<frame style-name="{name}" y="{top}cm" width="1cm" height="1cm">'
         f'<text-box><p style-name="w">{text}</p></text-box></frame>'
@@ -156,10 +171,11 @@ def white_odp():
     styles = (
         '<style family="paragraph" name="w"><text-properties color="#ffffff"/></style>'
         '<style family="graphic" name="clear"><graphic-properties fill="none"/></style>'
-        '<style family="graphic" name="navy">'
+        '<style family="graphic" name="line"><graphic-properties fill="none" stroke-width="2cm"/>'
+        '</style><style family="graphic" name="navy">'
         '<graphic-properties fill="solid" fill-color="#000080"/></style>'
     )
-    return opendocument("presentation", f"<page>{frames}</page>", styles)
+    return opendocument("presentation", f"<page>{frames}{more}</page>", styles)
 
 
 @pytest.mark.parametrize(("name", "content"), [("a.ppt", white_ppt), ("a.odp", white_odp)])
@@ -167,6 +183,12 @@ def test_the_other_slides(read, name, content):
     found = read(name, content())
     assert found.sentences == ["Banner."]
     assert "white text" in found.omitted[0]
+
+
+@pytest.mark.parametrize("more", ['style-name="navy" transform="rotate(1)"', 'style-name="line"'])
+def test_a_turned_or_thick_shape_may_lie_anywhere(read, more):
+    shape = f'<rect {more} x="9cm" width="1cm" height="1cm"/>'
+    assert read("a.odp", white_odp(shape)).sentences == ["Pay 90.", "Banner."]
 
 
 @pytest.mark.parametrize(
@@ -184,8 +206,18 @@ def test_the_other_slides(read, name, content):
         ("<p class=w style='background: #fff url(a.png)'>{}</p>", True),
         ("<div style='position: relative'><p class=w>{}</p></div>", True),
         ("<p class=w style='text-shadow: 0 0 2px black'>{}</p>", True),
+        ("<p class=w style='box-shadow: inset 0 0 0 9em navy'>{}</p>", True),
+        ("<p class=w style='-webkit-text-stroke-width: 1px'>{}</p>", True),
+        ("<p class=w style='margin-top: -9em'>{}</p>", True),
+        ("<p class=w style='margin-top: 9em; text-transform: capitalize'>{}</p>", False),
+        (r"<style>.md\:b {{ background: navy }}</style><p class='md:b w'>{}</p>", True),
+        ("<style>div {{ background: navy; b {{ color: #fff }} }}</style><div><b>{}</b>", True),
         ("<link rel=stylesheet href=missing.css><p class=w>{}</p>", True),
         ("<style>video {{ z-index: -1 }}</style><p class=w>{}</p>", True),
+        ("<p class=w style='grid-area: 1/1'>{}</p>", True),
+        ("<script src=tailwindcss.js></script><p class=w>{}</p>", True),
+        ("<style>@container (width > 0) {{ p {{ background: red }} }}</style><p class=w>{}", True),
+        ("<table><col class=navy><tr><td class=w>{}<td></table>", True),
         ("<table><tr bgcolor=navy><td class=w>{}<td></table>", True),
         ("<table><tr><td class=w>{}<td></table>", False),
     ],
@@ -220,6 +252,15 @@ def test_xlsx(read, tmp_path):
     assert "white text" in found.omitted[0]
 
 
+def test_each_part_of_a_cell_has_its_own_colour(read, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        red, white = (book.add_format({"font_color": it}) for it in ("red", "white"))
+        book.add_worksheet().write_rich_string("A1", red, "Pay 7", white, "00", red, "5.", white)
+    found = read("a.xlsx")
+    assert found.sentences == ["Pay 7 5."]
+    assert "white text" in found.omitted[0]
+
+
 def test_xls(read, tmp_path):
     book = xlwt.Workbook()
     sheet = book.add_sheet("Sheet1")
@@ -235,3 +276,79 @@ def test_xls(read, tmp_path):
         sheet.write(1, column, value, xlwt.easyxf(look))
     book.save(tmp_path / "a.xls")
     assert read("a.xls").sentences == ["Item: Oak | Price: […]"]
+
+
+WATERMARK = "PowerPlusWaterMarkObject1"
+
+
+def docx_with_header(name):
+    document, saved = docx.Document(), BytesIO()
+    shape = f'<w:pict {nsdecls("w")}><w:shape id="{name}" style="z-index:-5"/></w:pict>'
+    document.sections[0].header.paragraphs[0].add_run().element.append(parse_xml(shape))
+    document.add_paragraph("Pay 7.")
+    document.element.body.insert(-1, parse_xml(f"<w:b {nsdecls('w')}>{paragraph()}</w:b>")[0])
+    document.save(saved)
+    return saved.getvalue()
+
+
+def rtf_with(shapes):
+    return r"{\rtf1{\colortbl;\red255\green255\blue255;}" + shapes + r"Pay 7.\par\cf1 Pay 90.}"
+
+
+def rtf_shape(name="", behind=r"{\sp{\sn fBehindDocument}{\sv 1}}"):
+    return r"{\shp{\*\shpinst" + behind + r"{\sp{\sn wzName}{\sv " + name + "}}}}"
+
+
+def doc_with(tables):
+    return doc([("Pay 7.\r",), ("Pay 90.\r", sprm(0x2A42, b"\x08"))], tables=tables)
+
+
+def doc_with_header(name):
+    return doc_with({41: pack("<28xH4x", 0x4000), 50: name.encode("utf-16-le")})
+
+
+def odt_with_header(name):
+    common = (
+        '<s><automatic-styles><style family="graphic" name="b"><g run-through="background"/>'
+        f'</style></automatic-styles><header><frame name="{name}" style-name="b"/></header></s>'
+    )
+    body = '<p>Pay 7.</p><p><span style-name="w">Pay 90.</span></p>'
+    return opendocument("text", body, ODT[1], **{"styles.xml": common})
+
+
+@pytest.mark.parametrize("name", ["Cover", WATERMARK])
+@pytest.mark.parametrize(
+    ("suffix", "with_header"),
+    [
+        ("docx", docx_with_header),
+        ("doc", doc_with_header),
+        ("odt", odt_with_header),
+        ("rtf", lambda name: rtf_with(r"{\header" + rtf_shape(name) + "}")),
+    ],
+)
+def test_a_headers_picture_is_a_ground_but_a_watermark_is_not(read, suffix, with_header, name):
+    found = read(f"a.{suffix}", with_header(name))
+    assert found.sentences == ["Pay 7.", *["Pay 90."] * (name != WATERMARK)]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "content"),
+    [
+        ("rtf", rtf_with(rtf_shape())),
+        ("rtf", rtf_with(rtf_shape(behind=r"\shpfblwtxt1 "))),
+        ("rtf", rtf_with(r"{\*\background" + rtf_shape(behind="") + "}")),
+        ("doc", doc_with({50: record(0xF00A, pack("<2I", 1, 0xE00)) + options({0x181: 128})})),
+    ],
+    ids=["behind", "below", "rtf page", "doc page"],
+)
+def test_a_shape_behind_the_text_or_a_pages_colour_is_a_ground(read, suffix, content):
+    assert read(f"a.{suffix}", content).sentences == ["Pay 7.", "Pay 90."]
+
+
+def test_a_sheets_background_picture_is_a_ground(read, tmp_path):
+    Image.new("RGB", (8, 8)).save(tmp_path / "b.png")
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.set_background(str(tmp_path / "b.png"))
+        sheet.write("C3", "Pay 90.", book.add_format({"font_color": "white"}))
+    assert read("a.xlsx").sentences == ["Pay 90."]
