@@ -114,15 +114,11 @@ def _marked(places: list[Place]) -> Omission:
 def read_rows(path: Path, encodings: Sequence[str] = ()) -> list[Sheet]:
     """The cells of a CSV file or of a workbook's visible sheets, as they stand."""
     with _explained(path):
-        reader = reader_of(path)
-    if reader not in ("workbook", "delimited"):
-        raise YoujuError(
-            "UNSUPPORTED",
-            "not a table; save it as CSV or XLSX",
-            "不是表格文件，请另存为 CSV 或 XLSX",
-        )
-    with _explained(path):
-        return list(import_module(f"{__name__}.{reader}").sheets(path, encodings))
+        if (reader := reader_of(path)) in ("workbook", "delimited"):
+            return list(import_module(f"{__name__}.{reader}").sheets(path, encodings))
+    raise YoujuError(
+        "UNSUPPORTED", "not a table; save it as CSV or XLSX", "不是表格文件，请另存为 CSV 或 XLSX"
+    )
 
 
 @contextmanager

@@ -177,10 +177,8 @@ class _Walk:
         first, closing = self.spans.pop()
         if tag == "Strikethrough" and not closing:
             self._strike(first)
-        elif (
-            tag == "Image" and not self.parts[first:] and (self.rows or "".join(self.parts).strip())
-        ):
-            closing = UNREAD  # in a cell or a sentence, with nothing to say what it shows
+        elif tag == "Image" and not self.parts[first:]:  # nothing says what it shows
+            closing = UNREAD if self.rows or "".join(self.parts).strip() else closing
         elif tag == "Strong":
             self.bold = "".join(self.parts[first:])
         self.parts.append(closing)

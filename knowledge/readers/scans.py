@@ -57,10 +57,9 @@ class Scans:
                 waiting=True,
             )
             return
-        english = (
-            f"page(s) {pages}: a scan, a picture or an unreadable font" if paged else "a picture"
-        )
-        chinese = f"第 {pages} 页是扫描件、图片或无法读取的字体" if paged else "是图片"
+        english = f"page(s) {pages}: a scan, a picture or an unreadable font"
+        chinese = f"第 {pages} 页是扫描件、图片或无法读取的字体"
+        english, chinese = (english, chinese) if paged else ("a picture", "是图片")
         yield Omission(
             f"{english}; to read the text in it, run in youju's source folder: {_INSTALL}",
             f"{chinese}。如需识别其中的文字，请在 youju 的源码目录运行：{_INSTALL}",

@@ -26,9 +26,8 @@ def recognise(scans: Mapping[Path, Sequence[int]], cache: Path) -> Generator[Pat
     work = pool.run(_recognise_page, waiting, limits.PAGE_SECONDS, limits.MEMORY)
     with closing(work), closing(Cache(cache)) as kept:
         for request, scan in work:
-            kept.put(
-                request, Scan(failure=tuple(scan.message)) if isinstance(scan, YoujuError) else scan
-            )
+            made = Scan(failure=tuple(scan.message)) if isinstance(scan, YoujuError) else scan
+            kept.put(request, made)
             yield request.path
 
 

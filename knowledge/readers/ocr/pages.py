@@ -28,11 +28,9 @@ def _rendered(path: Path, number: int) -> Image.Image:
         document.init_forms()
         page = document[number - 1]
         if not read_page(page).garbled:  # then its typed text is known, and better
-            for shape, kind, _ in objects(page.raw):
-                if kind == pdfium.FPDF_PAGEOBJ_TEXT:
-                    pdfium.FPDFTextObj_SetTextRenderMode(
-                        shape, pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
-                    )
+            texts = (it for it, kind, _ in objects(page.raw) if kind == pdfium.FPDF_PAGEOBJ_TEXT)
+            for text in texts:
+                pdfium.FPDFTextObj_SetTextRenderMode(text, pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
         drawn: Image.Image = page.render(_scale(page.get_size())).to_pil()
         return drawn.convert("RGB")
 

@@ -39,6 +39,10 @@ class Box(NamedTuple):
         width = min(self.right, other.right) - max(self.left, other.left)
         return max(0, width) * max(0, min(self.top, other.top) - max(self.bottom, other.bottom))
 
+    def within(self, other: "Box", margin: float = 0) -> "Box":
+        left, bottom = (max(self[at], other[at] + margin) for at in (0, 1))
+        return Box(left, bottom, *(min(self[at], other[at] - margin) for at in (2, 3)))
+
     def covers(self, other: "Box", share: float = 0.5) -> bool:
         return self.overlap(other) > share * other.area
 

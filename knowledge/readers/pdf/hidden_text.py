@@ -85,14 +85,12 @@ def _scanned(drawing: Drawing, bounds: Box) -> list[Mark]:
     It may have been laid before the scan was blacked out.
     """
     pictures = _Strips(drawing.pictures, bounds)
-    return [
-        text
-        for text in (drawing.texts if drawing.pictures else ())
-        if any(
-            (not text.opacity or it.order > text.order) and it.box.covers(text.box)
-            for it in pictures.touching(text.box)
-        )
-    ]
+
+    def is_scan(picture: Mark, text: Mark) -> bool:
+        return (not text.opacity or picture.order > text.order) and picture.box.covers(text.box)
+
+    texts = drawing.texts if drawing.pictures else ()
+    return [text for text in texts if any(is_scan(it, text) for it in pictures.touching(text.box))]
 
 
 def _is_barred(letter: Box, bars: list[Box]) -> bool:

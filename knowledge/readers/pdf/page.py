@@ -52,9 +52,7 @@ def read_page(page: PdfPage) -> Page:
             pieces = gather(letters, once, angle, level, walls)[0]
         waiting += across.items() if angle == upright else ()
         left, top, right, bottom = view.on_rect(*bounds)
-        pieces = [
-            it for it in pieces if left < it.right and it.left < right and top < it.middle < bottom
-        ]
+        pieces = [it for it in pieces if it.overlaps((left, right)) and top < it.middle < bottom]
         garbage = _garbage_fonts(letters, pieces)
         lost += sum(len(it.text) for it in pieces if it.font in garbage)
         pieces = [part for it in pieces for part in _legible(it, it.font in garbage)]

@@ -54,9 +54,8 @@ def gather(
 
     def rise(at: int) -> float:
         """Of a letter's baseline over the last one's. In some fonts, boxes do not show it."""
-        return float(
-            view.on_point(*letters.origin(last))[1] - view.on_point(*letters.origin(at))[1]
-        )
+        before, after = (view.on_point(*letters.origin(it))[1] for it in (last, at))
+        return float(before - after)
 
     for at in indices:
         if not (letter := letters[at]):

@@ -33,12 +33,9 @@ class Rendering:
     def plain_shade(self, letter: Box, cover: Box) -> float | None:
         """The shade where the cover lies on the letter, or None if something shows there."""
         # Around a full stop or a dash, a little of the ground must be in view too.
-        left, right = (
-            max(letter.left - 0.5, cover.left + 1),
-            min(letter.right + 0.5, cover.right - 1),
-        )
-        bottom, top = max(letter.bottom - 1, cover.bottom + 1), min(letter.top + 1, cover.top - 1)
-        pixels = b"".join(self._rows(Box(left, bottom, right, top)))
+        left, bottom, right, top = letter
+        around = Box(left - 0.5, bottom - 1, right + 0.5, top + 1)
+        pixels = b"".join(self._rows(around.within(cover, 1)))
         return min(pixels) / 255 if pixels and max(pixels) - min(pixels) < 255 * ALIKE else None
 
     def bars(self, line: Box, sideways: bool) -> list[Box]:
@@ -47,9 +44,7 @@ class Rendering:
         size = right - left if sideways else top - bottom
         along, across = -size, 0.3 * size  # only its middle is looked at, and a little further on
         x, y = (across, along) if sideways else (along, across)
-        band = Box(
-            max(left + x, self.bounds.left), bottom + y, right - x, min(top - y, self.bounds.top)
-        )
+        band = Box(left + x, bottom + y, right - x, top - y).within(self.bounds)
         rows = self._rows(band)
         rows = [bytes(it) for it in zip(*rows, strict=True)] if sideways else rows
         if not rows:
@@ -59,18 +54,14 @@ class Rendering:
         runs = re.finditer(b"\1{%d,}" % max(2, BAR * size * self.scale), solid)
         stretches = [(it.start() / self.scale, it.end() / self.scale) for it in runs]
         if sideways:
-            return [
-                Box(left, band.top - stop, right, band.top - start) for start, stop in stretches
-            ]
-        return [Box(band.left + start, bottom, band.left + stop, top) for start, stop in stretches]
+            return [Box(left, band.top - b, right, band.top - a) for a, b in stretches]
+        return [Box(band.left + a, bottom, band.left + b, top) for a, b in stretches]
 
     def _rows(self, box: Box) -> list[bytes]:
         left, right = (it - self.bounds.left for it in (box.left, box.right))
         top, bottom = (self.bounds.top - it for it in (box.top, box.bottom))
         first = max(0, int(left * self.scale))
         last = max(first, min(int(right * self.scale) + 1, self.bitmap.width))
-        rows = range(
-            max(0, int(top * self.scale)), min(int(bottom * self.scale) + 1, self.bitmap.height)
-        )
-        stride = self.bitmap.stride
-        return [self.pixels[row * stride + first : row * stride + last] for row in rows]
+        stop = min(int(bottom * self.scale) + 1, self.bitmap.height)
+        starts = (row * self.bitmap.stride for row in range(max(0, int(top * self.scale)), stop))
+        return [self.pixels[start + first : start + last] for start in starts]

@@ -31,7 +31,6 @@ from knowledge.readers.word.docx_styles import Styles, fill, is_on, look, value
 LARGE = 25 * 360_000**2  # 25 cm², in the units of a drawing
 WIDEST = 64  # columns
 
-_HEADER = "headerReference"
 _SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Fallback repeats a text box for old versions of Word, and rt is a reading aid above a character.
 _UNSEEN = ("del", "moveFrom", "Fallback", "pPr", "rPr", "rt", "sectPr", "sdtPr")
@@ -43,8 +42,8 @@ def read(path: Path, options: Options) -> Iterator[Block]:
         single = package.is_xml(path) and (root := package.parse_file(path)).tag == "wordDocument"
         document = _Document(Part(archive, root, {}) if single else package.main(archive), options)
         body = list(document.body(document.root))
-        names = (document.main.related.get(it.get("id", "")) for it in document.root.iter(_HEADER))
-        headers = [package.parse_optional(archive, name) for name in set(names)]
+        names = {it for it in document.main.related.values() if Path(it).match("header*.xml")}
+        headers = [package.parse_optional(archive, name) for name in names]
     page = document.root.find("background")
     plain = page is None or (not len(page) and alike(page.get("color", WHITE), WHITE))
     plain = plain and not any(_lies_behind(it) for header in headers for it in header.iter())

@@ -25,10 +25,7 @@ def _worksheet(sheet: Element) -> Worksheet:
             text = "".join(part for data in cell.iterfind("Data") for part in data.itertext())
             cells.setdefault(row, {})[column] = text.removesuffix("T00:00:00.000")
             down, across = int(cell.get("MergeDown", 0)), int(cell.get("MergeAcross", 0))
-            if down or across:
-                found.merges.append(
-                    (range(row, row + down + 1), range(column, column + across + 1))
-                )
+            found.merge(row, column, down + 1, across + 1)
     found.columns = sorted({at for row in cells.values() for at in row})
     limits.CELLS.check(len(cells) * len(found.columns))
     found.values = {at: [row.get(it, "") for it in found.columns] for at, row in cells.items()}

@@ -85,9 +85,8 @@ class _Sheet:
             self.found.runs |= dict.fromkeys(product(rows, columns), runs[1:])
         if own != PLAIN:
             self.found.looks |= dict.fromkeys(product(rows, columns), own)
-        down, across = (int(cell.get(f"number-{it}-spanned", 1)) for it in ("rows", "columns"))
-        if down * across > 1:
-            self.found.merges.append((range(top, top + down), range(left, left + across)))
+        spans = (int(cell.get(f"number-{it}-spanned", 1)) for it in ("rows", "columns"))
+        self.found.merge(top, left, *spans)
 
     def _look(self, name: str | None) -> Look:
         style = self.styles.properties("table-cell", name)

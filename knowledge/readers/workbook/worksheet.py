@@ -75,6 +75,10 @@ class Worksheet:
     kept: tuple[list[int], list[int]] | None = None
     whited: bool = False  # whether `seen` has left out white text
 
+    def merge(self, top: int, left: int, down: int, across: int) -> None:
+        if down * across > 1:
+            self.merges.append((range(top, top + down), range(left, left + across)))
+
     def value(self, row: int, column: int) -> Any:
         present = row in self.values and column in self.columns
         return self.values[row][self.columns.index(column)] if present else ""

@@ -122,9 +122,8 @@ def _conditions(data: bytes, count: int) -> list[tuple[str, str]]:
         if kind == _STRING:
             width = 1 + (data[at] & 1) if at < len(data) else 1
             text = data[at + 1 : (at := at + 1 + width * value[4])]
-            found.append(
-                (comparison, text.decode("utf-16-le" if width == 2 else "latin-1", "replace"))
-            )
+            encoding = "utf-16-le" if width == 2 else "latin-1"
+            found.append((comparison, text.decode(encoding, "replace")))
         elif kind in (_PACKED, _NUMBER):
             number = unpack_RK(value[:4]) if kind == _PACKED else unpack_from("<d", value)[0]
             found.append((comparison, str(number)))

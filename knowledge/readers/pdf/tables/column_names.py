@@ -71,16 +71,13 @@ def names_of(
 
 def _offset(cell: Piece, column: Interval) -> float:
     """A name shares its left edge, its centre or its right edge with its column."""
-    left, right = column
-    return min(
-        abs(cell.left - left), abs(cell.centre - (left + right) / 2), abs(cell.right - right)
-    )
+    left, right = cell.left - column[0], cell.right - column[1]
+    return min(abs(left), abs(left + right) / 2, abs(right))
 
 
 def _nearest(cell: Piece, columns: list[Interval]) -> int:
-    return min(
-        cell.over(columns, REACH) or range(len(columns)), key=lambda at: _offset(cell, columns[at])
-    )
+    near = cell.over(columns, REACH) or range(len(columns))
+    return min(near, key=lambda at: _offset(cell, columns[at]))
 
 
 def _parted(cell: Piece, columns: list[Interval], below: list[str]) -> Line:
@@ -98,9 +95,8 @@ def _parted(cell: Piece, columns: list[Interval], below: list[str]) -> Line:
     parts = cell.parted({it.at for it in cuts})
     wide = all(it.right - it.left > 0.45 * cell.size for it in cuts)
     # Parted rightly, each name is in line with its column.
-    aligned = all(
-        _offset(it, columns[at]) < 0.4 * cell.size for it, at in zip(parts, over, strict=False)
-    )
+    offsets = (_offset(it, columns[at]) for it, at in zip(parts, over, strict=False))
+    aligned = all(it < 0.4 * cell.size for it in offsets)
     # Two words that happen to line up are more often one name over both columns.
     plain = len(parts) > 2 or not below[over[0]] or parts[0].text[-1] in "-–\ufffe"
     apart = wide or (aligned and (plain or parts[0].text == parts[1].text))

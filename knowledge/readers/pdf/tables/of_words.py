@@ -74,9 +74,7 @@ def _grid(lines: list[Line]) -> Grid:
     rows = cells[:1]
     for row, pitch, line in zip(cells[1:], pitches, lines[1:], strict=True):
         # A row has one number in a column, and a wrapped cell's lines lie closer than rows do.
-        under = [
-            above for above, it in zip(rows[-1], row, strict=True) if above and _has_number(it)
-        ]
+        under = [cell for cell, it in zip(rows[-1], row, strict=True) if cell and _has_number(it)]
         clash = len(under) > 1 or any(map(_has_number, under))
         sparse = not (row[0] and rows[-1][0] and len(line) > 1) and len(rows) > 1
         if pitch < 1.6 * line[0].size and not clash and (sparse or pitch < 0.8 * usual):
