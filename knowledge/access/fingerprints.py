@@ -1,6 +1,7 @@
 """Digests by which a text is known again after an edit, or in another file format.
 
-Stores keep these for good, so what `fingerprints` returns for a text must never change.
+Stores keep these for good. A rebuild renews only those of the files that are still there, so a
+change to what `fingerprints` returns forgets the closed text that has been deleted or edited.
 """
 
 import re
@@ -10,7 +11,7 @@ from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
-from knowledge.normalising import caseless
+from knowledge.normalising import normalise
 
 WIDTH = 20  # bytes of one phrase: five Chinese characters, or three to four English words
 SAMPLED = 2**32 // 6  # digests below this are kept, so that a part of a text keeps its own
@@ -73,7 +74,7 @@ def _unwrapped(passage: str) -> list[str]:
 
 
 def _of_text(text: str) -> list[int]:
-    words = " ".join(_WORD.findall(caseless(text))).encode()
+    words = " ".join(_WORD.findall(normalise(text))).encode()
     return [*map(crc32, _PHRASE.findall(b" " + words)), crc32(words[-WIDTH:])] if words else []
 
 

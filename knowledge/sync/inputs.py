@@ -21,7 +21,7 @@ from knowledge.sync.storage import Storage
 from knowledge.uploads.copies import Copies
 from knowledge.uploads.upload import DIGEST_PREFIX, Upload
 
-FORMAT = 2  # raise it when what an engine or the catalog stores, or what a rule means, changes
+FORMAT = 3  # raise it when what an engine or the catalog stores, or what a rule means, changes
 
 
 class Inputs:

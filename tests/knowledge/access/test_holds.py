@@ -435,3 +435,18 @@ def test_a_folder_that_is_suddenly_empty_keeps_its_index(shelf, parsed):
     shelf.folder.mkdir()
     assert shelf.open().sync(options=SyncOptions(allow_empty=True)).removed == 2
     assert shelf.sync().lack
+
+
+TRADITIONAL = "員工每年享有十天帶薪年假，須提前一週向直屬主管申請，未休完的年假可順延至次年三月底。"
+
+
+@pytest.mark.parametrize(
+    ("original", "copy"),
+    [(LEAVE, TRADITIONAL), (TRADITIONAL, LEAVE), (LEAVE, TRADITIONAL.replace("年", "\u200b年"))],
+    ids=["to traditional", "to simplified", "unseen marks"],
+)
+def test_a_copy_that_reads_the_same_is_held(closed, original, copy):
+    closed.write({"hr/leave.md": original})
+    closed.sync()
+    closed.write({"leave.md": copy})
+    assert held(closed) == {"leave.md": "hr"}
