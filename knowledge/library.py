@@ -51,11 +51,12 @@ class SyncReport(NamedTuple):
     removed: int
     passages: int
     skipped: list[Skipped]
-    idle_rules: Sequence[str]  # patterns of dates or versions that match nothing
+    idle_rules: Sequence[str]  # patterns of rules that limit nothing
     lost_rules: Sequence[str]  # patterns of readers that used to match
     held: Sequence[Held]
     scans: Sequence[tuple[str, Sequence[int]]]  # sources with pages that wait for OCR
     lack: Message | None
+    groups: set[str]  # those that are named as some passage's readers
 
 
 class _Synced(NamedTuple):
@@ -118,8 +119,9 @@ class Library:
         synced, changes = self._sync(progress, options or SyncOptions())
         summary = synced.summary
         skipped = [skipped for skipped, _ in summary.skipped]
-        idle, lost, held, scans = summary.findings
-        return SyncReport(*changes, summary.passages, skipped, idle, lost, held, scans, synced.lack)
+        groups = {name for total in summary.totals for names in total[0].audience for name in names}
+        passages, (idle, lost, held, scans) = summary.passages, summary.findings
+        return SyncReport(*changes, passages, skipped, idle, lost, held, scans, synced.lack, groups)
 
     def recognise(self, progress: Progress | None = None) -> Changes:
         """Run OCR on the pages that the last sync left waiting, and index each file as it is done.

@@ -16,7 +16,7 @@ def warnings_of(report: SyncReport) -> Iterator[str]:
     if report.lack:
         yield "No file in the knowledge folder could be read." if report.skipped else report.lack.en
     for pattern in report.idle_rules:
-        yield f"The rule for '{pattern}' matches no file."
+        yield f"The rule for '{pattern}' matches no file, or sets no limit."
     for pattern in report.lost_rules:
         yield (
             f"The readers rule for '{pattern}' no longer matches anything. Until it is mended or "

@@ -23,7 +23,7 @@ class AppliedRules:
         matching = [rule for rule in covered if covered[rule].matches]
         self.closing = [rule for rule in matching if rule.limits.audience]
         self.lost: list[PlacedRule] = []  # in force and once matching, but no longer
-        self.idle: list[PlacedRule] = []
+        self.idle = [rule for rule in matching if rule.limits == NO_LIMITS]
         once_matched = {rule.key for rule in remembered}
         self.emptied = [  # in force, but its folder holds no file any more
             rule for rule in self.closing if rule.key in once_matched and not covered[rule].limits

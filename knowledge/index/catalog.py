@@ -50,7 +50,7 @@ class Basis(NamedTuple):
 class Findings(NamedTuple):
     """What a sync has to tell whoever keeps the folder."""
 
-    idle_rules: Sequence[str] = ()  # patterns of dates or versions that match nothing
+    idle_rules: Sequence[str] = ()  # patterns of rules that limit nothing
     lost_rules: Sequence[str] = ()  # patterns of readers that used to match
     held: Sequence[Held] = ()
     scans: Sequence[tuple[str, Sequence[int]]] = ()  # sources with pages that wait for OCR

@@ -41,6 +41,9 @@ def run(options: Namespace) -> int:
         opening = [_source(path, app) for path in options.open]
         report = app.sync(SyncOptions(opening, options.allow_empty))
         opened = {path: app.library.openness(path) for path in opening}
+    for group in sorted(report.groups - _groups_with_members(app)):
+        warning = f"Some documents are for the group '{group}', but no user is in it."
+        print(plain(warning), file=sys.stderr)
     if options.json:
         _print_json(report, options)
         return 0
@@ -65,6 +68,11 @@ def _source(path: Path, app: App) -> str:
     raise YoujuError(
         "BAD_PATH", f"--open takes a path under the knowledge folder, and {path} is not."
     )
+
+
+def _groups_with_members(app: App) -> set[str]:
+    sign_on = app.settings.server.oidc
+    return set(sign_on.groups.values() if sign_on else ()).union(*app.settings.users.values())
 
 
 def _opened(path: str, files: dict[str, bool]) -> str:

@@ -99,6 +99,15 @@ def test_open_says_what_it_cannot_do(team, youju):
     assert FIGURE not in youju("ask", QUESTION, *team.places).stdout
 
 
+def test_index_warns_of_a_group_that_nobody_is_in(team, youju):
+    for number, readers in enumerate(["HR", "【hr】", "[hr, board]", "[]"]):
+        team.write(f"{number}.md", f"---\nreaders: {readers}\n---\nNote {number}.")
+    sign_on = '[server.oidc]\nissuer = "https://id.example"\naudience = "youju"\nscope = "ask"\n'
+    team.rules.write_text(USERS + RULE + sign_on + 'groups = { "Docs.Board" = "board" }')
+    warnings = youju("index", *team.places).stderr.splitlines()
+    assert [warning.split("'")[1] for warning in warnings] == ["HR", "【hr】"]
+
+
 def test_a_mistyped_rule_stops_all_answers_and_only_the_operator_learns_paths(team, youju):
     bob = team.start().user("bob")
     team.rules.write_text(USERS + RULE.replace("hr/**", "hrr/**"))

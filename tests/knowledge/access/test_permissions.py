@@ -83,6 +83,12 @@ def test_a_rule_of_dates_that_covers_nothing_is_reported(embedded):
     assert embedded.sync().idle_rules == embedded.sync().idle_rules == ["hrr/**"]
 
 
+def test_a_rule_that_sets_no_limit_is_reported(embedded):
+    embedded.write({"hr/pay.md": SECRET})
+    embedded.rules("[[documents]]\nmatch = 'hr/**'\n")
+    assert embedded.sync().idle_rules == ["hr/**"]
+
+
 def test_overlapping_rules_and_front_matter_only_narrow(shelf):
     shelf.write({"hr/pay.md": f"---\nreaders: [leads, staff]\n---\n{SECRET}", "hr/none.md": "No."})
     shelf.write({"hr/youju.toml": rule("pay.md", '["pay"]') + rule("none.md", "[]")})
