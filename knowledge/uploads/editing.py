@@ -11,14 +11,7 @@ from knowledge.access.patterns import fold_path
 from knowledge.errors import YoujuError
 from knowledge.uploads.listing import Indexed, Listed, is_theirs, listed
 from knowledge.uploads.paths import source_of
-from knowledge.uploads.upload import (
-    EVERYONE,
-    MAX_BYTES,
-    Owner,
-    Pin,
-    Upload,
-    UploadStore,
-)
+from knowledge.uploads.upload import EVERYONE, MAX_BYTES, Owner, Pin, Upload, UploadStore
 from knowledge.view import View
 
 PINNED = r"pinned/[0-9a-f]{10}\.md"  # the sources of pinned answers

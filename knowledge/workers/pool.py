@@ -118,9 +118,7 @@ class _Worker:
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
         self._limits, self.killed = limits, False
-        self._interpreter: psutil.Process | None = (
-            None  # on Windows, not the process that was started
-        )
+        self._interpreter: psutil.Process | None = None  # on Windows, a child of that process
         self._began: float | None = None  # when it was given its job
         self._error = YoujuError(
             "CRASHED",
