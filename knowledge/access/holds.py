@@ -189,11 +189,9 @@ class Holder:
                 readers = self._texts.readers_of(
                     found, 0 if stated else self._found.written(source)
                 )
-            # In a folder that is new to the record, times tell only the order of its copying.
-            if self._recorded and self._rules.closes(source):
-                self._texts.add(
-                    found.kept, stated, 0 if known.present else self._found.written(source)
-                )
+        # In a folder that is new to the record, times tell only the order of its copying.
+        if self._recorded and self._rules.closes(source):
+            self._texts.add(found.kept, stated, 0 if known.present else self._found.written(source))
         if inherited := set(readers) - set(known.stated):  # its path answers for the others
             known = known._replace(carried=joined(known.carried, inherited), cause="text")
         own = packed(found.kept) or known.fingerprints  # a save may have emptied it for a moment

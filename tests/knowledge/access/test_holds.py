@@ -450,3 +450,13 @@ def test_a_copy_that_reads_the_same_is_held(closed, original, copy):
     closed.sync()
     closed.write({"leave.md": copy})
     assert held(closed) == {"leave.md": "hr"}
+
+
+def test_a_rebuild_renews_fingerprints_before_it_judges_copies(closed, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("knowledge.access.fingerprints.normalise", str.lower)
+        closed.write({"hr/leave.md": TRADITIONAL})
+        closed.sync()
+    closed.lose_index()
+    closed.write({"leave.md": f"{TRADITIONAL}待定。"})
+    assert held(closed) == {"leave.md": "hr"}
