@@ -1,7 +1,7 @@
 """One form for text that reads the same, whatever its width, case or Chinese script.
 
-The index holds terms made from it: raise `terms.VERSION` when `normalise` changes. The store holds
-fingerprints made from `caseless`, which must therefore never change.
+The index holds terms made from it, and the store fingerprints. Raise `terms.VERSION` when
+`normalise` changes, which renews both for the files that are still there.
 """
 
 import re

@@ -1,6 +1,7 @@
 """The base of every model that checks outside input: settings, tool arguments and requests."""
 
 from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
 
 
 class Strict(BaseModel):
@@ -11,6 +12,14 @@ class Strict(BaseModel):
 def explain(error: ValidationError) -> str:
     """Each wrong field and why, without its value, which may be a secret."""
     return "; ".join(
-        f"{'.'.join(map(str, wrong['loc']))}: {wrong['msg']}".removeprefix(": ")
+        f"{'.'.join(map(str, wrong['loc']))}: {_why(wrong)}".removeprefix(": ")
         for wrong in error.errors()[:5]
-    ).replace("Extra inputs are not permitted", "unknown key")
+    )
+
+
+def _why(wrong: ErrorDetails) -> str:
+    if wrong["type"] == "extra_forbidden":
+        return "unknown key"
+    if wrong["type"] == "list_type" and isinstance(wrong["input"], dict):
+        return "must be a list (in TOML, a table's name in [[double brackets]])"
+    return wrong["msg"].removeprefix("Value error, ")
