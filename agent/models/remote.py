@@ -11,10 +11,12 @@ from openai import APIStatusError, BadRequestError
 from agent.models.diagnosis import BAD_REPLY, FILTERED, Symptom, diagnose, mentions
 from agent.models.model import TOO_SLOW, Model, Outage, Send, contents
 from agent.models.truncation import PROMPT_CUT, was_cut
+from agent.request import new_id
 from agent.run import Meter
 
 RETRY_PAUSES = (0.25, 1.0)
 LONGEST_PAUSE = 10.0  # past this, the offline answer now is worth more than waiting
+CALL_ID_LENGTH = 9  # for a service that gives none; some chat templates take no other
 
 # A chat template may have written the opening tag itself, and a cut reply lacks the closing one.
 THOUGHTS = re.compile(r"(?s)^.*</think>\s*|^\s*<think>.*")
@@ -39,6 +41,8 @@ class Remote(Model):
             meter.notices["PROMPT_CUT"] = PROMPT_CUT
         for content in contents(response, "text"):
             content.text = THOUGHTS.sub("", content.text or "")
+        for content in contents(response, "function_call"):
+            content.call_id = content.call_id or new_id()[:CALL_ID_LENGTH]
         return _whole(response)
 
     async def ask(self, prompt: str, message: str, meter: Meter) -> str:

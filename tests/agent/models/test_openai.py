@@ -46,6 +46,16 @@ def test_reasoning_goes_back_to_the_model_and_never_into_the_answer(ask, script)
     assert "max_completion_tokens" not in script.seen[0].body
 
 
+@pytest.mark.filterwarnings("error::FutureWarning")  # which the framework would print
+def test_a_call_without_an_id_is_given_one(ask, script):
+    first = completion(SEARCH)
+    first["choices"][0]["message"]["tool_calls"][0]["id"] = ""
+    script.play(Http(body=first), answer)
+    assert ask("--model", "openai")["status"] == "ANSWERED"
+    *_, turn, result = script.seen[1].body["messages"]
+    assert turn["tool_calls"][0]["id"] == result["tool_call_id"] != ""
+
+
 def test_a_key_is_never_sent_over_plain_http(ask):
     result = ask("--base-url", "http://model.invalid/v1")
     assert (result["status"], result["error"]["code"]) == ("FAILED", "INSECURE_ENDPOINT")
