@@ -202,7 +202,7 @@ def finish(
     """Record how a claimed action ended; `ok` is None if nobody knows. The first report stands."""
     state = {True: "done", False: "failed", None: "unknown"}[ok]
     with store.transaction() as db:
-        for claimed in _select(db, "id = ? AND state = 'running'", id.strip().upper()):
+        for claimed in _select(db, "id = ? AND state = 'running'", id):
             kept = ({}, {}) if claimed.erased else (dict(outcome), {"report": report})
             db.execute(
                 "UPDATE approvals SET state = ?, outcome = ?, context = ? WHERE id = ?",
