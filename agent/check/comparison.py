@@ -11,7 +11,7 @@ from agent.check.sources import Source, Statement, wording_of
 from agent.check.weighted_words import Word, held, words_in
 from knowledge.figures import Figure, amount_of, figures
 from knowledge.language import language_of
-from knowledge.sentences import marker_end, spans
+from knowledge.sentences import Span, marker_end, spans
 
 NEAREST = 5
 ALIKE = 0.7
@@ -19,6 +19,7 @@ CAPTION_SHARE = 0.5  # of a word's weight, where it stands in the claim's headin
 
 
 class Clause(NamedTuple):
+    span: Span
     reading: Reading
     words: list[Word]
     numbers: list[Figure]
@@ -74,6 +75,7 @@ class Comparison:
         numbers = [each for each in self.figures if each.sure and each.kind == "number"]
         return [
             Clause(
+                (start, end),
                 reading,
                 self._words_in(self.wording.text[start:end]),
                 [number for number in numbers if start <= number.start < end],

@@ -7,38 +7,38 @@ lacks may be what makes it right: "off limits" for "not allowed".
 
 from agent.check.alterations import turned_bounds
 from agent.check.comparison import Clause, Comparison
-from agent.check.reading import PAUSE, PERIODS, Reading, read
+from agent.check.misplaced_figures import misplaces
+from agent.check.reading import BOUNDS, PAUSE, PERIODS, Reading, is_short, read
 from agent.check.sources import Statement
-from agent.check.weighted_words import LEAST_SURE, Word, held, weight_of
+from agent.check.weighted_words import LEAST_SURE, held, weight_of
 from knowledge.figures import Figure, amount_of
 
 SAME = 0.7  # of a clause's weight, that a statement must hold to be about the same thing
 TRANSLATED = 0.5  # the same, across languages
 RELATED = 0.35
-# In words; Chinese may have half as many characters again.
-# In a longer sentence, the reach of a word cannot be told.
-SHORT_SENTENCE, SHORT_CAPTION, LONGEST_SWAP = 20, 8, 4
+SHORT_COPY, SHORT_CAPTION, LONGEST_SWAP = 13, 8, 4  # words, or Chinese characters
 
 
 def contradicts(compared: Comparison) -> bool:
-    if compared.claim.block.kind == "code" or not _is_short(compared.own):
+    if compared.claim.block.kind == "code":
         return False
-    return _swaps_a_word(compared) or any(
-        _turns_round(compared, clause)
-        or any(_is_misused(compared, number, clause) for number in clause.numbers)
-        for clause in compared.clauses
+    if any(misplaces(compared, number) for each in compared.clauses for number in each.numbers):
+        return True
+    return is_short(compared.own) and (
+        _swaps_a_word(compared)
+        or any(
+            _turns_round(compared, clause)
+            or any(_is_misused(compared, number, clause) for number in clause.numbers)
+            for clause in compared.clauses
+        )
     )
-
-
-def _is_short(sentence: Reading) -> bool:
-    return len(sentence.joints) <= SHORT_SENTENCE * (1 if sentence.text.isascii() else 1.5)
 
 
 def _turns_round(compared: Comparison, clause: Clause) -> bool:
     words = clause.words
     source = max(compared.nearest, key=lambda each: held(words, each.all_terms))
     share = held(words, source.all_terms) / (weight_of(words) + 0.5)
-    if share < RELATED or not _is_short(source):
+    if share < RELATED or not is_short(source):
         return False
     mine = read(compared.claim.in_full) if compared.claim.captions else compared.own
     # "Only if" may stand for "not unless", and "not before" for "after".
@@ -46,7 +46,7 @@ def _turns_round(compared: Comparison, clause: Clause) -> bool:
     is_same = share >= (TRANSLATED if compared.languages == "translated" else SAME)
     return (
         (is_same and not is_recast and _adds_negation(compared, clause, source))
-        or (not (is_recast or mine.is_negative) and _drops_negation(words, source))
+        or (not (is_recast or mine.is_negative) and _drops_negation(clause, source))
         or _is_optional(clause, source)
         or _sweeps(compared.own, source)
     )
@@ -64,16 +64,17 @@ def _adds_negation(compared: Comparison, clause: Clause, source: Statement) -> b
     return not any(map(_has_negation, [*alike, *exceptions]))
 
 
-def _drops_negation(words: list[Word], source: Statement) -> bool:
+def _drops_negation(clause: Clause, source: Statement) -> bool:
     """With no negation, it has the very word that the source negates."""
     if source.is_listed and any(map(_bans, source.captions[-1:])):
         return True
     if not source.is_negative:
         return False
-    own = {term for word in words if word.sureness >= LEAST_SURE for term in word.terms}
+    own = {term for word in clause.words if word.sureness >= LEAST_SURE for term in word.terms}
     own.update(*(term for term in list(own) if not term.isascii()))
+    pairs = {(left, right) for left, _, right in clause.reading.joints}
     return any(
-        (left if right == PAUSE else right) in own
+        (left if right == PAUSE else right) in own or (left, right) in pairs
         for left, qualifiers, right in source.joints
         if "not" in qualifiers or "optional" in qualifiers
     )
@@ -106,27 +107,28 @@ def _sweeps(mine: Reading, source: Statement) -> bool:
 
 
 def _is_misused(compared: Comparison, figure: Figure, clause: Clause) -> bool:
-    """The source gives this thing another figure, or has this one with another bound or period."""
-    amount = amount_of(figure)
-    words = clause.words if len(compared.amounts) > 1 else compared.words
-    own: list[tuple[float, Statement, Reading]] = []
-    rival = 0.0
-    for statement in compared.nearest:
-        for other in statement.figures:
-            if other.kind != "number" or amount_of(other)[1] != amount[1]:
-                continue
-            clauses = statement.clauses.items()
-            beside = next((each for (_, end), each in clauses if other.start < end), read(""))
-            fit = compared.cover(statement) + held(words, beside.terms)
-            if amount_of(other) == amount:
-                own.append((fit, statement, beside))
-            elif figure.unit and amount_of(other) not in compared.amounts:
-                rival = max(rival, fit)
+    """Wherever the source has this figure, it has another bound or period."""
+    own = [
+        (statement, statement.clauses[span])
+        for statement in compared.nearest
+        for span, figures in statement.figures_by_clause.items()
+        if amount_of(figure) in map(amount_of, figures)
+    ]
     periods = clause.reading.qualifiers & PERIODS
-    return any(_is_short(statement) for _, statement, _ in own) and (
-        rival > 1.1 * max(fit for fit, _, _ in own) + 0.5
-        or all(turned_bounds(clause.reading, beside) for _, _, beside in own)
-        or all(periods and _lacks_period(periods, statement) for _, statement, _ in own)
+    return any(is_short(statement) for statement, _ in own) and (
+        all(_has_other_bound(clause, beside) for _, beside in own)
+        or all(periods and _lacks_period(periods, statement) for statement, _ in own)
+    )
+
+
+def _has_other_bound(clause: Clause, theirs: Reading) -> bool:
+    """The bound of a clause with one figure is that figure's, wherever it stands."""
+    mine = clause.reading
+    if len(clause.numbers) > 1 or len(theirs.figures) > 1 or mine.is_negative != theirs.is_negative:
+        return bool(turned_bounds(mine, theirs))
+    return any(
+        len(sort & mine.qualifiers) == 1 and sort - mine.qualifiers == sort & theirs.qualifiers
+        for sort in BOUNDS
     )
 
 
@@ -144,7 +146,7 @@ def _swaps_a_word(compared: Comparison) -> bool:
     swapped = (len(text) - start - end for text in (mine, theirs))
     new = (word for word in compared.words if word.held_by(statement.all_terms) < LEAST_SURE)
     return (
-        len(mine) <= SHORT_SENTENCE * 0.65
+        len(mine) <= SHORT_COPY
         and all(0 < length <= min(LONGEST_SWAP, (start + end) / 2) for length in swapped)
         and any(word.entry.verb < 1 for word in new)
     )

@@ -17,6 +17,7 @@ from knowledge.normalising import HAN, normalise
 from knowledge.sentences import Span
 
 PAUSE = "|"
+SHORT = 20  # words; Chinese may have half as many characters again
 BOUNDS = ({"more", "less"}, {"before", "after"})
 PERIODS = {"hourly", "daily", "weekly", "monthly", "quarterly", "yearly"}
 
@@ -37,7 +38,7 @@ _PHRASES = {
         不得, 不能, 不可, 不可以, 不准, 不允许, 不许, 不予, 没有, 无法, 免""",
     "optional": """need not, no need, not need, not have to, not required, optional,
         无需, 无须, 不必, 不用, 不需, 不需要, 不要求""",
-    "except": "except, excluding, excluded, unless, apart from, other than, 除, 除外, 除非",
+    "except": "except, excluding, excluded, unless, apart from, other than, 除外, 除非",
     "only": "only, until, 只, 只有, 只能, 仅, 仅限, 才, 方可",
     "more": """at least, minimum, or more, or over, or above, or longer, or older, more than,
         longer than, over, above, exceed, exceeds, exceeding,
@@ -62,8 +63,8 @@ _PHRASES = {
     "filler": """a, able, am, an, are, be, been, did, do, does, is, of, s, should, the, to, was,
         were, will, would, yes, not only, 不仅, 不但, 的, 了, 是, 会, 能, 得, 应, 也, 则""",
     # These only look as if they had a qualifier in them.
-    "word": """避免, 以免, 除了, 删除, 解除, 扣除, 消除, 清除, 排除, 人才, 满足, 满意, 平均, 均匀,
-        目前, 当前, 前往, 前台, 前提, 然后, 最后, 售后, 后果, 后续, 后勤, 后台, 许可""",
+    "word": """避免, 以免, 人才, 满足, 满意, 平均, 均匀, 目前, 当前, 前往, 前台, 前提, 然后,
+        最后, 售后, 后果, 后续, 后勤, 后台, 许可""",
 }
 _KINDS = {
     ",": "pause",
@@ -105,10 +106,16 @@ class Reading:
         return {each.span(): self if each[0] == self.text else Reading(each[0]) for each in found}
 
     @cached_property
+    def figures_by_clause(self) -> dict[Span, list[Figure]]:
+        return {(a, b): [f for f in self.figures if a <= f.start < b] for a, b in self.clauses}
+
+    @cached_property
     def joints(self) -> list[Joint]:
         normal = normalise(self.text).replace("’", "'")
         if "n't" in normal:
             normal = re.sub(r"(?:\b(?:ca|wo))?n't", " not", normal)
+        if "除" in normal:  # only 除…外 is "except": 删除 and 移除 are verbs
+            normal = re.sub("除(?=[^了非外][^;。]{0,40}外)", "除非", normal)
         joints: list[Joint] = []
         left, between = PAUSE, list[str]()
         for token in _tokens().findall(f"{normal};"):
@@ -136,6 +143,11 @@ class Reading:
     @property
     def is_negative(self) -> bool:
         return not self.qualifiers.isdisjoint(("not", "except", "optional"))
+
+
+def is_short(*parts: Reading) -> bool:
+    """In a longer text, the reach of a word cannot be told."""
+    return sum(len(each.joints) / (1 if each.text.isascii() else 1.5) for each in parts) <= SHORT
 
 
 # For what many claims share, such as a question or a heading.

@@ -77,9 +77,10 @@ class Source:
 
     @cached_property
     def spaced(self) -> str:
-        """Its text and file names, with one space between any two words."""
+        """Its text with and without its markup, and its file names, with single spaces."""
         names = dict.fromkeys(passage.source for passage in self.passages)
-        return " ".join([*self.text.split(), *names])
+        shown = re.sub(r"(`|\*\*)([^`*\n]+)\1", r"\2", self.text)
+        return " ".join([*self.text.split(), *shown.split(), *names])
 
     @cached_property
     def by_wording(self) -> dict[str, list[Statement]]:
@@ -96,7 +97,8 @@ class Source:
             about += [each.source, each.place.sheet, each.effective, each.expires]
             about += [each.version, f"v{each.version}"] if each.version else []
             about += [f"page {each.place.page}页"] if each.place.page else []
-        return Stated(self.text, "\n".join(dict.fromkeys(filter(None, about))))
+        rows = (each.text for each in self.statements if each.quote.text.startswith("|"))
+        return Stated(self.text, "\n".join(rows), "\n".join(dict.fromkeys(filter(None, about))))
 
     def excerpts(self, nearest: Sequence[Statement]) -> list[str]:
         """Its passages or, if they are too long to send with each claim, what is around these."""

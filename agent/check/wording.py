@@ -33,7 +33,7 @@ def features_of(compared: Comparison) -> dict[str, float]:
     absent = [word for word, lack in missing if lack == 1 and not word.terms <= asked]
     lacks = [
         weight_of(words) - max(held(words, each.all_terms) for each in compared.nearest)
-        for _, words, _ in compared.clauses
+        for _, _, words, _ in compared.clauses
     ]
     terms = compared.wording.terms - GRAMMAR - EMPTY_STEMS
     new = terms.difference(*(source.terms for source in sources))

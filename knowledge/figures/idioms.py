@@ -48,7 +48,7 @@ def is_idiom(text: str, start: int, end: int, unit: Unit) -> bool:
         return numeral.strip("十百千万") == ""  # 数十人, but not 人数十二
     if numeral in _WORDS:
         amount = unit.dimension in ("money", "percent", "duration") or (
-            numeral == "零" and is_named(unit.name)
+            numeral == "零" and unit.dimension != "count"  # 零度, but not 零件
         )
         return not amount or text.endswith(tuple("大队(:/"), 0, start)
     return text.startswith(_PHRASES, start) and not (

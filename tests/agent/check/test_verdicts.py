@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from agent.check import Check
+from agent.check.sources import Source
 from agent.check.verdicts import Verdict
 
 SHOP = """# 退款
@@ -155,6 +157,53 @@ def test_code_alone_replaces_a_claim_that_the_source_does_not_make(check, source
     answer = check(f"{claim} [p1]", source)
     assert verdicts(answer) == [Verdict.WORDING]
     assert f"“{instead}”" in answer.text
+
+
+PLANS = """| Plan | Searches | Uploads | Disk |
+| --- | --- | --- | --- |
+| Basic | 300 | 20 | 5 GB |
+| Studio | 900 | 70 | 40 GB |
+"""
+TIERS = "入职不满2年的，奖励3天；满2年不满8年的，奖励6天；满8年的，奖励9天。"
+GRANTS = "The grant is $400 for staff who rent a desk and $650 for staff who work from home."
+
+
+@pytest.mark.parametrize(
+    ("source", "right", "wrong"),
+    [
+        (PLANS, "Studio has 900 searches.", "Studio has 70 searches."),
+        (PLANS, "Basic has a disk of 5 GB.", "Basic has a disk of 40 GB."),
+        (PLANS, PLANS + "\n", PLANS.replace("300 | 20", "900 | 20") + "\n"),
+        (TIERS, "满2年不满8年：奖励6天。", "满2年不满8年：奖励3天。"),
+        (
+            GRANTS,
+            "Staff who work from home get $650, and staff who rent a desk get $400.",
+            "Staff who work from home get $400, and staff who rent a desk get $650.",
+        ),
+        (
+            "周末加班支付不低于工资的百分之二百。",
+            "周末加班至少支付200%的工资。",
+            "周末加班最多支付200%的工资。",
+        ),
+        ("群主无法被移除。成员被移除后，群主会收到通知。", "群主不能被移除。", "群主可以被移除。"),
+    ],
+)
+def test_code_alone_tells_a_right_claim_from_its_wrong_twin(check, source, right, wrong):
+    assert all(each.supported for each in verdicts(check(f"{right} [p1]", source)))
+    assert not all(each.supported for each in verdicts(check(f"{wrong} [p1]", source)))
+
+
+@pytest.mark.parametrize(
+    ("source", "claim"),
+    [
+        ("You get a **409** `Conflict` error.", "You get the error `409 Conflict`."),
+        ("| Team | Hours used |\n| --- | --- |\n| Sales | 1450 |", "Sales used 1,450 hours."),
+        ("配件的费用由卖方承担。", "零部件的费用由卖方承担。"),
+    ],
+)
+def test_code_has_no_last_word_against_a_right_claim(source, claim):
+    check = Check(claim, "", {"1": Source.of_text("1", source)}, numbered=True)
+    assert list(check.verdicts.values()) == [None]
 
 
 @pytest.mark.parametrize(
