@@ -128,7 +128,6 @@ def test_rules_as_windows_saves_them(embedded, encoding):
         (rule("hr/**").replace("readers", "reader"), "reader: unknown key"),
         (rule("hr/**").replace("documents", "document"), "document: unknown key"),
         (rule("hr/**").replace("[[documents]]", "[documents]"), "double brackets"),
-        (rule("hr/**").replace("[[documents]]", "[documents]"), "documents"),
         (rule("hr/**", "[hr]"), "not valid TOML"),
         (rule("hr/**", "[1]"), "readers"),
         (rule("../hr/**"), "under the knowledge folder"),
