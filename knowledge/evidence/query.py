@@ -51,13 +51,18 @@ class Query:
     swaps: bool  # whether it only swaps a part of the last question: "and for custom items?"
     size: int  # passages in the index
     scope: Scope
-    before: str  # the question before it, if any
+    questions_before: list[str]  # the latest last
+
+    @property
+    def before(self) -> str:
+        return "".join(self.questions_before[-1:])
 
 
 def build_query(
     reader: Reader, question: str, history: Sequence[Turn], settings: SearchSettings
 ) -> Query:
-    last = next((shortened(turn.content) for turn in history[::-1] if turn.role == "user"), "")
+    questions = [shortened(text) for role, text in history[-MAX_TURNS:] if role == "user"]
+    last = "".join(questions[-1:])
     scope, question = scope_of(reader, shortened(question, READ))
     text, story_text = question_and_story(with_code_swapped(question, last))
     normal, story_normal = normalise(_known_names(reader, text)), normalise(story_text)
@@ -108,7 +113,7 @@ def build_query(
         swaps=swaps,
         size=reader.size,
         scope=scope,
-        before=last,
+        questions_before=questions,
     )
 
 

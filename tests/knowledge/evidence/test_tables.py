@@ -228,3 +228,61 @@ def test_a_question_on_a_pages_prose_is_not_put_to_its_table(folder, question):
     page = "# Credit hours\n\nStaff can have up to 24.\n\n"
     page += "| Day | Hours |\n|-|-|\n| Mon | 9 |\n| Tue | 8 |"
     assert folder({"a.md": page}).find(question).tally is None
+
+
+@pytest.mark.parametrize(
+    ("questions", "wanted"),
+    [
+        (["How many of those are from Birch?"], lambda o: o.customer == "Birch"),
+        (["Which of these orders are over $4,000?"], lambda o: o.amount > 4000),
+        (
+            ["Which of them are over $4,000?", "How many of those are from Birch?"],
+            lambda o: o.customer == "Birch" and o.amount > 4000,
+        ),
+    ],
+)
+def test_a_follow_up_on_those_rows_narrows_them(orders, questions, wanted):
+    last, *between = questions
+    found = orders.find(last, "Which orders are late?", *between)
+    assert found.tally.matching == sum(map(wanted, LATE))
+
+
+STOCK = {
+    "parts.csv": "Part,Maker,State,Price,Bought\n"
+    "P1,Acme,new,$10,2026-01-05\nP2,Acme,worn,$20,2026-02-05\nP3,Birch,worn,$30,2026-02-09\n"
+    "P4,Birch,worn,$35,2026-03-05\nP5,Cobalt,new,$50,2026-03-09\n"
+}
+
+
+@pytest.mark.parametrize(
+    ("question", "part"),
+    [
+        ("Which parts are over $40?", "P5"),
+        ("Which Acme parts are not new?", "P2"),
+        ("Birch parts in March 2026", "P4"),
+    ],
+)
+def test_the_one_row_that_code_picks_is_not_left_to_ranking(folder, question, part):
+    [row] = folder(STOCK).find(question).citations
+    assert part in row.text
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "total price by maker",
+        "average price for each state",
+        "parts except Acme and Birch",
+        "How many parts did Birch repair?",
+        "How many parts were stolen?",
+    ],
+)
+def test_a_short_table_too_gives_no_figure_or_row_in_place_of_the_one_asked(folder, question):
+    assert folder(STOCK).shown(question) is None
+
+
+def test_the_most_of_a_group_is_not_that_of_a_row(folder):
+    rows = "春熙店,成都,18\n高新店,成都,12\n西湖店,杭州,20\n"
+    docs = folder({"门店.csv": "门店,城市,员工人数\n" + rows})
+    assert docs.shown("哪个城市员工人数最多") is None
+    assert "西湖店" in docs.shown("哪个门店员工人数最多")

@@ -12,7 +12,7 @@ from decimal import Decimal
 from knowledge.document_names import path_words
 from knowledge.evidence.codes import subject
 from knowledge.evidence.excerpts.widening import SHORT_TABLE
-from knowledge.evidence.lookups.tables.question import OPERATIONS, TableQuestion
+from knowledge.evidence.lookups.tables.question import ADDING, OPERATIONS, TableQuestion
 from knowledge.evidence.lookups.tables.table import Amounts, Row, Table, table_of
 from knowledge.evidence.query import Query
 from knowledge.evidence.results import Finding, Tally
@@ -38,11 +38,15 @@ def matching_rows(reader: Reader, query: Query, passage: Passage, first: bool) -
     refusal = Finding() if of_rows and first else None
     if not (table := table_of(reader, passage)):
         return refusal
-    asked = _question(reader, query, passage, table)
+    name = normalise(f"{path_words(passage.source)} {passage.heading} {passage.place.sheet or ''}")
+    asked = _question(table, name, [*query.questions_before, query.text], reader.day)
     rows = [row for row in table.rows if all(each.passes(row) for each in asked.filters)]
+    literal = all(each.literal for each in asked.filters)
     if not asked.understood or not (asked.filters or of_rows):
         is_long = passage.place.row or len(table.rows) > SHORT_TABLE  # else it is shown whole
-        return refusal if len(rows) != 1 and is_long else None
+        adds_up = asked.operation in ADDING and query.kind.name != "duration"
+        of_several = is_long or (adds_up and (asked.filters or asked.counted() == table.key))
+        return refusal if (of_several and len(rows) != 1) or not literal else None
     # In a page, words that only name its headings may as well ask about its prose.
     if not (asked.filters or passage.place.row or (asked.operation and first)):
         return None
@@ -52,9 +56,15 @@ def matching_rows(reader: Reader, query: Query, passage: Passage, first: bool) -
         ]
     if not rows:
         return Finding() if of_rows or len(asked.filters) > 1 else None
-    if len(rows) == 1 and (asked.operation in (None, "sum", "average") or asked.counted()):
+    if (
+        len(rows) == 1
+        and literal
+        and (asked.operation in (None, "sum", "average") or asked.counted())
+    ):
         return None  # one row is answered as any sentence is
-    return _worked_out(table, asked, rows)
+    return (
+        Finding() if asked.is_doubtful() or asked.is_grouped() else _worked_out(table, asked, rows)
+    )
 
 
 def _names_one_row(reader: Reader, query: Query, passage: Passage) -> bool:
@@ -65,12 +75,11 @@ def _names_one_row(reader: Reader, query: Query, passage: Passage) -> bool:
     return sum(subject(row, query.codes, False) is True for row in rows) == 1
 
 
-def _question(reader: Reader, query: Query, passage: Passage, table: Table) -> TableQuestion:
-    name = normalise(f"{path_words(passage.source)} {passage.heading} {passage.place.sheet or ''}")
-    today = date.fromisoformat(reader.day)
-    asked = TableQuestion(table, name, normalise(query.text), today)
-    if query.before and (query.swaps or not (asked.filters or asked.names_table)):
-        asked.follow(TableQuestion(table, name, normalise(query.before), today))
+def _question(table: Table, name: str, questions: list[str], day: str) -> TableQuestion:
+    """The last one, with what it keeps of those before it."""
+    asked = TableQuestion(table, name, normalise(questions[-1]), date.fromisoformat(day))
+    if questions[1:] and asked.leans():
+        asked.follow(_question(table, name, questions[:-1], day))
     return asked
 
 

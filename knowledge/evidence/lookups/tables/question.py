@@ -14,7 +14,7 @@ from knowledge.evidence.bounds import Bound, amount_bounds, day_bounds
 from knowledge.evidence.concepts import Concept, concepts_asked, searchable
 from knowledge.evidence.lookups.tables.table import Row, Table
 from knowledge.evidence.results import Operation
-from knowledge.evidence.wording import GRAMMAR
+from knowledge.evidence.wording import GRAMMAR, SWAP
 from knowledge.negation import NEGATION
 from knowledge.normalising import normalise
 
@@ -37,8 +37,11 @@ OPERATIONS: dict[Operation, str] = {  # the first that fits counts
     "count": COUNT,
     "sum": r"\b(?:total|sum|altogether|combined)\b|一共|总共|[合总共]计|总[额和]?|加起来",
 }
+ADDING = ("count", "sum", "average")
 _NOT = rf"{NEGATION}|\b(?:except|but|other than|(?:is|are)nt)\b|除"
 _OTHER_THAN = r"(?:(?:\bnot|n't|\bexcept|\bother than) (?:(?:in|at|from|for) )?|不[在是]|非|除了?)"
+_THOSE = r"\b(?:those|these|them)\b|其中|[这那]些|[它他她]们"
+_MOST = "(?:the most|fewest)(?! expensive| recent)|最[多少]"
 _UNDONE = r"\bun(?:[a-z]{2,}ed|paid|sold|sent)\b"
 _OF_MONEY = r"expensive|cheap|pricie|\b(?:costs?|worth|spen[dt])\b|贵|便宜|钱"
 _YES = frozenset({"yes", "y", "true", "✓", "✔", "✅", "是", "有"})
@@ -46,13 +49,14 @@ _ASKING = frozenset(
     """all cost costs currently dated different during each entries entry every give item items list
     made many much number one ones placed record records row rows sheet show spend spent still table
     unique worth 一 共有 个数 位 全部 共 列出 单 名 哪几 家 所有 数量 条 现在 目前 笔 行 记录 件 人
-    不同 钱 花 表 份 外 以外 里 中 上 里面""".split()  # noqa: SIM905
+    不同 钱 花 表 份 各 外 以外 里 中 上 里面""".split()  # noqa: SIM905
 )
 
 
 class Filter(NamedTuple):
     said: str  # such as "Status = late", so that the reader can check what was counted
     allowed: dict[str, set[str]]  # a row passes with any of these cells, by their column
+    literal: bool = False  # whether the question spells the cell out, so that ranking finds its row
 
     def passes(self, row: Row) -> bool:
         return any(row.cells.get(column) in cells for column, cells in self.allowed.items())
@@ -63,11 +67,12 @@ class TableQuestion:
 
     def __init__(self, table: Table, name: str, normal: str, today: date) -> None:
         normal = re.sub(_UNDONE, lambda word: _as_negation(word[0], table), normal)
-        self._table, self._normal, self._rest = table, normal, normal
+        self._table, self._name, self._normal, self._rest = table, name, normal, normal
         self._named: dict[str, int] = {}  # columns, and where the question names them
         self._alternatives = 0  # values beside the first of each filter
         bounds = self._take_bounds(today)
         self.filters = list(self._take_values())
+        self._narrows = bool(self._take(_THOSE))
         for column in sorted(table.cells, key=len, reverse=True):
             if column and (match := self._take(_whole(normalise(column)))):
                 self._named[column] = match.start()
@@ -78,22 +83,31 @@ class TableQuestion:
         ]
         for concept in words:
             concept.widen()
-        self.names_table = any(_names(concept, name) for concept in words)
+        self._names_table = any(_names(concept, name) for concept in words)
         placed = [self._place(concept) for concept in words if not _names(concept, name)]
-        self.filters += self._flags()
+        flags = list(self._flags())
         limits = [self._limit(bound) for bound in bounds]
         self.filters += filter(None, limits)
         negated = re.search(_NOT, re.sub("有没有|是不是", "", self._rest))
         # Only values of one column may be joined by "or".
         either = len(re.findall(r"\bor\b|或", self._rest)) > self._alternatives
         self.understood = all(placed) and all(limits) and not negated and not either
+        self.filters += flags if self.understood else []
+
+    def leans(self) -> bool:
+        """Whether it needs the question before it."""
+        swaps = re.search(SWAP, self._normal) and len(concepts_asked(self._normal)[0]) <= 3
+        return bool(swaps or self._narrows or not (self.filters or self._names_table))
 
     def follow(self, earlier: "TableQuestion") -> None:
         """Keeps what it does not replace of the question before: "And in Shenzhen?"."""
         own = _columns_of(self.filters)
-        self.filters = [*(f for f in earlier.filters if own.isdisjoint(f.allowed)), *self.filters]
+        if self._narrows:
+            self.filters[:0] = [each._replace(literal=False) for each in earlier.filters]
+        else:
+            self.filters[:0] = [each for each in earlier.filters if own.isdisjoint(each.allowed)]
         self.understood &= earlier.understood
-        if not self.operation:
+        if not self.operation and not self._narrows:
             self.operation, self._named = earlier.operation, self._named or earlier._named
             self._normal = earlier._normal
 
@@ -103,11 +117,25 @@ class TableQuestion:
         named = (column for column, at in self._named.items() if said and at == said.end())
         return next((column for column in named if not self._yeses(column)), None)
 
+    def is_doubtful(self) -> bool:
+        """In "except Acme and Birch", it is not known how far the negation reaches."""
+        literal = _columns_of([each for each in self.filters if each.literal])
+        return bool(literal & _columns_of([each for each in self.filters if not each.literal]))
+
+    def is_grouped(self) -> bool:
+        """Whether it asks for a figure for each value of a column: the total by customer."""
+        adds_up = self.operation in ADDING or (self.operation and re.search(_MOST, self._normal))
+        groups = self._table.groups - _columns_of(self.filters) - {self.counted()}
+        if normalise(self._table.key) in self._name:  # an order of several rows is still no group
+            groups -= {self._table.key}
+        others = {at for column, at in self._named.items() if column not in groups}
+        return bool(adds_up and set(self._named.values()) - others)
+
     def measured(self) -> str | None:
         """The column that the operation is on, if there is no doubt of it."""
         if self.operation in ("earliest", "latest"):
             return _only(self._preferred(self._table.days))
-        if re.search("(?:the most|fewest)(?! expensive)|最[多少]", self._normal):
+        if re.search(_MOST, self._normal):
             return _only(self._named.keys() & self._table.amounts)  # "the most orders" is none
         others = self._named.keys() - {*self._table.amounts, *self._table.days, self._table.key}
         if any(re.match(r"\W*[0-9]", cell) for c in others for cell in self._table.cells[c]):
@@ -164,7 +192,7 @@ class TableQuestion:
                 self._alternatives += columns in wanted  # values of one column are alternatives
                 for column, cell in places[normal]:
                     wanted[columns][column].add(cell)
-        yield from map(_among, wanted.values())
+        yield from (_among(allowed, literal=True) for allowed in wanted.values())
 
     def _take_operation(self) -> Operation | None:
         found = [name for name, pattern in OPERATIONS.items() if re.search(pattern, self._rest)]
@@ -186,7 +214,7 @@ class TableQuestion:
         vague = len(concept.word) < 2 + concept.word.isdecimal()
         if len(found) != 1 or vague or any(re.search(_NOT, cell) for cell in held):
             return False
-        self.filters.append(_among(found))
+        self.filters.append(_among(found, literal=True))
         return True
 
     def _flags(self) -> Iterator[Filter]:
@@ -216,10 +244,10 @@ def _as_negation(word: str, table: Table) -> str:
     return word if any(word in text.lower() for text in texts) else f"not {word[2:]}"
 
 
-def _among(allowed: dict[str, set[str]]) -> Filter:
+def _among(allowed: dict[str, set[str]], *, literal: bool = False) -> Filter:
     cells = sorted({cell for some in allowed.values() for cell in some})
     said = " / ".join([*cells[:MAX_SAID], *["…"] * (len(cells) > MAX_SAID)])
-    return Filter(f"{' / '.join(allowed)} = {said}".removeprefix(" = "), allowed)
+    return Filter(f"{' / '.join(allowed)} = {said}".removeprefix(" = "), allowed, literal)
 
 
 def _columns_of(filters: list[Filter]) -> set[str]:

@@ -63,6 +63,12 @@ class Table:
                 days[column] = {cell: parse_date(cell).toordinal() for cell in self._filled(column)}
         return {column: found for column, found in days.items() if found}
 
+    @cached_property
+    def groups(self) -> set[str]:
+        """The columns of names that several rows share."""
+        names = self.cells.keys() - self.amounts.keys() - self.days.keys()
+        return {c for c in names if len(self.cells[c]) < sum(c in row.cells for row in self.rows)}
+
     def within(self, bound: Bound) -> dict[str, set[str]]:
         """The cells that meet it, for each column that it may be on."""
         if not bound.figure:
