@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from knowledge import numerals
 from knowledge.normalising import normalise
-from knowledge.sentences import NUMERALS
+from knowledge.sentences import NUMERALS, marker_end
 from knowledge.terms import identifier_words
 
 _YEAR = "(?:19|20)[0-9]{2}"
@@ -75,6 +75,17 @@ def clause_opened(line: str) -> str:
         return bare[1]
     match = re.match(CLAUSE, normal)
     return clause_number(match) if match else ""
+
+
+def clause_of_line(line: str) -> str:
+    """The same in a section's text, where "3." only numbers an item."""
+    return "" if marker_end(line) else clause_opened(line)
+
+
+def names_clause(text: str, number: str) -> bool:
+    normal = normalise(text)
+    named = map(clause_number, re.finditer(CLAUSE, normal))
+    return number in named or number in re.findall(r"\d+(?:\.\d+)+", normal)
 
 
 def _number(written: str) -> str:

@@ -8,7 +8,7 @@ from operator import mul
 from knowledge import terms
 from knowledge.evidence import codes
 from knowledge.evidence.concepts import concepts_of
-from knowledge.evidence.editions import is_edition, wanted_edition
+from knowledge.evidence.editions import is_edition, stated_start, wanted_edition
 from knowledge.evidence.matching import Reading, dot, either, titles_of
 from knowledge.evidence.places import contrast, holds, path_of, tokens_of
 from knowledge.evidence.qualifiers import asks_of_another
@@ -78,12 +78,19 @@ def _follow_editions(reader: Reader, query: Query, readings: Sequence[Reading]) 
             source = reading.passage.source
             covers[source] = max(covers[source], dot(query.topic, reading.anywhere))
         able = [source for source in covers if covers[source] >= max(covers.values()) - AS_GOOD]
-        if wanted and wanted not in able:
+        if wanted and wanted not in able and not _rewrites(reader, query, wanted, editions):
             wanted = wanted_edition(reader, able, query.text).source
         for reading in editions:
             looks_back = not wanted and dated_by in normalise(reading.passage.text)
             if reading.passage.source != wanted and not looks_back:
                 reading.barred = [True] * len(reading.barred)
+
+
+def _rewrites(reader: Reader, query: Query, wanted: str, editions: Sequence[Reading]) -> bool:
+    """Whether it took effect, as minutes never do, and has its own text for the best section."""
+    best = max(editions, key=lambda reading: dot(query.topic, reading.anywhere))
+    headings = {r.heading.normal for r in editions if r.passage.source == wanted and r.title.normal}
+    return best.heading.normal in headings and bool(stated_start(reader, wanted))
 
 
 def _credit(query: Query, readings: Sequence[Reading], words: str) -> None:

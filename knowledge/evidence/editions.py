@@ -47,7 +47,7 @@ def wanted_edition(reader: Reader, sources: Collection[str], question: str) -> W
     period, words = _period_asked(normal, today)
     if named := [source for source in editions if _is_named(source, normal, words)]:
         return Wanted(named[-1], words)
-    starts = {source: _stated_start(reader, source) or _dated(source) for source in editions}
+    starts = {source: stated_start(reader, source) or _dated(source) for source in editions}
 
     def in_force(day: date) -> str | None:
         return next((s for s in reversed(editions) if (starts[s] or date.min) <= day), None)
@@ -70,7 +70,7 @@ def other_editions(reader: Reader, source: str) -> OtherEditions:
     return OtherEditions(
         older=[other for other in ordered if numbers[other] < own],
         newer=[other for other in ordered if numbers[other] > own],
-        newest_from=_stated_start(reader, ordered[0]) if len(ordered) > 1 else None,
+        newest_from=stated_start(reader, ordered[0]) if len(ordered) > 1 else None,
     )
 
 
@@ -105,7 +105,7 @@ def _dated(source: str) -> date | None:
     return days[0] if days else None
 
 
-def _stated_start(reader: Reader, source: str) -> date | None:
+def stated_start(reader: Reader, source: str) -> date | None:
     """An amended law still ends with the day on which it first took effect, long before."""
     stated, named = effective_date(reader, source), _dated(source)
     return None if stated and named and stated.year < named.year - 1 else stated

@@ -25,7 +25,7 @@ MAX_FIGURES = 4  # that are looked at in a sentence
 USUAL_LENGTH = 6  # the logarithm of a passage's bytes
 
 _STEPS = r"(?m)^(?:1[.)、]|```)"
-_REMEDY = "mitigat|remed|resol|solution|fix|steps|procedure|how to|处理|处置|解决|步骤|流程"
+REMEDY = "mitigat|remed|resol|solution|fix|steps|procedure|how to|处理|处置|解决|步骤|流程"
 _ARTICLE = r"第.{1,9}条|(?:article|section) [0-9]"
 
 
@@ -84,7 +84,7 @@ def of_passages(query: Query, readings: Sequence[Reading]) -> list[Features]:
                 "figure_beside": max([0, *[_beside(query, p) for p in compress(parts, amounts)]]),
                 "gives_steps": kind == "method" and bool(re.search(_STEPS, passage.text)),
                 "heads_remedy": kind == "method"
-                and bool(re.search(_REMEDY, reading.heading.normal)),
+                and bool(re.search(REMEDY, reading.heading.normal)),
                 "story_heading": dot(query.story, above),
                 "earlier": query.leaning and query.leaning * dot(query.earlier, reading.anywhere),
             }

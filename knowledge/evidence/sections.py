@@ -1,11 +1,12 @@
 """A section: a heading path, the sentences under it, and where they may be parted."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
 from itertools import accumulate
 
 from knowledge import sentences
+from knowledge.document_names import clause_of_line
 from knowledge.index.reader import REMEMBERED, Reader
 from knowledge.passage import Passage, Quote
 
@@ -40,6 +41,18 @@ def sentence_spans(text: str) -> list[sentences.Span]:
 
 def sentences_of(passage: Passage) -> list[Quote]:
     return [Quote(passage, *span) for span in sentence_spans(passage.text)]
+
+
+def clause_lines(passages: Iterable[Passage], number: str) -> Iterator[Quote]:
+    """From the line that opens a clause, to the next that opens one which is no part of it."""
+    inside = False
+    for passage in passages:
+        for start, end in sentences.lines(passage.text):
+            opened = clause_of_line(passage.text[start:end])
+            if inside and opened and not opened.startswith(f"{number}."):
+                return
+            if inside := inside or opened == number:
+                yield Quote(passage, start, end)
 
 
 def size(quote: Quote) -> int:

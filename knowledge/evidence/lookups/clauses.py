@@ -1,7 +1,7 @@
 """An article or a clause by its number, whole, from the document that the question names."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
 
 from knowledge import document_names, sentences
@@ -11,14 +11,14 @@ from knowledge.evidence.lookups.outlines import MAX_READ, whole, whole_or_outlin
 from knowledge.evidence.lookups.titles import Naming, best, names_of, namings, the_one
 from knowledge.evidence.matching import named_by
 from knowledge.evidence.query import Query
-from knowledge.evidence.quoting.conditions import limits_a_rule
+from knowledge.evidence.quoting.distant_conditions import limiting_clauses
 from knowledge.evidence.results import Finding
-from knowledge.evidence.sections import section_of
+from knowledge.evidence.sections import clause_lines, section_of
 from knowledge.evidence.wording import LIGHT
 from knowledge.index.reader import Reader
 from knowledge.index.tags import clause_tag, place_tags
 from knowledge.normalising import HAN, normalise
-from knowledge.passage import HEADING_SEPARATOR, Hit, Passage, Quote
+from knowledge.passage import HEADING_SEPARATOR, Hit, Passage
 
 CONSIDERED = 40  # passages with that number
 NAMED = 0.75  # of a document's name, that a question must hold to mean it
@@ -108,21 +108,10 @@ def _clause(reader: Reader, first: Passage, number: str) -> Finding:
         if len(passages) == stop + 1 - start and is_under(passages[-1]):  # it has parts of its own
             passages = reader.document(first.source, start, start + MAX_READ)
             return whole_or_outline(list(takewhile(is_under, passages)))
-        return whole(list(takewhile(is_under, passages)))
-    following = (p for p in section_of(reader, first) if p.position >= first.position)
-    return Finding(list(_lines(following, number)))
-
-
-def _lines(passages: Iterator[Passage], number: str) -> Iterator[Quote]:
-    """From the line that opens a clause, to the next that opens one which is no part of it and
-    no exception to it."""
-    inside = False
-    for passage in passages:
-        for start, end in sentences.lines(passage.text):
-            line = passage.text[start:end]
-            opened = "" if sentences.marker_end(line) else document_names.clause_opened(line)
-            limits = number in line and limits_a_rule(passage.text, (start, end))
-            if inside and opened and not opened.startswith(f"{number}.") and not limits:
-                return
-            if inside := inside or opened == number:
-                yield Quote(passage, start, end)
+        passages = list(takewhile(is_under, passages))
+        lines = list(clause_lines(passages, number)) if "." in number else []  # 3.2 may follow 3.1
+        quotes = lines or whole(passages).quotes
+    else:
+        following = (p for p in section_of(reader, first) if p.position >= first.position)
+        quotes = list(clause_lines(following, number))
+    return Finding([*quotes, *limiting_clauses(reader, quotes[-1], number)] if quotes else [])

@@ -14,7 +14,7 @@ _LIMITS = (  # wherever it stands near a rule
     r"除外|例外|前提|不(?:适用|適用|享|包括|包含|含|予|参|參|累)"
     r"|不在.{0,8}(?:此限|范围|範圍|之列|内|內)|不受.{0,6}限制"
     r"|仅限|僅限|仅适用|僅適用|须同时|須同時"
-    r"|[Ee]xclud|[Ee]xempt|ineligible|non-refundable|final sale"
+    r"|[Ee]xclud|[Ee]xempt|ineligible|non-refundable|final sale|[Nn]otwithstanding"
     r"|(?:not|n't|never) (?:apply|eligible|qualify|cover|include|available|accepted|entitled|valid)"
     r"|[Oo]nly (?:if|when|appl|valid|available)"
 )

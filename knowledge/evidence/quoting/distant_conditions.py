@@ -1,16 +1,19 @@
-"""Conditions and exceptions that stand in another passage of the same document."""
+"""What another passage of the document adds: a rule's conditions, or a symptom's remedy."""
 
 import re
 from collections.abc import Iterator, Sequence
 
+from knowledge.document_names import clause_of_line, clause_opened, names_clause
 from knowledge.evidence.candidates import Candidate, Sentence
+from knowledge.evidence.features import REMEDY
 from knowledge.evidence.matching import Reading, dot, read
 from knowledge.evidence.query import Query, shares
 from knowledge.evidence.quoting.conditions import limits_a_rule, with_conditions
+from knowledge.evidence.sections import clause_lines
 from knowledge.evidence.wording import FIGURE, RULE
 from knowledge.index.reader import Reader
-from knowledge.passage import HEADING_SEPARATOR, Hit, Passage
-from knowledge.sentences import is_exception
+from knowledge.passage import HEADING_SEPARATOR, Hit, Passage, Quote
+from knowledge.sentences import is_exception, lines
 
 FOLLOWING = 4  # passages after the rule that are read even if the search did not find them
 SHORT_SECTION = 500  # bytes
@@ -20,6 +23,41 @@ _EXCEPTIONS = (
     r"|exception|exclusion|restriction|not (?:covered|eligible|included|qualify)"
 )
 _CONDITIONS = r"条件|條件|资格|資格|适用范围|適用範圍|eligib|conditions|who can|who qualifies"
+_CLAUSE_BEFORE = r"前一?[条條](?!件)|上一[条條]|(?i:preceding|previous) (?i:article|clause|section)"
+_SYMPTOM = r"\W*(?:meaning|symptoms?|impact|(?:告警|故障|问题)?(?:含义|现象|症状|影响))\W*"
+
+
+def remedy(reader: Reader, query: Query, best: Sentence) -> Sentence | None:
+    """Who asks what to do describes the symptom, so the words fit its section and not the steps."""
+    own, heading = best.reading.passage, best.reading.heading
+    wants_steps = query.kind.name == "method" and not dot(query.asked, heading.named)
+    if wants_steps and re.fullmatch(_SYMPTOM, heading.normal):
+        page = own.heading.rpartition(HEADING_SEPARATOR)[0] + HEADING_SEPARATOR
+        for passage in reader.document(own.source, own.position + 1, own.position + 3 * FOLLOWING):
+            below = passage.heading.removeprefix(page)
+            if below != passage.heading and re.search(REMEDY, below.lower()):
+                return Sentence(read(query, [Hit(passage, 0)])[0], 0)
+    return None
+
+
+def limiting_clauses(reader: Reader, rule: Quote, number: str = "") -> Iterator[Quote]:
+    """Those soon after a clause that limit it, and name it by its number or as the one before."""
+    own, heading = rule.passage, rule.passage.heading.rpartition(HEADING_SEPARATOR)[2]
+    opening = own.text[own.text.rfind("\n", 0, rule.start) + 1 :]
+    if not (number := number or clause_of_line(opening) or clause_opened(heading)):
+        return
+    for passage in reader.document(own.source, own.position, own.position + 1 + FOLLOWING):
+        text, is_next = passage.text, passage.position == own.section[1]
+        for start, end in lines(text) if limits_a_rule(text, (0, len(text))) else ():
+            line, is_later = text[start:end], passage.position > own.position or start >= rule.end
+            names_it = names_clause(line, number) or (is_next and re.search(_CLAUSE_BEFORE, line))
+            if is_later and names_it and limits_a_rule(text, (start, end)):
+                is_numbered = (its_own := clause_of_line(line)) not in ("", number)
+                yield from (
+                    clause_lines([passage], its_own)
+                    if is_numbered
+                    else [Quote(passage, start, len(text))]
+                )
 
 
 def distant_conditions(

@@ -1,7 +1,8 @@
 """Chooses the quotes: the likeliest sentence, then others while they are likely and fit."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from knowledge.evidence import rows
 from knowledge.evidence.candidates import Candidate, Sentence
@@ -80,24 +81,27 @@ def _outdoes(query: Query, other: Sentence, best: Sentence) -> bool:
     """Whether a neighbour of the likeliest sentence is plainly the better one to mark."""
     if section_key(other.reading.passage) != section_key(best.reading.passage):
         return False
+    ours, theirs = other.named, best.named
     has_the_figure = gives_figure(query, other.part.normal) > gives_figure(query, best.part.normal)
-    if (
-        has_the_figure
-        and dot(query.topic, other.named) >= dot(query.topic, best.named) - FOR_FIGURE
-    ):
-        return True
+    if has_the_figure and dot(query.topic, ours) >= dot(query.topic, theirs) - FOR_FIGURE:
+        return not _is_under_another_item(other.quote, best.quote)
+    named = list(compress(zip(ours, theirs, strict=True), query.asked))
     # It has the very word, and the best only a related one: no other holiday stands in for 春节.
-    named = [
-        (own, rival)
-        for own, rival, s in zip(other.named, best.named, query.asked, strict=True)
-        if s
-    ]
+    surer = any(own == 1 and 0 < rival < LOOSE for own, rival in named)
+    # "And the 201?" still asks for what the question before it did.
+    resumes = query.swaps and dot(query.earlier, ours) > dot(query.earlier, theirs) + AS_WELL
     gives = query.kind.is_given_by
     return (
-        all(own >= rival for own, rival in named)
-        and any(own == 1 and 0 < rival < LOOSE for own, rival in named)
+        (surer or resumes)
+        and all(own >= rival for own, rival in named)
         and gives(other.part.normal) >= gives(best.part.normal)
     )
+
+
+def _is_under_another_item(other: Quote, best: Quote) -> bool:
+    first, last = sorted([other.start, best.start])
+    is_nested = other.passage is best.passage and other.passage.text.endswith("  ", 0, other.start)
+    return is_nested and bool(re.search(r"\n\S", other.passage.text[first : last + 1]))
 
 
 def _is_plain(query: Query, best: Sentence) -> bool:
@@ -150,8 +154,3 @@ def quote(needed: Iterable[Sentence], welcome: Iterable[Sentence]) -> list[Quote
     return [
         q for reading, kept in chosen.values() for q in joined(reading.passage, reading.spans, kept)
     ]
-
-
-def holding(sentence: Sentence, quotes: Sequence[Quote]) -> Iterator[Quote]:
-    start = sentence.reading.spans[sentence.at][0]
-    return (q for q in quotes if q.passage is sentence.reading.passage and q.start <= start < q.end)

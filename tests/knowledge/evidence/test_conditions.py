@@ -81,3 +81,23 @@ PASSAGE = Passage(
 
 def test_matched_terms_say_why_a_passage_was_found():
     assert matched_terms("退款的邮费和天气", PASSAGE) == ["退款", "邮费 → 运费"]
+
+
+CARS = "# 用车规定\n\n第一条 公务用车须提前两天申请。\n\n第二条 {}\n\n第三条 {}"
+SERVICE, REPAIRS = "车辆每半年保养一次。", "紧急抢修不适用{}规定。".format
+
+
+@pytest.mark.parametrize("question", ["公务用车提前几天申请", "用车规定第一条"])
+@pytest.mark.parametrize(
+    ("articles", "limits"),
+    [
+        ((REPAIRS("前条"), SERVICE), True),
+        ((SERVICE, REPAIRS("第一条")), True),
+        ((SERVICE, REPAIRS("前条")), False),
+        ((REPAIRS("第十一条"), SERVICE), False),
+    ],
+)
+def test_a_later_article_comes_with_the_one_that_it_limits(folder, question, articles, limits):
+    shown = folder({"a.md": CARS.format(*articles)}).shown(question)
+    assert "两天" in shown and "保养" not in shown
+    assert ("抢修" in shown) == limits

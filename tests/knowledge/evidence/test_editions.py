@@ -73,3 +73,13 @@ def test_a_year_between_two_editions_gets_the_earlier(folder):
     assert "3天" in docs.shown("2024年春节放几天")
     assert "4天" in docs.shown("2024年版春节放几天")
     assert "4天" in docs.find("我是2020年入职的，春节放几天").citations[0].text
+
+
+def test_a_section_that_was_rewritten_is_not_answered_from_the_older_edition(folder):
+    page = "# Travel\n\n{}\n\n## Flights\n\n{} is allowed on flights of over 8 hours.".format
+    old = {"travel-2025.md": page("", "Business class")}
+    question = "Is business class allowed on flights?"
+    docs = folder(old | {"travel-2026.md": page("Effective 1 March 2026.", "A better seat")})
+    assert docs.sources(question) in (None, {"travel-2026.md"})
+    undated = folder(old | {"travel-2026.md": page("", "A better seat")})
+    assert undated.sources(question) == {"travel-2025.md"}

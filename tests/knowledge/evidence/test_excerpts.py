@@ -261,3 +261,28 @@ def test_a_feature_of_some_plans_says_so_first(folder):
     note = "This feature is part of the Team plan."
     page = f"# Regions\n\n{note}\n\n## Europe\n\nData can be stored in Frankfurt."
     assert note in folder({"a.md": page}).shown("Where can data be stored?").split("\n")[0]
+
+
+def test_who_describes_a_symptom_and_asks_what_to_do_gets_the_steps(folder):
+    page = "# Alert\n\n## Meaning\n\nA database volume is over 90% full.\n\n## Impact\n\n"
+    docs = folder({"a.md": page + "Writes stop.\n\n## Mitigation\n\n1. Remove old logs.\n2. Wait."})
+    found = docs.find("The database volume is full, what do I do?")
+    assert [quote.text for quote in found.marked] == ["1. Remove old logs."]
+    assert [excerpt.heading for excerpt in found.excerpts] == [
+        "Alert > Mitigation",
+        "Alert > Meaning",
+    ]
+    assert "90%" in docs.find("How full is the database volume?").marked[0].text
+
+
+def test_the_figure_under_another_item_is_not_marked(folder):
+    page = "# Parental leave\n\n- Birth parents\n  - 20 weeks at full pay\n"
+    page += "  - a further 12 weeks unpaid\n- Other parents\n  - 6 weeks at full pay\n"
+    docs = folder({"a.md": page + "- Adoptive parents\n  - 14 weeks at full pay"})
+    assert "14 weeks" in docs.find("how many weeks for adoptive parents").marked[0].text
+
+
+def test_a_follow_up_marks_what_the_question_before_asked_for(folder):
+    part = "## {}\n\nThe battery lasts 6 hours. The warranty is {} months.\n\n".format
+    docs = folder({"a.md": "# Scanners\n\n" + part("HS-410", 24) + part("HS-401", 12)})
+    assert "12 months" in docs.find("and the 401?", "HS-410 warranty").marked[0].text

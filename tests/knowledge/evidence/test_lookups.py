@@ -297,3 +297,14 @@ def test_a_clause_comes_with_the_next_one_if_that_limits_it(folder):
     exception = "4.3 Clause 4.2 does not apply in the first month."
     shown = folder({"a.md": page.format(exception)}).shown("clause 4.2")
     assert shown == f"### Terms\n\n4.2 Either may end it.\n\n{exception} [1]"
+
+
+def test_a_clause_comes_with_its_own_exception_and_no_other(folder):
+    page = (
+        "# Terms\n\n1.1 Fees are due.\n\n1.2 Clause 1.10 does not apply abroad.\n\n"
+        "1.3 Notwithstanding clause 1.1, these pay nothing:\n\n(a) charities.\n\n1.4 Tax is added."
+    )
+    docs = folder({"a.md": page})
+    shown = docs.shown("clause 1.1")
+    assert "charities" in shown and "abroad" not in shown and "Tax" not in shown
+    assert "Tax" not in docs.shown("clause 1.3")

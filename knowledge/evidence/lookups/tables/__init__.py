@@ -56,15 +56,11 @@ def matching_rows(reader: Reader, query: Query, passage: Passage, first: bool) -
         ]
     if not rows:
         return Finding() if of_rows or len(asked.filters) > 1 else None
-    if (
-        len(rows) == 1
-        and literal
-        and (asked.operation in (None, "sum", "average") or asked.counted())
-    ):
+    reads_a_cell = asked.operation in (None, "sum", "average") or asked.counted()
+    if len(rows) == 1 and literal and reads_a_cell:
         return None  # one row is answered as any sentence is
-    return (
-        Finding() if asked.is_doubtful() or asked.is_grouped() else _worked_out(table, asked, rows)
-    )
+    is_unclear = asked.is_doubtful() or asked.is_grouped()
+    return Finding() if is_unclear else _worked_out(table, asked, rows)
 
 
 def _names_one_row(reader: Reader, query: Query, passage: Passage) -> bool:
