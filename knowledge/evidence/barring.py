@@ -73,12 +73,10 @@ def _follow_editions(reader: Reader, query: Query, readings: Sequence[Reading]) 
             continue
         wanted, dated_by = wanted_edition(reader, sources, query.text)
         _credit(query, editions, dated_by)
-        covers = dict.fromkeys(sources, 0.0)
-        for reading in editions:
-            source = reading.passage.source
-            covers[source] = max(covers[source], dot(query.topic, reading.anywhere))
-        able = [source for source in covers if covers[source] >= max(covers.values()) - AS_GOOD]
-        if wanted and wanted not in able and not _rewrites(reader, query, wanted, editions):
+        best = max(editions, key=lambda reading: dot(query.topic, reading.anywhere))
+        least = dot(query.topic, best.anywhere) - AS_GOOD
+        able = {r.passage.source for r in editions if dot(query.topic, r.anywhere) >= least}
+        if wanted and wanted not in able and not _rewrites(reader, wanted, best, editions):
             wanted = wanted_edition(reader, able, query.text).source
         for reading in editions:
             looks_back = not wanted and dated_by in normalise(reading.passage.text)
@@ -86,11 +84,10 @@ def _follow_editions(reader: Reader, query: Query, readings: Sequence[Reading]) 
                 reading.barred = [True] * len(reading.barred)
 
 
-def _rewrites(reader: Reader, query: Query, wanted: str, editions: Sequence[Reading]) -> bool:
-    """Whether it took effect, as minutes never do, and has its own text for the best section."""
-    best = max(editions, key=lambda reading: dot(query.topic, reading.anywhere))
+def _rewrites(reader: Reader, wanted: str, old: Reading, editions: Sequence[Reading]) -> bool:
+    """Whether it took effect, as minutes never do, and has its own text for the old section."""
     headings = {r.heading.normal for r in editions if r.passage.source == wanted and r.title.normal}
-    return best.heading.normal in headings and bool(stated_start(reader, wanted))
+    return old.heading.normal in headings and bool(stated_start(reader, wanted))
 
 
 def _credit(query: Query, readings: Sequence[Reading], words: str) -> None:

@@ -22,12 +22,6 @@ class Wanted(NamedTuple):
     dated_by: str  # the question's words for a time, if they chose it
 
 
-class OtherEditions(NamedTuple):
-    older: list[str]  # each newest first
-    newer: list[str]
-    newest_from: date | None = None
-
-
 @lru_cache(maxsize=4096)
 def is_edition(source: str) -> bool:
     """A name that is only a date, such as a diary's, names no work."""
@@ -61,17 +55,16 @@ def wanted_edition(reader: Reader, sources: Collection[str], question: str) -> W
     return Wanted(in_force(today) or editions[0], "")
 
 
-def other_editions(reader: Reader, source: str) -> OtherEditions:
+def other_editions(reader: Reader, source: str) -> tuple[list[str], list[str], date | None]:
+    """The older and the newer ones, each newest first, and the day on which the newest starts."""
     if not is_edition(source):
-        return OtherEditions([], [])
+        return [], [], None
     found = [hit.passage.source for hit in reader.search({work_tag(source): 1}, MAX_EDITIONS)]
     numbers = {other: edition_of(other).number for other in found if same_work(source, other)}
     ordered, own = sorted(numbers, key=numbers.__getitem__, reverse=True), edition_of(source).number
-    return OtherEditions(
-        older=[other for other in ordered if numbers[other] < own],
-        newer=[other for other in ordered if numbers[other] > own],
-        newest_from=stated_start(reader, ordered[0]) if len(ordered) > 1 else None,
-    )
+    older = [other for other in ordered if numbers[other] < own]
+    newer = [other for other in ordered if numbers[other] > own]
+    return older, newer, stated_start(reader, ordered[0]) if len(ordered) > 1 else None
 
 
 def _period_asked(normal: str, today: date) -> tuple[Period | None, str]:

@@ -24,23 +24,12 @@ _PAGE = (
     r"|benefit|program|scheme|offer|feature)"
     r"|[本此该][^,。]{0,6}?(?:政策|制度|办法|规定|通知|文档|文件|手册|页|文|指南|流程|条例|细则|标准|方案|版|福利|功能)"
 )
-_STATES = (
-    *("withdrawn", "draft", "deprecated", "superseded", "obsolete", "archived", "retired"),
-    *("outdated", "out of date", "repealed", "rescinded", "revoked", "suspended", "expired"),
-    *("no longer", "not yet", "replaced by", "do not use"),
-    *("废止", "作废", "失效", "过期", "过时", "停用", "弃用", "废弃", "归档", "撤销", "撤回"),
-    *("草案", "草稿", "征求意见稿", "未生效", "未实施", "未施行"),
-    *(
-        "不再适用",
-        "不再维护",
-        "不再执行",
-        "不再使用",
-        "不再更新",
-        "暂停执行",
-        "停止执行",
-        "停止施行",
-    ),
-)
+_STATES = (  # noqa: SIM905
+    "withdrawn|draft|deprecated|superseded|obsolete|archived|retired|outdated|out of date|repealed"
+    "|rescinded|revoked|suspended|expired|no longer|not yet|replaced by|do not use"
+    "|废止|作废|失效|过期|过时|停用|弃用|废弃|归档|撤销|撤回|草案|草稿|征求意见稿|未生效|未实施|未施行"
+    "|不再适用|不再维护|不再执行|不再使用|不再更新|暂停执行|停止执行|停止施行"
+).split("|")
 _STATE = "|".join(rf"\b{state}\b" if state.isascii() else state for state in _STATES)
 _STATE += "|已被.{0,20}(?:取代|替代)"
 _REACH = (

@@ -51,11 +51,8 @@ class Query:
     swaps: bool  # whether it only swaps a part of the last question: "and for custom items?"
     size: int  # passages in the index
     scope: Scope
-    questions_before: list[str]  # the latest last
-
-    @property
-    def before(self) -> str:
-        return "".join(self.questions_before[-1:])
+    before: str  # the question before it, if any
+    questions: list[str]  # of the last few turns, ending with its own text
 
 
 def build_query(
@@ -113,7 +110,8 @@ def build_query(
         swaps=swaps,
         size=reader.size,
         scope=scope,
-        questions_before=questions,
+        before=last,
+        questions=[*questions, text],
     )
 
 

@@ -41,9 +41,8 @@ def scope_of(reader: Reader, question: str) -> tuple[Scope, str]:
         unknown = squashed(f"{name[0] if name else ''}{mark[0]}") if file else ""
         return Scope(unknown_file=unknown), question
     before, after = re.sub(_INSIDE, "", question[:start]), question[mark.end() :]
-    return Scope(
-        tuple(tags), bool(file)
-    ), f"{before} {re.sub('^ ?[里中内下]面?', '', after)}".strip()
+    after = re.sub("^ ?[里中内下]面?", "", after)
+    return Scope(tuple(tags), bool(file)), f"{before} {after}".strip()
 
 
 def _name_before(reader: Reader, question: str, stop: int) -> int | None:

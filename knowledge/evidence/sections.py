@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import accumulate
 
 from knowledge import sentences
 from knowledge.document_names import clause_of_line
@@ -55,21 +54,16 @@ def clause_lines(passages: Iterable[Passage], number: str) -> Iterator[Quote]:
                 yield Quote(passage, start, end)
 
 
-def size(quote: Quote) -> int:
-    """In bytes, which hold about as much in Chinese as in English."""
-    return len(quote.text.encode(errors="replace")) + 1
-
-
 class Section:
     """Passages of one section, in order: all of them, or stretches of a long one."""
 
     def __init__(self, passages: Sequence[Passage]) -> None:
         self.sentences = [sentence for passage in passages for sentence in sentences_of(passage)]
         self._bonds = list(_bonds(self.sentences))
-        self._sizes = [0, *accumulate(map(size, self.sentences))]
 
-    def size(self, stretch: range) -> int:
-        return self._sizes[stretch.stop] - self._sizes[stretch.start]
+    def size(self, stretch: Iterable[int]) -> int:
+        """In bytes, which hold about as much in Chinese as in English."""
+        return sum(len(self.sentences[at].text.encode(errors="replace")) + 1 for at in stretch)
 
     def around(self, at: int, bond: Bond) -> range:
         """A sentence, with all that is held to it by this bond or a stronger one."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from knowledge.evidence.sections import Bond, Section, section_of, sentences_of, size
+from knowledge.evidence.sections import Bond, Section, section_of, sentences_of
 from knowledge.index.reader import Reader
 from knowledge.passage import Quote
 from knowledge.sentences import CELL_SEPARATOR, is_row
@@ -28,7 +28,7 @@ def widened(reader: Reader, quotes: Sequence[Quote], *, first: bool) -> list[Quo
     section = Section(in_order)
     answering = [at for quote in quotes for at in section.holding(quote)]
     shown = {each for at in answering for each in _block(section, at)}
-    room = ROOM - _size(section, shown)
+    room = ROOM - section.size(shown)
     edges = {1: answering[0], -1: answering[0]} if first or is_short else {}
     while edges:
         for step, at in list(edges.items()):  # by turns, what follows the answer and what led to it
@@ -36,9 +36,9 @@ def widened(reader: Reader, quotes: Sequence[Quote], *, first: bool) -> list[Quo
                 at += step
             inside = 0 <= at < len(section.sentences) and not _in_long_table(section, at)
             block = set(_block(section, at)) - shown if inside else set()
-            if block and _size(section, block) <= room:
+            if block and (size := section.size(block)) <= room:
                 shown |= block
-                edges[step], room = at, room - _size(section, block)
+                edges[step], room = at, room - size
             else:
                 del edges[step]
     return [section.sentences[at] for at in sorted(shown)]
@@ -61,7 +61,3 @@ def _in_long_table(section: Section, at: int) -> bool:
 def _rows(section: Section, stretch: Iterable[int]) -> int:
     quotes = (section.sentences[at] for at in stretch)
     return sum(is_row(passage.text, start, end) for passage, start, end in quotes)
-
-
-def _size(section: Section, stretch: Iterable[int]) -> int:
-    return sum(size(section.sentences[at]) for at in stretch)

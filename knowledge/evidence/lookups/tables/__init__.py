@@ -39,7 +39,7 @@ def matching_rows(reader: Reader, query: Query, passage: Passage, first: bool) -
     if not (table := table_of(reader, passage)):
         return refusal
     name = normalise(f"{path_words(passage.source)} {passage.heading} {passage.place.sheet or ''}")
-    asked = _question(table, name, [*query.questions_before, query.text], reader.day)
+    asked = _question(table, name, query.questions, reader.day)
     rows = [row for row in table.rows if all(each.passes(row) for each in asked.filters)]
     literal = all(each.literal for each in asked.filters)
     if not asked.understood or not (asked.filters or of_rows):
