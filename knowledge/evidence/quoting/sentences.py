@@ -37,7 +37,9 @@ def likely(query: Query, candidates: Sequence[Candidate]) -> list[Sentence]:
         return []
     options.sort(key=lambda option: -option[0])
     top, best = options[0]
-    if surer := next((s for _, s in options if _outdoes(query, s, best)), None):
+    own = section_key(best.reading.passage)
+    neighbours = (s for _, s in options[1:] if section_key(s.reading.passage) == own)
+    if surer := next((s for s in neighbours if _outdoes(query, s, best)), None):
         options, best = [(top, surer), *(o for o in options if o[1] is not surer)], surer
     others = [(chance / top, s) for chance, s in options[1:] if chance >= WORTH_QUOTING * top]
     if _is_plain(query, best):
@@ -45,7 +47,7 @@ def likely(query: Query, candidates: Sequence[Candidate]) -> list[Sentence]:
         others = [
             (c, s) for c, s in others if c >= BESIDE_PLAIN and dot(query.topic, s.named) >= least
         ]
-    sections, kept = {section_key(best.reading.passage)}, [best]
+    sections, kept = {own}, [best]
     for share, other in others:
         section = section_key(other.reading.passage)
         opens = section not in sections
@@ -79,11 +81,9 @@ def _differ_only_in_figures(one: str, other: str) -> bool:
 
 def _outdoes(query: Query, other: Sentence, best: Sentence) -> bool:
     """Whether a neighbour of the likeliest sentence is plainly the better one to mark."""
-    if section_key(other.reading.passage) != section_key(best.reading.passage):
-        return False
     ours, theirs = other.named, best.named
-    has_the_figure = gives_figure(query, other.part.normal) > gives_figure(query, best.part.normal)
-    if has_the_figure and dot(query.topic, ours) >= dot(query.topic, theirs) - FOR_FIGURE:
+    fits = dot(query.topic, ours) >= dot(query.topic, theirs) - FOR_FIGURE
+    if fits and gives_figure(query, other.part.normal) > gives_figure(query, best.part.normal):
         return not _is_under_another_item(other.quote, best.quote)
     named = list(compress(zip(ours, theirs, strict=True), query.asked))
     # It has the very word, and the best only a related one: no other holiday stands in for 春节.
