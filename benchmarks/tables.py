@@ -2,7 +2,7 @@
 
 FOLDER holds the PDFs of the ICDAR 2013 table competition (Göbel, Hassan, Oro and Orsi), each
 beside its NAME-str.xml, which gives the true cells. Files whose number divides by three were
-kept out of view while the reader was written.
+kept out of view while the reader was written. The tests of camelot-py 0.11 have a copy.
 """
 
 import re
@@ -91,7 +91,7 @@ def verdicts(figure: Figure, heading: str, line: str) -> Iterator[int]:
 
 def main(folder: Path) -> None:
     counts = {"in view": Counter[int](), "kept out": Counter[int]()}
-    for truth in sorted(folder.glob("*-str.xml")):
+    for truth in sorted(folder.rglob("*-str.xml")):
         pdf = truth.with_name(truth.name.replace("-str.xml", ".pdf"))
         if not pdf.exists():
             continue
