@@ -115,6 +115,8 @@ def _judge(
     else:
         if number and kind in _DIVISIONS and re.match(r"[\s【：:.、](?![a-z])", name):
             yield Heading(level, number[0], place)
-        elif sibling:
+        elif sibling or (kind.endswith("_digits") and level in heads):
             yield Heading(level, "", place)
+            if not sibling:  # 3.2 has ended 3.1, and 3.3 has nothing to end
+                heads.remove(level)
         yield block

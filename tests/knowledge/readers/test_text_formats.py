@@ -121,6 +121,12 @@ def test_a_numbered_statement_ends_the_heading_before_it(read):
     assert [it.heading for it in found.passages] == ["一、时间", "", "三、注意"]
 
 
+def test_a_numbered_clause_ends_the_one_that_opened_a_list(read):
+    clauses = "3.1 Paper goes to:", "(a) a shredder.", "3.2 Disks are wiped.", "3.3 Tapes burn."
+    found = read("1.md", "\n\n".join(["# Rules", *clauses]))
+    assert [it.heading for it in found.passages] == ["Rules > 3.1 Paper goes to:", "Rules"]
+
+
 def test_a_question_on_its_own_line_heads_its_answer(read):
     found = read("a.txt", "PAYMENT\nHow do I pay?\nBy card.\n\nIs it safe?\nYes.")
     assert found["Yes"].passage.heading == "PAYMENT > Is it safe?"
