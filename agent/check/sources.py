@@ -79,8 +79,7 @@ class Source:
     def spaced(self) -> str:
         """Its text with and without its markup, and its file names, with single spaces."""
         names = dict.fromkeys(passage.source for passage in self.passages)
-        shown = re.sub(r"(`|\*\*)([^`*\n]+)\1", r"\2", self.text)
-        return " ".join([*self.text.split(), *shown.split(), *names])
+        return " ".join([*self.text.split(), *_unmarked(self.text).split(), *names])
 
     @cached_property
     def by_wording(self) -> dict[str, list[Statement]]:
@@ -97,7 +96,7 @@ class Source:
             about += [each.source, each.place.sheet, each.effective, each.expires]
             about += [each.version, f"v{each.version}"] if each.version else []
             about += [f"page {each.place.page}页"] if each.place.page else []
-        rows = (each.text for each in self.statements if each.quote.text.startswith("|"))
+        rows = (_unmarked(each.text) for each in self.statements if each.quote.text[:1] == "|")
         return Stated(self.text, "\n".join(rows), "\n".join(dict.fromkeys(filter(None, about))))
 
     def excerpts(self, nearest: Sequence[Statement]) -> list[str]:
@@ -181,3 +180,7 @@ def _statements(passage: Passage) -> Iterator[Statement]:
             lead_in, parent = words * (introduces or not is_finished(words)), ""
         elif introduces:
             parent = words[marker_end(words) :]
+
+
+def _unmarked(text: str) -> str:
+    return re.sub(r"(`|\*\*)([^`*\n]+)\1", r"\2", text)

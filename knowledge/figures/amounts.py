@@ -31,8 +31,10 @@ _SHORT_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9, "bn": 10**9}
 _NUMBER = rf"(?P<chinese>{CHINESE})|(?P<digits>{ARABIC}|(?<![^ $])\.\d{{1,9}})|[a-z]+|半"
 _PART = r"[ -]?(half|third|fifth|tenth|quarter(?=s? of)|半|成(?![员本功为立年人长绩交]))s?(?![a-z])"
 _AND_A_HALF = r"[ -]and[ -]a[ -]half| ?1⁄2"
-# Between an amount and the "a year" that makes it a rate: "3 visits", "15 days of annual leave".
-_BEFORE_RATE = r"(?: \w{3,20}s| of(?: (?!for|after|in|within|over|than|and|or)[a-z]{2,20}){1,3})? "
+# Between an amount and the "a year" that makes it a rate: "3 visits", "$5 per seat".
+_BEFORE_RATE = (
+    r"(?: \w{3,20}s| (?:of|per)(?: (?!for|after|in|within|over|than|and|or)[a-z]{2,20}){1,3})? "
+)
 _THROUGH = ("-", "–", "—", "~", "〜", "至", "到", "to", "-to-")
 _BESIDE = ("、", "/", "(", "或", "或者", "or", "and")
 

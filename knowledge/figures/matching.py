@@ -11,7 +11,7 @@ from knowledge.normalising import normalise
 # Digits that may count nothing: those of a code, of a list's numbering, of 三星.
 _NUMERAL = Unit("", "numeral")
 _TABLE_UNIT = r"(?:单位|單位|[Uu]nits?) ?[:：] ?([^\s)）|,，。]{1,12})"
-_NUMBER_CELL = r"(?:^|(?<=\|))([^|\n]{0,100})[:：] ?(-?[\d,.]{1,20}) *(?=\||$)"
+_NUMBER_CELL = r"(?:^|(?<=\|))([^|\n]{0,100})(?:[:：]| is) ?(-?[\d,.]{0,19}\d)\.? *(?=\||$)"
 _COLUMN_UNIT = r"(?i)(?<!\d )\b(?:(?:day|hour|minute|week|month|year)s|people)\b"
 
 _FREQUENCIES = {
@@ -92,6 +92,8 @@ def _readings(figure: Figure) -> Iterator[tuple[str, str, Unit]]:
             yield "number", year, NO_UNIT if bare else Unit("year", "duration")
     elif kind == "number":
         yield "date", value, NO_UNIT  # and a bare 2080, of hours, may be taken for a year
+        if figure.unit == "m":  # as runbooks write it
+            yield "number", value, Unit("minute", "duration")
     elif kind == "time" and value.endswith(":00"):
         yield "number", str(int(value[:2])), _NUMERAL
     elif kind == "link":
@@ -103,8 +105,8 @@ def _readings(figure: Figure) -> Iterator[tuple[str, str, Unit]]:
 
 
 def _cells_with_unit(text: str) -> str:
-    """A table's numbers, written out with the unit of 单位：万元 or of their column."""
-    cells = re.findall(_NUMBER_CELL, text, re.MULTILINE) if re.search("[:：]", text) else []
+    """Bare numbers, written out with the unit of 单位：万元, or of their column or label."""
+    cells = re.findall(_NUMBER_CELL, text, re.MULTILINE) if re.search(r"[:：]| is \d", text) else []
     common = re.findall(_TABLE_UNIT, text)[:1] if cells else []
     return "".join(
         f"; {cell} {unit}"

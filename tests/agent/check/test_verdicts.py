@@ -198,6 +198,10 @@ def test_code_alone_tells_a_right_claim_from_its_wrong_twin(check, source, right
     [
         ("You get a **409** `Conflict` error.", "You get the error `409 Conflict`."),
         ("| Team | Hours used |\n| --- | --- |\n| Sales | 1450 |", "Sales used 1,450 hours."),
+        ("| Team | **Hours** |\n| --- | --- |\n| Sales | **46** |", "Sales used 46 hours."),
+        ("The most hours that you may work is 12.", "You may work 12 hours."),
+        ("Storage costs $18/TB/mo.", "Storage costs $18 per TB a month."),
+        ("The alert fires after 10m.", "The alert fires after 10 minutes."),
         ("配件的费用由卖方承担。", "零部件的费用由卖方承担。"),
     ],
 )
