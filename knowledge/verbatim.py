@@ -11,8 +11,8 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from knowledge import sentences
+from knowledge.line_breaks import is_wide, unwrap
 from knowledge.passage import Quote
-from knowledge.readers.blocks import is_wide, unwrap
 
 CUT = "…"
 _ACTIVE = (

@@ -12,6 +12,7 @@ from propcache.api import cached_property
 from agent.check.reading import Reading, read
 from agent.check.weighted_words import Word
 from knowledge.figures import Stated
+from knowledge.line_breaks import unwrap
 from knowledge.normalising import normalise
 from knowledge.passage import HEADING_SEPARATOR, Passage, Place, Quote
 from knowledge.sentences import (
@@ -34,7 +35,7 @@ class Statement(Reading):
     """A sentence, a table's row or a code block."""
 
     quote: Quote
-    text: str  # without its bullet or its fences
+    text: str  # on one line, without its bullet or emphasis; or code without its fences
     captions: tuple[str, ...]  # its headings and lead-in, outer first
     above: Reading  # these as one text
     is_listed: bool  # an item, a row or code
@@ -96,8 +97,9 @@ class Source:
             about += [each.source, each.place.sheet, each.effective, each.expires]
             about += [each.version, f"v{each.version}"] if each.version else []
             about += [f"page {each.place.page}页"] if each.place.page else []
-        rows = (_unmarked(each.text) for each in self.statements if each.quote.text[:1] == "|")
-        return Stated(self.text, "\n".join(rows), "\n".join(dict.fromkeys(filter(None, about))))
+        # Rows with their columns' names, and sentences whose markup or spacing may hide a unit.
+        texts = (each.text for each in self.statements if each.text not in each.quote.text)
+        return Stated(self.text, "\n\n".join([*texts, *dict.fromkeys(filter(None, about))]))
 
     def excerpts(self, nearest: Sequence[Statement]) -> list[str]:
         """Its passages or, if they are too long to send with each claim, what is around these."""
@@ -170,7 +172,7 @@ def _statements(passage: Passage) -> Iterator[Statement]:
         names = [name for _, name in path]
         captions = (*names, *filter(None, [lead_in, parent] * in_list))
         quote, above = Quote(passage, start, end), read("\n".join(captions))
-        own = code or words[marker_end(words) :].strip()
+        own = code or unwrap(_unmarked(words[marker_end(words) :]))
         statement = Statement(quote, own, captions, above, in_list, code, last)
         if last:
             last.next = statement

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from knowledge.figures.figure import Figure, amount_of
 from knowledge.figures.finding import figures
 from knowledge.figures.units import NO_UNIT, Unit, is_named
+from knowledge.line_breaks import without_wrapping
 from knowledge.normalising import normalise
 
 # Digits that may count nothing: those of a code, of a list's numbering, of 三星.
 _NUMERAL = Unit("", "numeral")
 _TABLE_UNIT = r"(?:单位|單位|[Uu]nits?) ?[:：] ?([^\s)）|,，。]{1,12})"
-_NUMBER_CELL = r"(?:^|(?<=\|))([^|\n]{0,100})(?:[:：]| is) ?(-?[\d,.]{0,19}\d)\.? *(?=\||$)"
+_NUMBER_CELL = r"(?:^|(?<=\|))([^|\n]{0,100})(?:[:：]| is) ?(-?[\d,.]{0,19}\d)\.?[ \r]*(?=\||$)"
 _COLUMN_UNIT = r"(?i)(?<!\d )\b(?:(?:day|hour|minute|week|month|year)s|people)\b"
 
 _FREQUENCIES = {
@@ -28,7 +29,7 @@ class Stated:
         self._units: dict[tuple[str, str], set[Unit]] = {}
         self._topics: set[str] = set()
         self._amounts: set[object] = set()
-        for text in texts:
+        for text in map(without_wrapping, texts):
             for figure in figures(
                 text + _cells_with_unit(text) + _frequencies(text), doubtful=True
             ):

@@ -15,7 +15,7 @@ _PERIOD = "凌晨|清晨|早上|早晨|上午|中午|下午|傍晚|晚上|晚间
 _TIME = (
     rf"(?:(?P<period>{_PERIOD}) ?)?{ALONE}(?<!\d:)(?P<h>{SMALL})"
     r"(?::(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d))?(?!\d)"
-    rf"| ?(?P<mark>[点时])(?:(?P<part>半|[一三]刻)|(?P<zh>{SMALL})分|(?P<two>\d\d)|[钟整])?"
+    rf"| ?(?P<mark>[点时])(?:(?P<part>半|[一三]刻)| ?(?P<zh>{SMALL}) ?分|(?P<two>\d\d)|[钟整])?"
     r"|(?= ?[ap]\.?m\b)| o['’]clock)(?: ?(?P<half>[ap])\.?m\b)?"
 )
 

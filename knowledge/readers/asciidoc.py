@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import takewhile, zip_longest
 from pathlib import Path
 
+from knowledge.line_breaks import unwrap
 from knowledge.passage import Place
 from knowledge.readers.blocks import (
     UNREAD,
@@ -17,7 +18,6 @@ from knowledge.readers.blocks import (
     Text,
     list_indent,
     list_marker,
-    unwrap,
 )
 from knowledge.readers.decoding import read_text
 from knowledge.readers.options import Options

@@ -102,26 +102,6 @@ def list_marker(number: int | None, depth: int) -> str:
     return list_indent(depth) + ("- " if number is None else f"{number}. ")
 
 
-def one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
-def unwrap(text: str) -> str:
-    """Wrapped lines as one. Chinese is written without spaces, so a break in it leaves none."""
-    if "\n" not in text:
-        return one_line(text)
-    parts: list[str] = []
-    for line in filter(None, map(one_line, text.split("\n"))):
-        spaced = parts and not (is_wide(parts[-1][-1]) or is_wide(line[0]))
-        parts.append(f" {line}" if spaced else line)
-    return "".join(parts)
-
-
-def is_wide(letter: str) -> bool:
-    """Whether it is a Chinese or Japanese character, or their punctuation."""
-    return "\u2e80" <= letter <= "\u9fff" or "\uff00" <= letter <= "\uffef"
-
-
 def ranges(numbers: Iterable[int]) -> str:
     """Rising page numbers in short: 1-3, 7."""
     runs: list[list[int]] = []

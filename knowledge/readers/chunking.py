@@ -7,19 +7,10 @@ from io import StringIO
 from pathlib import PurePosixPath
 
 from knowledge import sentences
+from knowledge.line_breaks import one_line
 from knowledge.passage import ADDED_BREAK, HEADING_SEPARATOR, Passage, Place, count_lines
 from knowledge.readers import limits
-from knowledge.readers.blocks import (
-    CAPTION,
-    GROUP,
-    MARK,
-    UNIT,
-    Code,
-    Heading,
-    Prose,
-    Text,
-    one_line,
-)
+from knowledge.readers.blocks import CAPTION, GROUP, MARK, UNIT, Code, Heading, Prose, Text
 from knowledge.readers.cut_points import LONGEST_HEADING, SIZE, Splitter, clip
 
 LONGEST_RUN = 1_000_000  # characters that are split at once, which bounds the memory it takes

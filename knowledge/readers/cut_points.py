@@ -7,8 +7,9 @@ from typing import NamedTuple
 from zlib import crc32
 
 from knowledge import sentences
+from knowledge.line_breaks import unwrap
 from knowledge.passage import code_spans
-from knowledge.readers.blocks import MARK, unwrap
+from knowledge.readers.blocks import MARK
 
 SIZE = 700  # bytes of UTF-8, which hold about as much in Chinese as in English
 STRETCHED = 1000  # to keep a sentence or a row whole, or a rule with its exception

@@ -5,9 +5,10 @@ from email import message_from_bytes, policy
 from email.message import EmailMessage, MIMEPart
 from pathlib import Path
 
+from knowledge.line_breaks import one_line
 from knowledge.passage import Place
 from knowledge.readers import html, limits, text
-from knowledge.readers.blocks import Block, Heading, Omission, Text, one_line, placed
+from knowledge.readers.blocks import Block, Heading, Omission, Text, placed
 from knowledge.readers.decoding import decode
 from knowledge.readers.options import Options
 

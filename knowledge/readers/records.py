@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from knowledge.errors import YoujuError
+from knowledge.line_breaks import one_line
 from knowledge.passage import Place
 from knowledge.readers import limits
-from knowledge.readers.blocks import Block, Heading, Row, Table, Text, one_line
+from knowledge.readers.blocks import Block, Heading, Row, Table, Text
 from knowledge.readers.decoding import read_text
 from knowledge.readers.options import Options
 

@@ -9,8 +9,9 @@ from typing import Any
 from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser, states
 
+from knowledge.line_breaks import unwrap
 from knowledge.passage import Place
-from knowledge.readers.blocks import UNREAD, Block, Code, Heading, Table, Text, list_marker, unwrap
+from knowledge.readers.blocks import UNREAD, Block, Code, Heading, Table, Text, list_marker
 from knowledge.readers.decoding import read_text
 from knowledge.readers.options import Options
 from knowledge.readers.spans import Span, written

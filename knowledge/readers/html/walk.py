@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
+from knowledge.line_breaks import unwrap
 from knowledge.passage import Place
-from knowledge.readers.blocks import Block, Code, Heading, Prose, Table, Text, list_marker, unwrap
+from knowledge.readers.blocks import Block, Code, Heading, Prose, Table, Text, list_marker
 from knowledge.readers.html import widgets
 from knowledge.readers.html.parsing import BLOCKS, HEADINGS
 from knowledge.readers.html.scope import Scope

@@ -4,7 +4,8 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from knowledge.readers.blocks import UNREAD, one_line
+from knowledge.line_breaks import one_line
+from knowledge.readers.blocks import UNREAD
 from knowledge.readers.symbols import TICKED, UNTICKED
 
 _TAGS = {"img", "svg", "input", "select", "math", "iframe", "object", "embed", "canvas"}

@@ -3,18 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from knowledge.line_breaks import one_line
 from knowledge.passage import Place
-from knowledge.readers.blocks import (
-    Block,
-    Heading,
-    Prose,
-    Row,
-    Table,
-    Text,
-    list_indent,
-    one_line,
-    placed,
-)
+from knowledge.readers.blocks import Block, Heading, Prose, Row, Table, Text, list_indent, placed
 from knowledge.readers.office.colours import BLACK, UNKNOWN, WHITE, WHITE_TEXT, stand_in
 from knowledge.readers.office.model import BODY_TEXT, Body, Cell, Event, Grid, Inset, Paragraph
 from knowledge.readers.spans import Span, written

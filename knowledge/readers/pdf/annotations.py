@@ -9,7 +9,8 @@ from typing import Any
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfPage
 
-from knowledge.readers.blocks import UNREAD, one_line
+from knowledge.line_breaks import one_line
+from knowledge.readers.blocks import UNREAD
 from knowledge.readers.pdf.drawing import Box, Mark
 from knowledge.readers.symbols import TICKED, UNTICKED
 

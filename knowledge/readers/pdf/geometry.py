@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from knowledge.line_breaks import unwrap
 from knowledge.passage import Place
-from knowledge.readers.blocks import Row, unwrap
+from knowledge.readers.blocks import Row
 from knowledge.sentences import opens_line
 
 _GROUPED = re.compile(r"[-\ufffe]?\d{1,3}(?:,\d{3}){2,}(?:\.\d{1,4})?|-?\d{1,3},\d{3}\.\d\d")

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from knowledge import sentences
+from knowledge.line_breaks import unwrap
 from knowledge.passage import Place
-from knowledge.readers.blocks import UNREAD, Heading, Text, unwrap
+from knowledge.readers.blocks import UNREAD, Heading, Text
 from knowledge.readers.headings import BY_HAND, is_numbered, is_title, titled
 from knowledge.readers.pdf.geometry import Piece
 from knowledge.readers.tables.captions import is_caption, is_unit

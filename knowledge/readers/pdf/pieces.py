@@ -10,7 +10,8 @@ from struct import Struct
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfMatrix
 
-from knowledge.readers.blocks import UNREAD, is_wide
+from knowledge.line_breaks import is_wide
+from knowledge.readers.blocks import UNREAD
 from knowledge.readers.pdf.geometry import Piece, Rule, Space, lines
 from knowledge.readers.pdf.letters import Letters
 from knowledge.readers.spans import after_raised, raised

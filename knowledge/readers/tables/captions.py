@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from knowledge.readers.blocks import Block, Heading, Table, Text, one_line
+from knowledge.line_breaks import one_line
+from knowledge.readers.blocks import Block, Heading, Table, Text
 from knowledge.sentences import is_finished
 
 LONGEST = 250  # characters; a longer note must open with the unit

@@ -5,7 +5,8 @@ from collections import Counter
 from itertools import chain, pairwise, zip_longest
 from typing import NamedTuple
 
-from knowledge.readers.blocks import Row, unwrap
+from knowledge.line_breaks import unwrap
+from knowledge.readers.blocks import Row
 from knowledge.readers.tables.cell_kinds import (
     YEAR,
     is_amount,

@@ -4,18 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, zip_longest
 
-from knowledge.readers.blocks import (
-    CAPTION,
-    GROUP,
-    ROW,
-    TITLE,
-    UNIT,
-    Heading,
-    Row,
-    Table,
-    Text,
-    one_line,
-)
+from knowledge.line_breaks import one_line
+from knowledge.readers.blocks import CAPTION, GROUP, ROW, TITLE, UNIT, Heading, Row, Table, Text
 from knowledge.readers.cut_points import STRETCHED
 from knowledge.readers.headings import is_title, titled
 from knowledge.readers.tables.captions import is_unit

@@ -200,6 +200,8 @@ def test_code_alone_tells_a_right_claim_from_its_wrong_twin(check, source, right
         ("| Team | Hours used |\n| --- | --- |\n| Sales | 1450 |", "Sales used 1,450 hours."),
         ("| Team | **Hours** |\n| --- | --- |\n| Sales | **46** |", "Sales used 46 hours."),
         ("The most hours that you may work is 12.", "You may work 12 hours."),
+        ("Reply within **2**  working  days.", "You have two working days to reply."),
+        ("晚于 9 点 15 分到岗的，记为迟到。", "9点15分以后到岗算迟到。"),
         ("Storage costs $18/TB/mo.", "Storage costs $18 per TB a month."),
         ("The alert fires after 10m.", "The alert fires after 10 minutes."),
         ("配件的费用由卖方承担。", "零部件的费用由卖方承担。"),
@@ -208,6 +210,30 @@ def test_code_alone_tells_a_right_claim_from_its_wrong_twin(check, source, right
 def test_code_has_no_last_word_against_a_right_claim(source, claim):
     check = Check(claim, "", {"1": Source.of_text("1", source)}, numbered=True)
     assert list(check.verdicts.values()) == [None]
+
+
+@pytest.mark.parametrize(
+    ("opening", "rule", "right", "wrong"),
+    [
+        (
+            "Once the warehouse has received and inspected the goods, ",
+            "refunds take less than 10 business days.",
+            "Refunds take less than 10 business days.",
+            "Refunds take more than 10 business days.",
+        ),
+        (
+            "顾客退回的商品经仓库签收并检验合格以后，",
+            "退款不得晚于七个工作日到账。",
+            "退款不得晚于七个工作日到账。",
+            "退款不得晚于七天到账。",
+        ),
+    ],
+)
+def test_where_a_source_is_wrapped_changes_no_verdict(check, opening, rule, right, wrong):
+    places = [at for at, letter in enumerate(rule[:-1]) if letter == " " or not letter.isascii()]
+    for source in (f"{opening}{rule[:at]}\n{rule[at:].lstrip()}" for at in places):
+        assert all(each.supported for each in verdicts(check(f"{right} [p1]", source))), source
+        assert not any(each.supported for each in verdicts(check(f"{wrong} [p1]", source))), source
 
 
 @pytest.mark.parametrize(

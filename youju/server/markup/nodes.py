@@ -4,7 +4,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from knowledge.readers.blocks import is_wide
+from knowledge.line_breaks import is_wide
 
 Tag = Literal[
     "p", "h3", "h4", "blockquote", "ul", "ol", "li", "pre", "hr", "table", "tr", "th", "td",

@@ -2,8 +2,9 @@
 
 import re
 
+from knowledge.line_breaks import unwrap
 from knowledge.passage import Place
-from knowledge.readers.blocks import Row, Table, unwrap
+from knowledge.readers.blocks import Row, Table
 from knowledge.readers.pdf.geometry import Grid, Interval, Piece, Region
 from knowledge.readers.pdf.paragraphs import Paragraph
 from knowledge.readers.pdf.tables.cells import is_value

@@ -6,7 +6,8 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from knowledge.readers.blocks import Row, is_wide
+from knowledge.line_breaks import is_wide
+from knowledge.readers.blocks import Row
 from knowledge.readers.pdf.geometry import Piece, Rule, row_of
 from knowledge.readers.pdf.tables.cells import is_value
 
