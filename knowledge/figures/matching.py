@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from knowledge.figures.figure import Figure, amount_of
 from knowledge.figures.finding import figures
 from knowledge.figures.units import NO_UNIT, Unit, is_named
-from knowledge.line_breaks import without_wrapping
 from knowledge.normalising import normalise
 
 # Digits that may count nothing: those of a code, of a list's numbering, of 三星.
@@ -29,7 +28,7 @@ class Stated:
         self._units: dict[tuple[str, str], set[Unit]] = {}
         self._topics: set[str] = set()
         self._amounts: set[object] = set()
-        for text in map(without_wrapping, texts):
+        for text in texts:
             for figure in figures(
                 text + _cells_with_unit(text) + _frequencies(text), doubtful=True
             ):

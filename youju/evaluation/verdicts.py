@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from agent.result import Result, Status
 from knowledge.figures import Figure, contains
+from knowledge.line_breaks import without_wrapping
 from knowledge.sentences import CELL_SEPARATOR
 from youju.evaluation.case import Case
 from youju.evaluation.label_matching import (
@@ -60,7 +61,8 @@ class Answer(NamedTuple):
             top = text.partition("\n")[0]
             text = top if re.search(r"\d", top) and not re.search(MARKUP, top) else ""
         headings = "\n".join(dict.fromkeys(each["heading"] or "" for each in citations))
-        return cls([each["quote"] for each in citations], _plain(text), headings, by_model)
+        quotes = [without_wrapping(each["quote"]) for each in citations]
+        return cls(quotes, _plain(text), headings, by_model)
 
     @property
     def quoted(self) -> str:
@@ -95,7 +97,8 @@ def label_tells(case: Case) -> bool:
 
 def holds_label(text: str, case: Case) -> bool:
     """Anywhere in it, which shows that a passage was found but not that it was the answer."""
-    return any(says(_plain(text), label, case.question) for label in _labels(case))
+    text = _plain(without_wrapping(text))
+    return any(says(text, label, case.question) for label in _labels(case))
 
 
 def _by_label(answer: Answer, label: str, case: Case) -> Verdict:

@@ -112,3 +112,11 @@ def test_of_several_figures_at_most_one_is_ever_right(days, between, by_model):
 @given(st.lists(st.text(max_size=30), max_size=3), st.text(max_size=20), st.text(max_size=12))
 def test_any_answer_gets_a_verdict(quotes, own_words, label):
     assert judged(Answer(quotes, own_words), "多久？", label) in list(Verdict)
+
+
+def test_a_figure_across_a_wrapped_line_is_one_figure():
+    cited = [{"quote": "Refunds arrive within 10 business\ndays.", "heading": None}]
+    result = {"status": "ANSWERED", "mode": "simulated", "answer": "", "checked": None}
+    answer = Answer.of({**result, "citations": cited})
+    assert judged(answer, "When do refunds arrive?", "10 working days") == "right"
+    assert judged(answer, "When do refunds arrive?", "5 working days") == "wrong"
