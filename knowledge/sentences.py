@@ -7,6 +7,7 @@ there, such as the one between two paragraphs of a spreadsheet cell.
 import re
 from collections.abc import Iterator
 
+from knowledge.figures import figures
 from knowledge.passage import code_spans
 
 Span = tuple[int, int]
@@ -14,7 +15,9 @@ Span = tuple[int, int]
 CELL_SEPARATOR = " | "
 BULLETS = "•·●○◦▪■□◆◇➢➤►▶✓✔※‣"
 NUMERALS = "一二三四五六七八九十百千零〇两兩"
-WRAP_WIDTH = 50  # bytes: nobody wraps narrower, so a shorter line ended on purpose
+# A line of fewer bytes ended on purpose. Flowing text is told from a list by more than its width.
+WRAP_WIDTH, FLOWING_WIDTH = 50, 30
+LONGEST_WRAPPED = 160  # characters
 
 # Patterns stay strings, which `re` compiles and caches on first use, to keep the import cheap.
 _MARKER = (
@@ -36,10 +39,15 @@ _CAPTION = (
     r"(?i)[:：]$|^(?:table|附?表) ?\d|如下|[下附]表|以下"
     r"|\b(?:table|below|as follows)\b|^[^。.]{2,40}$"
 )
+_NEGATES_NEXT = r"[^\s:：](?:[不未非勿][得能可应再予]?|禁止|严禁)$"
+_ADDRESS = r" ?\(?https?://[!-~]+"
 _LINE = r"[^\s](?:[^\n\t]*[^\s])?"
 _END = r"[。！？｡.!?][。！？.!?]*+[”’」』）】》\"')\]]*+"
 _NEVER_LAST = {"mr", "mrs", "ms", "dr", "prof", "st", "mt", "vs", "cf", "approx", "incl", "excl"}
-_NEVER_ENDS = {"a", "an", "the", "of", "to", "at", "by", "for", "from", "with", "and", "or", "your"}
+_NEVER_ENDS = {
+    *("a", "an", "the", "of", "to", "at", "by", "for", "from", "with", "and", "or", "your"),
+    *("not", "never", "cannot", "without", "than", "within", "except", "unless", "every", "per"),
+}
 _SOMETIMES_LAST = {
     *("etc", "inc", "ltd", "co", "corp", "jr", "sr", "al", "no", "nos", "fig", "art", "sec", "vol"),
     *("pp", "ext", "tel", "max", "min", "dept", "rs", "ref", "para", "hr", "hrs", "oz", "lb"),
@@ -51,17 +59,11 @@ _SOMETIMES_LAST = {
 def spans(text: str) -> list[Span]:
     """Each sentence, without the space around it. A table row is one, and so is a code block."""
     found: list[Span] = []
-    ends = re.compile(_END)
     for start, stop in lines(text):
         if not is_row(text, start, stop) and not is_code(text, start, stop):
-            body = marker_end(text, start)
-            for end in ends.finditer(text, body, stop):
-                following = end.end()
-                while following < stop and text[following].isspace():
-                    following += 1
-                if following < stop and _ends_sentence(text, end, following):
-                    found.append((start, end.end()))
-                    start = following
+            for end, following in _stops(text, start, stop):
+                found.append((start, end))
+                start = following
         found.append((start, stop))
     return found
 
@@ -73,7 +75,7 @@ def lines(text: str) -> Iterator[Span]:
     for line in _written_lines(text):
         if last is None:
             start = line[0]
-        elif not _wraps(text, last, line):
+        elif not _wraps(text, last, line, continues=start < last[0]):
             yield start, last[1]
             start = line[0]
         last = line
@@ -133,11 +135,14 @@ def _written_lines(text: str) -> Iterator[Span]:
             yield start, stop
 
 
-def _wraps(text: str, above: Span, below: Span) -> bool:
+def _wraps(text: str, above: Span, below: Span, continues: bool) -> bool:
+    """`continues` is whether the line above is itself the rest of a wrapped one."""
     gap = text[above[1] : below[0]]
     if gap.count("\n") != 1 or "\t" in gap or is_row(text, *above) or is_row(text, *below):
         return False
     first, second = text[above[0] : above[1]], text[below[0] : below[1]]
+    if first[0] == second[0] == ">" and first.strip("> ") and second.strip("> "):  # both quoted
+        first, second = first.lstrip("> "), second.lstrip("> ")
     if first[-1] in ":：；" or opens_line(second, first) or "```" in (first[-3:], second[:3]):
         return False
     if first[-1] in ",，、" or second[0] in "，。、；）":
@@ -148,9 +153,43 @@ def _wraps(text: str, above: Span, below: Span) -> bool:
         return not re.match(r"\S+: ", second)
     if is_finished(first):
         return False
-    # A wrapped line is as full as the one below it, give or take a word.
-    width = len(first.encode())
-    return width >= max(WRAP_WIDTH, 0.75 * len(second.encode())) and len(first) <= 160
+    flows = continues or _has_stop_inside(first) or _has_stop_inside(second)
+    if (flows or is_finished(second) or "，" in second) and _parts_a_phrase(first, second):
+        return True
+    # A wrapped line is as full as the one below it, give or take a word. An address overflows.
+    if len(re.sub(_ADDRESS, "", first)) > LONGEST_WRAPPED:
+        return False
+    is_full = _columns(first) >= 0.75 * _columns(re.sub(_ADDRESS, "", second))
+    return is_full and len(first.encode()) >= (FLOWING_WIDTH if flows else WRAP_WIDTH)
+
+
+def _columns(line: str) -> int:
+    """A Chinese character is three bytes long and two columns wide."""
+    return (len(line) + len(line.encode())) // 2
+
+
+def _has_stop_inside(line: str) -> bool:
+    return next(_stops(line, 0, len(line)), None) is not None
+
+
+def _parts_a_phrase(first: str, second: str) -> bool:
+    """Whether the break would part a figure, or a negation from what it negates."""
+    if re.search(_NEGATES_NEXT, first[-4:]):
+        return True
+    if not re.search(r"\d", first[-6:]):
+        return False
+    tail, head = first[-20:], " " * second[0].isascii() + second[:20]
+    return any(each.start < len(tail) < each.end for each in figures(tail + head))
+
+
+def _stops(text: str, start: int, stop: int) -> Iterator[Span]:
+    """Inside a line: where each sentence ends, and where the next begins."""
+    for end in re.compile(_END).finditer(text, marker_end(text, start), stop):
+        following = end.end()
+        while following < stop and text[following].isspace():
+            following += 1
+        if following < stop and _ends_sentence(text, end, following):
+            yield end.end(), following
 
 
 def _ends_sentence(text: str, end: re.Match[str], following: int) -> bool:

@@ -12,7 +12,7 @@ from propcache.api import cached_property
 from agent.check.reading import Reading, read
 from agent.check.weighted_words import Word
 from knowledge.figures import Stated
-from knowledge.line_breaks import unwrap
+from knowledge.line_breaks import unwrap, without_wrapping
 from knowledge.normalising import normalise
 from knowledge.passage import HEADING_SEPARATOR, Passage, Place, Quote
 from knowledge.sentences import (
@@ -97,9 +97,10 @@ class Source:
             about += [each.source, each.place.sheet, each.effective, each.expires]
             about += [each.version, f"v{each.version}"] if each.version else []
             about += [f"page {each.place.page}页"] if each.place.page else []
-        # Rows with their columns' names, and sentences whose markup or spacing may hide a unit.
+        # Rows with their columns' names, and sentences whose spacing may hide a unit.
         texts = (each.text for each in self.statements if each.text not in each.quote.text)
-        return Stated(self.text, "\n\n".join([*texts, *dict.fromkeys(filter(None, about))]))
+        whole = without_wrapping(_as_read(self.text))
+        return Stated(whole, "\n\n".join([*texts, *dict.fromkeys(filter(None, about))]))
 
     def excerpts(self, nearest: Sequence[Statement]) -> list[str]:
         """Its passages or, if they are too long to send with each claim, what is around these."""
@@ -172,7 +173,7 @@ def _statements(passage: Passage) -> Iterator[Statement]:
         names = [name for _, name in path]
         captions = (*names, *filter(None, [lead_in, parent] * in_list))
         quote, above = Quote(passage, start, end), read("\n".join(captions))
-        own = code or unwrap(_unmarked(words[marker_end(words) :]))
+        own = code or unwrap(_as_read(words[marker_end(words) :]))
         statement = Statement(quote, own, captions, above, in_list, code, last)
         if last:
             last.next = statement
@@ -186,3 +187,9 @@ def _statements(passage: Passage) -> Iterator[Statement]:
 
 def _unmarked(text: str) -> str:
     return re.sub(r"(`|\*\*)([^`*\n]+)\1", r"\2", text)
+
+
+def _as_read(text: str) -> str:
+    """Also without italics and a quotation's margin. In a command, those signs would matter."""
+    italic = r"(?<![A-Za-z\d*_])([*_])([^\s*_](?:[^*_\n]*[^\s*_])?)\1(?![A-Za-z\d*_])"
+    return re.sub(italic, r"\2", re.sub(r"\n *>[> ]*", "\n", _unmarked(text)))

@@ -28,7 +28,7 @@ from knowledge.readers.formats import format_of as format_of
 from knowledge.readers.options import DEFAULTS
 from knowledge.readers.options import Options as Options
 
-VERSION = 11  # raise it when the same file would give other passages
+VERSION = 12  # raise it when the same file would give other passages
 
 # Text with front matter has its own check, and in a table `readers` may be a column's name.
 _MAY_SAY_READERS = ("markdown", "text", "workbook", "delimited", "records")

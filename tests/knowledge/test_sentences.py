@@ -9,6 +9,7 @@ from knowledge.sentences import spans
 WRAPPED = (
     "Orders that are placed before noon on a working day leave our\nBerlin warehouse that day."
 )
+LINKED = f"Before you leave, read what it says in our new Travel\nGuide (https://{'x' * 99})."
 
 
 @pytest.mark.parametrize(
@@ -26,6 +27,22 @@ WRAPPED = (
         ("\n", ["````\n```\nA. B.\n```\n````", "``` opens a block.", "So."]),
         (" ", ["You are paid on a Friday.", "For the dates, please see the\nPayroll Calendar."]),
         ("\t", ["in the app", "or by mail"]),
+        (" ", ["Log in to the host.", "Never restart more than\n2 replicas at the same time."]),
+        (" ", ["> The Pro plan, as it is sold now, costs\n> $30 a month.", "It has 500 GB."]),
+        (
+            "",
+            [
+                "定制商品和已拆封的软件产品不\n支持无理由退货。",
+                "基础版每月99\n元，含15个工\n作日。",
+            ],
+        ),
+        (
+            "\n",
+            [LINKED],
+        ),
+        ("\n", ["一线城市住宿每晚600元", "二线城市住宿每晚400元", "超出部分自理。"]),
+        ("\n", ["附件：暂无", "请查收。", "无", "节点失败时停止。"]),
+        ("\n", ["Annual leave", "25 days are given each year, and five may be kept."]),
     ],
 )
 def test_sentences_end_where_a_reader_would_stop(separator, sentences):

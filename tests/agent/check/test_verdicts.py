@@ -237,6 +237,16 @@ def test_where_a_source_is_wrapped_changes_no_verdict(check, opening, rule, righ
 
 
 @pytest.mark.parametrize(
+    "cap", ["$2\nmillion", "**$2** million", "*$2* million", "_$2_ million", "$2\n> million"]
+)
+def test_a_figure_keeps_its_multiplier_however_it_is_set(check, cap):
+    source = f"> The supplier's liability is capped at {cap} per incident."
+    for amount, is_right in ("$2 million", True), ("$2", False):
+        claim = f"Liability is capped at {amount} per incident. [p1]"
+        assert [each.supported for each in verdicts(check(claim, source))] == [is_right]
+
+
+@pytest.mark.parametrize(
     "reply",
     [
         "三十天内可以退款 [p1]",
