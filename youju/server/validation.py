@@ -58,7 +58,9 @@ def explained(errors: Sequence[Mapping[str, Any]]) -> YoujuError:
 
 def _sentence(error: Mapping[str, Any]) -> Message:
     name = ".".join(map(str, error["loc"][1:] or error["loc"]))[:100]
-    field = _FIELDS.get(name, Message(f"The field `{name}`", f"字段 `{name}` "))
+    field = Message(f"The field `{name}`", f"字段 `{name}` ")
+    if error["type"] != "extra_forbidden":
+        field = _FIELDS.get(name, field)
     sentence, values = _SENTENCES.get(error["type"], _INVALID), error.get("ctx", {})
     return Message(
         sentence.say("en", **values, field=field.en), sentence.say("zh", **values, field=field.zh)

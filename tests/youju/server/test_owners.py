@@ -58,11 +58,16 @@ def test_what_cannot_be_uploaded_is_refused_at_once(site, monkeypatch):
         "a.exe": (415, "UNSUPPORTED"),
         "closed.md": (403, "FORBIDDEN"),
         "a.md?readers=": (422, "INVALID_REQUEST"),
+        "a.md?reader=hr": (422, "INVALID_REQUEST"),
+        "a.md?Readers=hr": (422, "INVALID_REQUEST"),
     }.items():
         assert refusal(otto.put(f"/v1/documents/{path}", content="x")) == expected, path
     assert refusal(otto.delete("/v1/documents/closed.md")) == (403, "FORBIDDEN")
     assert refusal(otto.delete("/v1/documents/refund.md")) == (404, "NOT_FOUND")
-    assert otto.get("/v1/uploads").json() == []
+    assert refusal(otto.post("/v1/answers?readers=hr", json=PIN)) == (422, "INVALID_REQUEST")
+    form = otto.put("/v1/documents/a.md", files={"file": b"x"}, data={"readers": "hr"})
+    assert refusal(form) == (415, "UNSUPPORTED")
+    assert otto.get("/v1/uploads").json() == otto.get("/v1/answers").json() == []
 
     monkeypatch.setattr(uploads, "MAX_BYTES", 3 << 20)
     assert olga.put("/v1/documents/big.md", content=b"\n" * (MAX_BODY_BYTES + 1)).is_success

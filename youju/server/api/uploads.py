@@ -5,11 +5,12 @@ from datetime import date, datetime
 from pathlib import PurePosixPath
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Depends, Query
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
 from agent.threads import in_thread
+from knowledge.errors import YoujuError
 from knowledge.uploads.editing import MAX_ANSWER, MAX_QUESTION
 from knowledge.uploads.listing import State
 from youju.server.api.caller import Caller, OwnerDep
@@ -24,7 +25,27 @@ Readers = Annotated[
     Query(description="Groups, or `everyone`. Without it, a replacement keeps its readers."),
 ]
 
-router = APIRouter(tags=["Owners"])
+_FORM = YoujuError(
+    "UNSUPPORTED",
+    "Send the file itself as the body, as `curl -T FILE` does, and not a form.",
+    "请把文件本身作为请求体发送（如 `curl -T 文件`），不要用表单。",
+)
+
+
+async def _no_stray_parameter(caller: OwnerDep) -> None:
+    """A misspelt or misplaced `readers`, if it were ignored, would open the text to everyone."""
+    connection = caller.connection
+    known = {"readers"} if connection.scope["endpoint"] is put_document else set()
+    if connection.method != "GET" and (stray := connection.query_params.keys() - known):
+        name = min(stray)[:100]
+        raise YoujuError(
+            "INVALID_REQUEST",
+            f"The parameter `{name}` is not known here.",
+            f"这里不接受参数 `{name}`。",
+        )
+
+
+router = APIRouter(tags=["Owners"], dependencies=[Depends(_no_stray_parameter)])
 
 
 class Upload(BaseModel):
@@ -82,6 +103,8 @@ async def put_document(path: str, caller: OwnerDep, readers: Readers = None) -> 
     """Add or replace a file. It holds from the next question, in every process."""
     uploads, syncer = caller.service.uploads, caller.service.syncer
     syncer.require_synced()
+    if caller.connection.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+        raise _FORM
     await in_thread(lambda: uploads.check(path, caller.as_owner))  # before the body is read
     groups = readers and [name for given in readers for name in re.split("[,，]", given)]
     content = await caller.connection.body()
