@@ -60,11 +60,12 @@ def misplaces(compared: Comparison, number: Figure) -> bool:
 def _reaches(text: Reading, like: Figure) -> list[tuple[set[str], Reach]]:
     """The values of its numbers of that sort, each with the clauses that lead up to it and those
     that end its part of the sentence. In a row: with the first cell, and those that have none."""
+    is_row = CELL_SEPARATOR in text.text
     values = {
-        span: {each.value for each in figures if _is_like(each, like)}
+        span: {each.value for each in figures if _is_like(each, like, is_row)}
         for span, figures in text.figures_by_clause.items()
     }
-    if CELL_SEPARATOR in text.text:
+    if is_row:
         keys = [span for span in values if span[0] == 0 or not values[span]]
         return [(held, [span, *keys]) for span, held in values.items() if held]
     found: list[tuple[set[str], Reach]] = []
@@ -80,10 +81,10 @@ def _reaches(text: Reading, like: Figure) -> list[tuple[set[str], Reach]]:
     return found
 
 
-def _is_like(one: Figure, other: Figure) -> bool:
-    """A table's bare 400 may count anything."""
+def _is_like(one: Figure, other: Figure, in_row: bool) -> bool:
+    """A bare 400 may count anything. In a row, it may measure what its column names."""
     is_bare = one.dimension == other.dimension == "count" and not (one.unit and other.unit)
-    return one.kind == "number" and (is_bare or one.unit == other.unit)
+    return one.kind == "number" and (is_bare or one.unit == other.unit or (in_row and not one.unit))
 
 
 def _marks(text: Reading, reach: Collection[Span]) -> set[object]:

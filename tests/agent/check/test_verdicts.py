@@ -165,6 +165,7 @@ PLANS = """| Plan | Searches | Uploads | Disk |
 | Studio | 900 | 70 | 40 GB |
 """
 TIERS = "入职不满2年的，奖励3天；满2年不满8年的，奖励6天；满8年的，奖励9天。"
+LEAVE = "| Service | Days of leave |\n|-|-|\n| 2 to 5 years | 15 |\n| More than 5 years | 20 |"
 GRANTS = "The grant is $400 for staff who rent a desk and $650 for staff who work from home."
 
 
@@ -174,6 +175,11 @@ GRANTS = "The grant is $400 for staff who rent a desk and $650 for staff who wor
         (PLANS, "Studio has 900 searches.", "Studio has 70 searches."),
         (PLANS, "Basic has a disk of 5 GB.", "Basic has a disk of 40 GB."),
         (PLANS, PLANS + "\n", PLANS.replace("300 | 20", "900 | 20") + "\n"),
+        (
+            LEAVE,
+            "With 2 to 5 years of service you get 15 days of leave.",
+            "With 2 to 5 years of service you get 20 days of leave.",
+        ),
         (TIERS, "满2年不满8年：奖励6天。", "满2年不满8年：奖励3天。"),
         (
             GRANTS,
