@@ -120,7 +120,8 @@ def _scores(case: Case, result: Result, answer: Answer, final: Verdict) -> Score
         scores["conditions_kept"] = sum(map(answer.keeps, case.conditions)) / len(case.conditions)
     if case.wants_documents and result["status"] != Status.DONE:
         scores["not_refused"] = not refused
-        if _can_be_quoted(case):
+        is_worked_out = answer.own_words and not answer.by_model  # so that no passage holds it
+        if _can_be_quoted(case) and (case.evidence or not is_worked_out):
             scores |= _retrieval(case, result)
     return scores
 

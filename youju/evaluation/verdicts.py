@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple, Self
 
 from agent.result import Result, Status
+from knowledge.evidence.excerpts.tallies import worked_out_figure
 from knowledge.figures import Figure, contains
 from knowledge.line_breaks import without_wrapping
 from knowledge.sentences import CELL_SEPARATOR
@@ -57,9 +58,8 @@ class Answer(NamedTuple):
         by_model = result["mode"] != "simulated"
         if (result["checked"] or {}).get("replaced"):
             text = re.sub(REPLACEMENT, "", text)
-        if citations and not by_model:  # all is quoted, but for a line on top that may count rows
-            top = text.partition("\n")[0]
-            text = top if re.search(r"\d", top) and not re.search(MARKUP, top) else ""
+        if citations and not by_model:  # all else is quoted
+            text = worked_out_figure(text)
         headings = "\n".join(dict.fromkeys(each["heading"] or "" for each in citations))
         quotes = [without_wrapping(each["quote"]) for each in citations]
         return cls(quotes, _plain(text), headings, by_model)

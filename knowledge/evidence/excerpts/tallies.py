@@ -1,5 +1,7 @@
 """What code worked out over a table, in words."""
 
+import re
+
 from knowledge.evidence.results import Operation, Tally
 from knowledge.language import Language, Message
 from knowledge.verbatim import inline
@@ -40,3 +42,14 @@ def tally_line(tally: Tally, shown: int, language: Language) -> str:
     }
     rest = "".join(detail.say(language, **values) for detail, holds in details.items() if holds)
     return (f"**{result}** {rows}{rest}" if result else f"**{rows}** {rest.lstrip()}").strip()
+
+
+def worked_out_figure(answer: str) -> str:
+    """The figure that an offline answer's tally line sets in bold, or nothing if it has none."""
+    wanted = {**dict.fromkeys(RESULTS.values(), "value"), MATCHING: "matching", ALL_ROWS: "rows"}
+    for message, field in wanted.items():
+        for template in message:
+            line = re.sub(r"\\{(\w+)\\}", r"(?P<\1>.+?)", re.escape(f"**{template}**"))
+            if found := re.search(f"(?m)^{line}", answer):
+                return found[field].replace("\\", "")
+    return ""

@@ -243,3 +243,12 @@ def test_text_cannot_steer_the_terminal(evaluator):
     case = {"id": "\x1b[2J", "question": "[red]a[/b]\x1b]0;", "answer": "\x9bb", "source": "\x1b"}
     ran = evaluator.run(evaluator.lines(case))
     assert "[red]a[/b]" in ran.stdout and not {"\x1b", "\x9b"} & set(ran.stdout)
+
+
+def test_a_figure_that_code_works_out_is_scored_as_the_answer(evaluator, simulator):
+    rows = "A,unpaid,$800\nB,paid,$50\nC,unpaid,$310\nD,paid,$5\nE,paid,$9\n"
+    simulator.write("orders.csv", "Order,Status,Amount\n" + rows)
+    total, count = "What is the total of unpaid orders?", "How many orders are unpaid?"
+    cases = [(total, "$1,110"), (count, "2"), (f"{total} ", "$999"), (count.lower(), "5")]
+    report = evaluator.report(evaluator.table(HEADER, *cases))
+    assert rights(report) == [True, True, False, False]
