@@ -74,15 +74,15 @@ def day_bounds(normal: str, today: date, year: int | None) -> Iterator[Bound]:
         yield Bound(sign, first.toordinal(), last.toordinal(), said, start, end)
 
 
-def falls_within(question: str, clause: str) -> bool:
+def falls_within(question: str, clause: str) -> bool | None:
     """Whether the question's own figure meets the clause's bounds: 12年 is 满10年不满20年."""
     asked = {unit: value for value, unit in map(amount_of, figures(question)) if unit}
     met = []
-    for bound in amount_bounds(clause):
+    for bound in amount_bounds(clause) if asked else ():
         limit, unit = amount_of(bound.figure) if bound.figure else ("", "")
         if unit in asked:
             met.append(_HOLDS[bound.sign](Decimal(asked[unit]), Decimal(limit), Decimal(limit)))
-    return bool(met) and all(met)
+    return all(met) if met else None
 
 
 def _signed(

@@ -57,6 +57,7 @@ class Finding:
     parts: list[tuple[str, Passage]] = field(default_factory=list)  # of an outline, by heading
     conflicts: list[tuple[Quote, Quote]] = field(default_factory=list)
     tally: Tally | None = None
+    is_one_row: bool = False  # ranking shows it with its section, and so leads where they agree
     hits: list[Hit] = field(default_factory=list)  # best first
     closest: list[Hit] = field(default_factory=list)
 

@@ -38,6 +38,10 @@ def settle(
 ) -> Finding:
     """`least` is the confidence that an answer needs."""
     finding = look_up(reader, query, candidates)
+    if finding and finding.is_one_row:
+        in_section = quoted(reader, query, candidates, confidence, least)
+        if in_section.confidence >= least and in_section.marked[:1] == finding.marked:
+            finding = in_section
     first = dict.fromkeys((quote.passage for quote in finding.quotes), 1.0) if finding else {}
     ranked = (Hit(c.reading.passage, round(c.chance, 4)) for c in candidates)
     hits = [*map(Hit._make, first.items()), *(hit for hit in ranked if hit.passage not in first)]

@@ -10,7 +10,7 @@ from knowledge.evidence.matching import Reading, dot, either
 from knowledge.evidence.places import contrast, path_of
 from knowledge.evidence.query import Query
 from knowledge.evidence.quoting.conditions import joined, with_conditions
-from knowledge.evidence.quoting.figure_clause import gives_figure
+from knowledge.evidence.quoting.figure_clause import gives_figure, is_askers_tier
 from knowledge.evidence.sections import section_key
 from knowledge.passage import Quote
 
@@ -38,8 +38,9 @@ def likely(query: Query, candidates: Sequence[Candidate]) -> list[Sentence]:
     options.sort(key=lambda option: -option[0])
     top, best = options[0]
     own = section_key(best.reading.passage)
-    neighbours = (s for _, s in options[1:] if section_key(s.reading.passage) == own)
-    if surer := next((s for s in neighbours if _outdoes(query, s, best)), None):
+    neighbours = [s for _, s in options[1:] if section_key(s.reading.passage) == own]
+    surer = _askers_tier(query, best, neighbours)
+    if surer := surer or next((s for s in neighbours if _outdoes(query, s, best)), None):
         options, best = [(top, surer), *(o for o in options if o[1] is not surer)], surer
     others = [(chance / top, s) for chance, s in options[1:] if chance >= WORTH_QUOTING * top]
     if _is_plain(query, best):
@@ -77,6 +78,18 @@ def counterparts(query: Query, likely: Sequence[Sentence]) -> list[Sentence]:
 
 def _differ_only_in_figures(one: str, other: str) -> bool:
     return one != other and re.sub("[0-9.,]+", "", one) == re.sub("[0-9.,]+", "", other)
+
+
+def _askers_tier(query: Query, best: Sentence, neighbours: Sequence[Sentence]) -> Sentence | None:
+    """The row or rule that is for the asker's own figure, where the likeliest is for another."""
+    if not neighbours or is_askers_tier(query, best.part.normal) is not False:
+        return None
+    words = [
+        s * (not c.word[0].isdigit()) for s, c in zip(query.topic, query.concepts, strict=True)
+    ]
+    alike = (s for s in neighbours if dot(words, s.named) >= dot(words, best.named) - AS_WELL)
+    tiers = [s for s in alike if is_askers_tier(query, s.part.normal)]
+    return tiers[0] if len(tiers) == 1 else None
 
 
 def _outdoes(query: Query, other: Sentence, best: Sentence) -> bool:

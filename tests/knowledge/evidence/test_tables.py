@@ -286,3 +286,47 @@ def test_the_most_of_a_group_is_not_that_of_a_row(folder):
     docs = folder({"门店.csv": "门店,城市,员工人数\n" + rows})
     assert docs.shown("哪个城市员工人数最多") is None
     assert "西湖店" in docs.shown("哪个门店员工人数最多")
+
+
+STAFF = {
+    "名册.csv": "工号,姓名,部门,月薪\nE101,张伟,研发部,42000\nE102,张伟明,销售部,23000\n"
+    "E103,李娜,财务部,58000\nE104,王芳菲,人事部,14000\n"
+}
+
+
+@pytest.mark.parametrize(
+    ("questions", "row"),
+    [
+        (["张伟的月薪是多少"], "E101"),
+        (["E102的月薪是多少？"], "E102"),
+        (["她是哪个部门的？", "张伟的月薪是多少？", "李娜呢？"], "E103"),
+    ],
+)
+def test_a_row_that_is_asked_for_by_its_cell_is_the_one_marked(folder, questions, row):
+    found = folder(STAFF).find(*questions)
+    assert found.enough and [row in quote.text for quote in found.marked] == [True]
+
+
+def test_code_picks_no_row_for_a_part_of_its_cell_or_for_its_negation(folder, orders):
+    assert folder(STAFF).find("王芳的月薪是多少").layout != "exact"
+    assert orders.find("orders other than A1000").layout != "exact"
+
+
+def test_a_rota_counts_each_person_once_and_a_follow_up_goes_on_adding(folder):
+    rows = "".join(
+        f"2026-05-{n + 1:02},{'AB'[n % 2]}组,{['孙磊', '周敏', '吴昊', '郑洁'][n % 4]},"
+        f"{'夜班' if n < 6 else '白班'},8\n"
+        for n in range(24)
+    )
+    docs = folder({"值班.csv": "日期,小组,值班人,班次,时长\n" + rows})
+    assert docs.find("B组有多少人？").tally.value == "2"
+    assert docs.find("其中夜班呢？", "B组的时长合计是多少？").tally.value == "24"
+
+
+@pytest.mark.parametrize(("years", "days"), [(1, 10), (3, 15), (8, 20)])
+def test_of_a_tables_tiers_the_askers_own_is_marked(folder, years, days):
+    page = "# Annual leave\n\n| Years of service | Days of leave |\n|-|-|\n"
+    page += "| Less than 2 years | 10 |\n| 2 to 5 years | 15 |\n| More than 5 years | 20 |"
+    question = f"I have worked here for {years} years. How much annual leave do I get?"
+    [marked] = folder({"a.md": page}).find(question).marked
+    assert marked.text.endswith(f": {days}")

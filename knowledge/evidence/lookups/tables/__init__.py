@@ -12,8 +12,8 @@ from decimal import Decimal
 from knowledge.document_names import path_words
 from knowledge.evidence.codes import subject
 from knowledge.evidence.excerpts.widening import SHORT_TABLE
-from knowledge.evidence.lookups.tables.question import ADDING, OPERATIONS, TableQuestion
-from knowledge.evidence.lookups.tables.table import Amounts, Row, Table, table_of
+from knowledge.evidence.lookups.tables.question import ADDING, LISTING, OPERATIONS, TableQuestion
+from knowledge.evidence.lookups.tables.table import Amounts, Row, Table, rows_of, table_of
 from knowledge.evidence.query import Query
 from knowledge.evidence.results import Finding, Tally
 from knowledge.index.reader import Reader
@@ -22,23 +22,21 @@ from knowledge.passage import Passage
 
 MAX_LISTED, MAX_BESIDE = 25, 10  # rows: where they are asked for, and beside a figure
 FIRST_FEW = 5  # beside a figure, where there are more
-_OF_ROWS = "|".join(
-    [
-        r"\b(?:which|who|list|all|every)\b|谁|哪[些几个一位笔]|所有|全部|列出|都有",
-        *OPERATIONS.values(),
-    ]
-)
+_OF_ROWS = "|".join([LISTING, *OPERATIONS.values()])
 
 
 def matching_rows(reader: Reader, query: Query, passage: Passage, first: bool) -> Finding | None:
     """`passage` holds rows, and is the `first` of the candidates or comes soon after it."""
     of_rows = bool(re.search(_OF_ROWS, normalise(query.text)))
-    if not (of_rows or first) or _names_one_row(reader, query, passage):
+    if not (of_rows or first):
         return None
+    name = normalise(f"{path_words(passage.source)} {passage.heading} {passage.place.sheet or ''}")
+    if named := _row_by_code(reader, query, passage):
+        asked = _question(Table([named]), name, [query.text], reader.day)
+        return _plain_row(asked, named, query) if first and asked.understood else None
     refusal = Finding() if of_rows and first else None
     if not (table := table_of(reader, passage)):
         return refusal
-    name = normalise(f"{path_words(passage.source)} {passage.heading} {passage.place.sheet or ''}")
     asked = _question(table, name, query.questions, reader.day)
     rows = [row for row in table.rows if all(each.passes(row) for each in asked.filters)]
     literal = all(each.literal for each in asked.filters)
@@ -58,17 +56,26 @@ def matching_rows(reader: Reader, query: Query, passage: Passage, first: bool) -
         return Finding() if of_rows or len(asked.filters) > 1 else None
     reads_a_cell = asked.operation in (None, "sum", "average") or asked.counted()
     if len(rows) == 1 and literal and reads_a_cell:
-        return None  # one row is answered as any sentence is
+        return _plain_row(asked, rows[0], query) if first else None
     is_unclear = asked.is_doubtful() or asked.is_grouped()
     return Finding() if is_unclear else _worked_out(table, asked, rows)
 
 
-def _names_one_row(reader: Reader, query: Query, passage: Passage) -> bool:
-    """By a code that stands nowhere else, so that the rest of the table need not be read."""
+def _plain_row(asked: TableQuestion, row: Row, query: Query) -> Finding | None:
+    """Only if its cells are asked for in full: 张三 is not 张三丰."""
+    said = normalise(" ".join(query.questions))
+    cells = (row.cells.get(column, "") for each in asked.filters for column in each.allowed)
+    fits = asked.filters and all(each.literal and each.passes(row) for each in asked.filters)
+    is_named = fits and all(normalise(cell) in said for cell in cells)
+    return Finding([row.quote], marked=[row.quote], is_one_row=True) if is_named else None
+
+
+def _row_by_code(reader: Reader, query: Query, passage: Passage) -> Row | None:
+    """The one with a code that stands nowhere else, so that the rest need not be read."""
     if len(query.codes) != 1 or sum(reader.frequencies(query.codes).values()) != 1:
-        return False
-    rows = normalise(passage.text).split("\n")
-    return sum(subject(row, query.codes, False) is True for row in rows) == 1
+        return None
+    rows = [r for r in rows_of(passage) if subject(normalise(r.quote.text), query.codes, False)]
+    return rows[0] if len(rows) == 1 else None
 
 
 def _question(table: Table, name: str, questions: list[str], day: str) -> TableQuestion:

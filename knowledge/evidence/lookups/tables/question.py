@@ -37,9 +37,11 @@ OPERATIONS: dict[Operation, str] = {  # the first that fits counts
     "count": COUNT,
     "sum": r"\b(?:total|sum|altogether|combined)\b|一共|总共|[合总共]计|总[额和]?|加起来",
 }
+LISTING = r"\b(?:which|who|list|all|every)\b|谁|哪[些几个一位笔]|所有|全部|列出|都有"
 ADDING = ("count", "sum", "average")
 _NOT = rf"{NEGATION}|\b(?:except|but|other than|(?:is|are)nt)\b|除"
 _OTHER_THAN = r"(?:(?:\bnot|n't|\bexcept|\bother than) (?:(?:in|at|from|for) )?|不[在是]|非|除了?)"
+_PEOPLE = r"(?:多少|几)[个位名]?人|人数"
 _THOSE = r"\b(?:those|these|them)\b|其中|[这那]些|[它他她]们"
 _MOST = "(?:the most|fewest)(?! expensive| recent)|最[多少]"
 _UNDONE = r"\bun(?:[a-z]{2,}ed|paid|sold|sent)\b"
@@ -96,8 +98,10 @@ class TableQuestion:
 
     def leans(self) -> bool:
         """Whether it needs the question before it."""
-        swaps = re.search(SWAP, self._normal) and len(concepts_asked(self._normal)[0]) <= 3
-        return bool(swaps or self._narrows or not (self.filters or self._names_table))
+        return self._swaps() or self._narrows or not (self.filters or self._names_table)
+
+    def _swaps(self) -> bool:
+        return bool(re.search(SWAP, self._normal)) and len(concepts_asked(self._normal)[0]) <= 3
 
     def follow(self, earlier: "TableQuestion") -> None:
         """Keeps what it does not replace of the question before: "And in Shenzhen?"."""
@@ -107,7 +111,8 @@ class TableQuestion:
         else:
             self.filters[:0] = [each for each in earlier.filters if own.isdisjoint(each.allowed)]
         self.understood &= earlier.understood
-        if not self.operation and not self._narrows:
+        lists = re.search(LISTING, self._normal) or not self._swaps()  # unlike 其中夜班呢
+        if not self.operation and not (self._narrows and lists):
             self.operation, self._named = earlier.operation, self._named or earlier._named
             self._normal = earlier._normal
 
@@ -115,7 +120,14 @@ class TableQuestion:
         """The column that is counted in place of rows: how many customers?"""
         said = re.search(f"(?:{COUNT}) ?(?:different |unique |不同的?)?", self._normal)
         named = (column for column, at in self._named.items() if said and at == said.end())
-        return next((column for column in named if not self._yeses(column)), None)
+        column = next((column for column in named if not self._yeses(column)), None)
+        return column or (self._people() if re.search(_PEOPLE, self._normal) else None)
+
+    def _people(self) -> str | None:
+        """The column of people, where a row is no person: a rota has each of them many times."""
+        columns = self._table.cells
+        is_roster = any(re.search("姓名|员工|工号", column) for column in columns)
+        return None if is_roster else _only([column for column in columns if column.endswith("人")])
 
     def is_doubtful(self) -> bool:
         """In "except Acme and Birch", it is not known how far the negation reaches."""

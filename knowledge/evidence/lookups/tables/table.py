@@ -92,17 +92,19 @@ def table_of(reader: Reader, passage: Passage) -> Table | None:
         passages = reader.document(passage.source, 0, MAX_PASSAGES + 1)
     else:
         passages = section_of(reader, passage, MAX_PASSAGES)
-    if len(passages) > MAX_PASSAGES or not (own := _rows(passage)):
+    if len(passages) > MAX_PASSAGES or not (own := rows_of(passage)):
         return None
     passages = [p for p in passages if p.place.sheet == passage.place.sheet]
     if any(CELL_SEPARATOR in p.heading.rpartition(HEADING_SEPARATOR)[2] for p in passages):
         return None  # a row too long for one passage stands under a heading of its own
     known = {column for row in own for column in row.cells}
-    rows = (r for p in passages for r in _rows(p) if 2 * len(known & r.cells.keys()) > len(r.cells))
+    rows = (
+        r for p in passages for r in rows_of(p) if 2 * len(known & r.cells.keys()) > len(r.cells)
+    )
     return Table([row for row in rows if not _TOTAL.fullmatch(next(iter(row.cells.values())))])
 
 
-def _rows(passage: Passage) -> list[Row]:
+def rows_of(passage: Passage) -> list[Row]:
     rows = []
     for line in re.finditer(r"[^\n\t]+", passage.text):
         cells = [cell.partition(": ") for cell in line[0].split(CELL_SEPARATOR)]
