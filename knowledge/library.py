@@ -106,6 +106,10 @@ class Library:
         self._syncing = threading.RLock()
         self._synced: _Synced | None = None
 
+    def shares_data_folder(self) -> bool:
+        """Whether another knowledge folder has been indexed beside this one."""
+        return any(home != self._home for home in self._home.parent.glob("*/"))
+
     @cached_property
     def uploads(self) -> "Uploads":
         from knowledge.uploads.editing import Uploads

@@ -23,6 +23,8 @@ def read_toml(path: Path, name: str | None = None) -> dict[str, Any]:
     except (YoujuError, tomllib.TOMLDecodeError, RecursionError) as error:
         raise YoujuError(
             "BAD_CONFIG",
-            f"{name} is not valid TOML: {error}. Use straight quotes, and / in paths.",
-            f"{name} 不是有效的 TOML：{error}。请使用半角引号，路径用 / 分隔。",
+            f"{name} is not valid TOML: {error}. Use straight quotes, and / in paths. Put quotes "
+            'around a name such as "张伟" or "ann@example.com".',
+            f"{name} 不是有效的 TOML：{error}。请使用半角引号，路径用 / 分隔。"
+            '"张伟"、"ann@example.com" 这样的名称要加引号。',
         ) from error

@@ -21,5 +21,8 @@ def _why(wrong: ErrorDetails) -> str:
     if wrong["type"] == "extra_forbidden":
         return "unknown key"
     if wrong["type"] == "list_type" and isinstance(wrong["input"], dict):
-        return "must be a list (in TOML, a table's name in [[double brackets]])"
+        return (
+            "must be a list (in TOML, put a table's name in [[double brackets]], and a name that "
+            "has a dot in quotes)"
+        )
     return wrong["msg"].removeprefix("Value error, ")

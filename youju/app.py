@@ -18,7 +18,7 @@ from tools.store import Store
 from tools.store.library_storage import LibraryStorage
 from youju.process import quick_imports
 from youju.settings import DEFAULT_CONFIG, load_environment, load_settings
-from youju.terminal import progress
+from youju.terminal import progress, warn
 
 if TYPE_CHECKING:
     import asyncio
@@ -58,6 +58,11 @@ class App:
 
         self._loop = self._loop or asyncio.Runner()
         return self._loop.run(work)
+
+    def warn_of_samples(self) -> None:
+        """Whoever has used documents of their own here has likelier forgotten to name them."""
+        if self.library.folder == SAMPLES and self.library.shares_data_folder():
+            warn("These are the sample documents. For your own, add --knowledge DIR.")
 
     def view(self, user: str, as_of: date | None = None) -> View:
         return self.library.view(self.settings.groups_of(user), as_of or date.today())

@@ -59,6 +59,19 @@ def test_chat_refuses_a_line_in_another_encoding_and_goes_on(youju, monkeypatch)
     assert [result["status"] for result in results] == ["REJECTED", "ANSWERED"]
 
 
+def test_help_in_a_chat_is_no_follow_up(youju, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("Can I get a refund on a custom item?\n/help\n"))
+    ran = youju("chat", "--json")
+    assert len(ran.stdout.splitlines()) == 1 and "/new" in ran.stderr
+
+
+def test_whoever_forgets_to_name_their_folder_is_told(youju, simulator):
+    simulator.write("leave.md", "Staff get 15 days of leave.")
+    assert "sample" not in youju("ask", "How much leave?").stderr
+    assert "sample" not in youju("ask", "How much leave?", "--knowledge", simulator.docs).stderr
+    assert "sample documents" in youju("ask", "How much leave?").stderr
+
+
 def test_replay_indents_the_whole_of_an_answer(youju):
     Path("calls.jsonl").write_text('{"input": "Can I get a refund on a custom item?"}')
     _, *answer, _ = youju("replay", "calls.jsonl").stdout.splitlines()

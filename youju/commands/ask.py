@@ -83,6 +83,8 @@ def _one(options: Namespace) -> int:
                 result = without_run(request, Done(text=text))
             else:
                 result = ask_once(app, request)
+            if any(step["tool"] == "search_docs" for step in result["trace"]):
+                app.warn_of_samples()
                 result["notices"] += notices
     except YoujuError as error:
         result = failure(request, error)
@@ -112,6 +114,7 @@ def _batch(options: Namespace) -> int:
 
     cases = read_batch(options.batch)
     with App.from_options(options) as app, progress("Answering") as advance:
+        app.warn_of_samples()
         _forget_and_remember(app, options, arguments.request_from(options, ""))
         with closing(answers(app, options, cases)) as lines:
             for done, line in enumerate(lines, 1):

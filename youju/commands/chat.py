@@ -20,6 +20,8 @@ from youju.result_text import print_result
 
 TURNS_KEPT = 20
 GOODBYES = ("exit", "quit", "/exit", "/quit", "退出")
+CALLS_FOR_HELP = ("help", "/help", "?", "/?", "帮助")
+HELP = "Ask in Chinese or English. /new starts afresh; exit or Ctrl-D ends."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,6 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     history: deque[Turn] = deque(maxlen=TURNS_KEPT)
     with App.from_options(options) as app:
+        app.warn_of_samples()
         for question in _questions():
             if question == "/new":
                 history.clear()
@@ -58,8 +61,10 @@ def _questions() -> Iterator[str]:
     if interactive:
         with suppress(ImportError):  # absent on Windows, whose console edits lines itself
             import readline  # noqa: F401
-        print("Ask in Chinese or English. /new starts afresh; exit or Ctrl-D ends.\n")
+        print(HELP, end="\n\n")
     with suppress(EOFError):
         while (line := input("> " if interactive else "").strip()).lower() not in GOODBYES:
-            if line:
+            if line.lower() in CALLS_FOR_HELP:
+                print(HELP, file=sys.stderr)
+            elif line:
                 yield line

@@ -71,6 +71,8 @@ def run(options: Namespace) -> int:
     from youju.evaluation.output.terminal import draw
 
     with App.from_options(options) as app:
+        if options.cases:
+            app.warn_of_samples()
         html = options.html or (None if options.json else app.data_dir / FOLDER / "report.html")
         files.check(app, html, options.sheet)
         baseline = options.baseline and read_baseline(options.baseline)

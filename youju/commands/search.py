@@ -40,6 +40,7 @@ def run(options: Namespace) -> int:
     language = language_of(query)
     arguments.request_from(options, query).check()
     with App.from_options(options) as app:
+        app.warn_of_samples()
         app.sync()
         view = app.view(options.user, options.as_of)
         found = view.search(query, budget=DEFAULT_BUDGET, top_k=options.top_k)

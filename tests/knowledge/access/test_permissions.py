@@ -129,6 +129,7 @@ def test_rules_as_windows_saves_them(embedded, encoding):
         (rule("hr/**").replace("documents", "document"), "document: unknown key"),
         (rule("hr/**").replace("[[documents]]", "[documents]"), "double brackets"),
         (rule("hr/**", "[hr]"), "not valid TOML"),
+        ('张伟 = ["hr"]', "Put quotes around a name"),
         (rule("hr/**", "[1]"), "readers"),
         (rule("../hr/**"), "under the knowledge folder"),
         (rule("!public/**"), "under the knowledge folder"),
