@@ -5,12 +5,15 @@ reach of another number in the source has all that its own has of the claim's re
 """
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import product
 
 from agent.check.comparison import Comparison
 from agent.check.reading import BOUNDS, Reading, is_short
 from agent.check.sources import Statement
 from agent.check.weighted_words import LEAST_SURE
+from knowledge.evidence.bounds import amount_bounds
 from knowledge.figures import Figure, amount_of
+from knowledge.normalising import normalise
 from knowledge.sentences import CELL_SEPARATOR, Span
 
 TELLING = {"not"}.union(*BOUNDS)  # the qualifiers that tell one case of a rule from another
@@ -26,7 +29,7 @@ def misplaces(compared: Comparison, number: Figure) -> bool:
     )
     words = [word for each in compared.clauses if each.span in reach for word in each.words]
     said = {word for span in reach for word in own.clauses[span].words}
-    marks = _marks(own, reach) - {amount_of(number)}
+    marks = _marks(own, reach) - {amount_of(number), *product((True, False), [amount_of(number)])}
 
     def among(statements: Iterable[Statement], with_it: bool) -> Iterator[tuple[Statement, Reach]]:
         for each in statements:
@@ -36,7 +39,8 @@ def misplaces(compared: Comparison, number: Figure) -> bool:
     def shared(statement: Statement, its: Collection[Span]) -> set[object]:
         terms = statement.above.terms.union(*(statement.clauses[span].terms for span in its))
         held = {word.terms for word in words if word.held_by(terms) >= LEAST_SURE}
-        return marks & _marks(statement, its) | held
+        names = [span for span in its if not statement.figures_by_clause[span]]
+        return marks & _marks(statement, its) | held | _named_cells(statement, names, own)
 
     def is_outdone(statement: Statement, its: Reach) -> bool:
         clauses = [statement.clauses[span] for span in its]
@@ -50,7 +54,8 @@ def misplaces(compared: Comparison, number: Figure) -> bool:
         )
         return is_plain and names_another and any(beaten)
 
-    rivals = [*among(compared.nearest, False)] if reach else []
+    others = among(compared.nearest, False) if reach else ()
+    rivals = [each for each in others if amount_of(number) not in _marks(*each)]  # nor in its key
     if not rivals or not all(is_outdone(*each) for each in among(compared.nearest, True)):
         return False  # as for most claims, which spares reading the figures of whole sources
     stating = [each for source in compared.sources for each in among(source.statements, True)]
@@ -83,11 +88,23 @@ def _reaches(text: Reading, like: Figure) -> list[tuple[set[str], Reach]]:
 
 def _is_like(one: Figure, other: Figure, in_row: bool) -> bool:
     """A bare 400 may count anything. In a row, it may measure what its column names."""
-    is_bare = one.dimension == other.dimension == "count" and not (one.unit and other.unit)
-    return one.kind == "number" and (is_bare or one.unit == other.unit or (in_row and not one.unit))
+    may_be_bare = in_row or one.dimension == other.dimension == "count"
+    is_bare = may_be_bare and not (one.unit and other.unit)
+    return one.kind == "number" and (is_bare or one.unit == other.unit)
+
+
+def _named_cells(row: Statement, reach: Collection[Span], claim: Reading) -> set[str]:
+    """The columns whose whole cell the claim has, which tells 李明's row from 李明华's."""
+    cells = (row.text[start:end].strip().partition(": ") for start, end in reach)
+    said = normalise(claim.text)
+    is_row = CELL_SEPARATOR in row.text
+    return {name for name, _, cell in cells if is_row and cell and normalise(cell) in said}
 
 
 def _marks(text: Reading, reach: Collection[Span]) -> set[object]:
-    """Its amounts and telling qualifiers."""
+    """Its amounts, its telling qualifiers, and the side of each limit that it speaks of."""
+    clauses = [text.clauses[span] for span in reach]
     amounts = (amount_of(each) for span in reach for each in text.figures_by_clause[span])
-    return {*amounts, *(each for span in reach for each in text.clauses[span].qualifiers & TELLING)}
+    bounds = (bound for each in clauses for bound in amount_bounds(normalise(each.text)))
+    sides = ((bound.sign in ">≥", amount_of(bound.figure)) for bound in bounds if bound.figure)
+    return {*amounts, *sides, *(word for each in clauses for word in each.qualifiers & TELLING)}

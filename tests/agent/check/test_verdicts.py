@@ -166,6 +166,10 @@ PLANS = """| Plan | Searches | Uploads | Disk |
 """
 TIERS = "入职不满2年的，奖励3天；满2年不满8年的，奖励6天；满8年的，奖励9天。"
 LEAVE = "| Service | Days of leave |\n|-|-|\n| 2 to 5 years | 15 |\n| More than 5 years | 20 |"
+PHONES = "| Model | Price |\n|-|-|\n| Nova Pro | $799 |\n| Nova Pro Max | $999 |"
+LIMITS = "# Limits\n\n| City | Meals (USD) | Taxi (USD) |\n|-|-|-|\n| Madrid | 50 | 25 |"
+PARCELS = "Parcels over 5 kg and up to 20 kg ship for $17; parcels over 20 kg ship for $40."
+TICKETS = "| Age | Ticket price |\n|-|-|\n| 18-64 | $21 |\n| 65 and over | $12 |"
 GRANTS = "The grant is $400 for staff who rent a desk and $650 for staff who work from home."
 
 
@@ -180,6 +184,10 @@ GRANTS = "The grant is $400 for staff who rent a desk and $650 for staff who wor
             "With 2 to 5 years of service you get 15 days of leave.",
             "With 2 to 5 years of service you get 20 days of leave.",
         ),
+        (PHONES, "The Nova Pro costs $799.", "The Nova Pro costs $999."),
+        (LIMITS, "In Madrid the taxi limit is 25.", "In Madrid the taxi limit is 50."),
+        (PARCELS, "Parcels over 20 kg ship for $40.", "Parcels over 20 kg ship for $17."),
+        (TICKETS, "A ticket for ages 65 and over is $12.", "A ticket for ages 65 and over is $21."),
         (TIERS, "满2年不满8年：奖励6天。", "满2年不满8年：奖励3天。"),
         (
             GRANTS,
