@@ -11,6 +11,7 @@ from knowledge.figures import Figure, amount_of, figures
 
 Value = Decimal | int  # an amount, or a day's ordinal
 
+_NO_FIGURE = r"(?! (?:to |than )?[$£€¥]?[0-9])"  # "and up to $900" sets a bound of its own
 # For each sign, the words before a figure and the words after one. The first that fits counts.
 _RANGE = {
     "≥": ("between", r"to|-|~|到|至"),
@@ -19,9 +20,12 @@ _RANGE = {
 _OF_AMOUNTS = {
     "≥": (
         r"at least|not? less than|>=|≥|不[低少小]于|至少|(?<![不未])满",
-        "or more|and (?:above|up)|[及或]?以上",
+        f"(?:or|and) (?:more|above|over|up|older){_NO_FIGURE}|[及或]?以上",
     ),
-    "≤": (r"at most|up to|not? more than|<=|≤|不[高多大]于|不超过", "or less|[及或]?以[下内]"),
+    "≤": (
+        r"at most|up to|not? more than|<=|≤|不[高多大]于|不超过",
+        f"(?:or|and) (?:less|fewer|under|below){_NO_FIGURE}|[及或]?以[下内]",
+    ),
     ">": (r"over|above|exceed(?:s|ing)?|(?:more|greater|higher|larger) than|>|超过|[高多大]于", ""),
     "<": (r"under|below|(?:less|fewer|lower|smaller) than|<|[低少小]于|不到|不足|[不未]满", ""),
 }
@@ -54,6 +58,11 @@ class Bound(NamedTuple):
         holds = _HOLDS[self.sign]
         return {cell for cell, value in values.items() if holds(value, self.least, self.most)}
 
+    def is_met(self, amount: Decimal) -> bool:
+        """By an amount in the unit that `amount_of` gives for its figure."""
+        limit = Decimal(amount_of(self.figure)[0]) if self.figure else self.least
+        return _HOLDS[self.sign](amount, limit, limit)
+
 
 def amount_bounds(normal: str) -> Iterator[Bound]:
     # Four digits may be a year. "Over 2000" is none, and "between 2024 and 2025" is no amount.
@@ -74,17 +83,6 @@ def day_bounds(normal: str, today: date, year: int | None) -> Iterator[Bound]:
         yield Bound(sign, first.toordinal(), last.toordinal(), said, start, end)
 
 
-def falls_within(question: str, clause: str) -> bool | None:
-    """Whether the question's own figure meets the clause's bounds: 12年 is 满10年不满20年."""
-    asked = {unit: value for value, unit in map(amount_of, figures(question)) if unit}
-    met = []
-    for bound in amount_bounds(clause) if asked else ():
-        limit, unit = amount_of(bound.figure) if bound.figure else ("", "")
-        if unit in asked:
-            met.append(_HOLDS[bound.sign](Decimal(asked[unit]), Decimal(limit), Decimal(limit)))
-    return all(met) if met else None
-
-
 def _signed(
     normal: str, start: int, end: int, tables: list[dict[str, tuple[str, str]]]
 ) -> tuple[str, int, int] | None:
@@ -93,7 +91,7 @@ def _signed(
         return "≤", start, end
     for sign, (before, after) in (item for table in tables for item in table.items()):
         lead = re.search(f"(?<![a-z])(?:{before}) ?$", normal[:start])
-        tail = after and re.match(f" ?(?:{after})(?![a-z])", normal[end:])
+        tail = after and re.match(f"(?:\\(含\\))? ?(?:{after})(?![a-z])", normal[end:])
         if lead or tail:
             return sign, lead.start() if lead else start, end + (tail.end() if tail else 0)
     return None

@@ -12,6 +12,7 @@ from knowledge.evidence.matching import read
 from knowledge.evidence.model import Model, Models, chance
 from knowledge.evidence.query import Query
 from knowledge.evidence.retrieval import retrieve
+from knowledge.evidence.tiers import credit_tiers
 from knowledge.index.reader import Reader
 from knowledge.passage import Hit
 
@@ -58,6 +59,7 @@ class Ranking:
     def measured(self, hits: Sequence[Hit]) -> list[Candidate]:
         readings = read(self.query, hits)
         bar(self.reader, self.query, readings)
+        credit_tiers(self.query, readings)
         measured = features.of_passages(self.query, readings) if readings else []
         return list(map(Candidate, readings, measured))
 

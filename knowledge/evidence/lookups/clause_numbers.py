@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from knowledge.document_names import CLAUSE, clause_number, clause_opened
 from knowledge.evidence.results import Turn
+from knowledge.figures import figures
 from knowledge.normalising import normalise
 from knowledge.passage import HEADING_SEPARATOR
 from knowledge.sentences import NUMERALS
@@ -50,9 +51,9 @@ def mention_in(normal: str) -> Mention | None:
     ]
     if not named:
         dotted = re.search(_DOTTED, normal, re.ASCII)
-        return dotted and Mention(
-            [dotted[0]], normal[: dotted.start()], normal[dotted.end() :], False
-        )
+        if not dotted or _is_an_amount(normal, dotted):
+            return None
+        return Mention([dotted[0]], normal[: dotted.start()], normal[dotted.end() :], False)
     numbers = [clause_number(named[0])]
     for last, match in pairwise(named):
         gap, number = normal[last.end() : match.start()], clause_number(match)
@@ -99,6 +100,13 @@ def _last_mention(history: Sequence[Turn]) -> Mention | None:
     title, *levels = normalise(heading[1] if heading else "").split(HEADING_SEPARATOR)
     numbers = [number for level in levels if (number := clause_opened(level))]
     return Mention(numbers[-1:], title, "", True) if numbers else None
+
+
+def _is_an_amount(normal: str, number: re.Match[str]) -> bool:
+    """As 6.5万 and 2.5 days are. What is only counted may be a clause: 4.2款."""
+    own = (each for each in figures(normal) if each.start == number.start())
+    longer = (each for each in own if each.end > number.end())
+    return any(each.dimension != "count" or each.value != number[0] for each in longer)
 
 
 def _each_with_its_level(normal: str) -> str:

@@ -6,6 +6,7 @@ from knowledge.evidence import rows
 from knowledge.evidence.candidates import Sentence
 from knowledge.evidence.matching import dot, named_by
 from knowledge.evidence.query import Query
+from knowledge.evidence.tiers import is_askers_tier
 from knowledge.evidence.wording import FIGURE, FIGURE_KINDS, Kind
 from knowledge.normalising import normalise
 from knowledge.passage import Quote
@@ -22,15 +23,6 @@ def gives_figure(query: Query, normal: str) -> bool:
     return is_given and _ANY_FIGURE.is_given_by(normal)
 
 
-def is_askers_tier(query: Query, text: str) -> bool | None:
-    """Whether the asker's own figure meets the text's bounds. None if it sets none on that."""
-    if not re.search(FIGURE, asked := normalise(f"{query.told} {query.text}")):
-        return None
-    from knowledge.evidence.bounds import falls_within  # slow to load, and seldom needed
-
-    return falls_within(asked, normalise(text))
-
-
 def figure_clause(query: Query, best: Sentence) -> Quote | None:
     """None if no figure is asked for, or the sentence has none."""
     whole = passage, start, end = best.quote
@@ -43,7 +35,7 @@ def figure_clause(query: Query, best: Sentence) -> Quote | None:
     )
     giving = [clause for clause in clauses if gives_figure(query, normalise(clause.text))]
     # Tiers differ only in their bounds, so words cannot tell which is the asker's.
-    tiers = [clause for clause in giving if giving[1:] and is_askers_tier(query, clause.text)]
+    tiers = [each for each in giving if giving[1:] and is_askers_tier(query, normalise(each.text))]
     if tiers or (giving[1:] and re.search("[0-9]", query.text)):
         return tiers[0] if len(tiers) == 1 else whole
     covers = {clause: dot(query.topic, named_by(clause.text, query.concepts)) for clause in giving}

@@ -10,8 +10,9 @@ from knowledge.evidence.matching import Reading, dot, either
 from knowledge.evidence.places import contrast, path_of
 from knowledge.evidence.query import Query
 from knowledge.evidence.quoting.conditions import joined, with_conditions
-from knowledge.evidence.quoting.figure_clause import gives_figure, is_askers_tier
+from knowledge.evidence.quoting.figure_clause import gives_figure
 from knowledge.evidence.sections import section_key
+from knowledge.evidence.tiers import adjoin, is_askers_tier, without_figures
 from knowledge.passage import Quote
 
 ANSWER_BYTES = 800  # past this, only what the best sentence depends on is quoted
@@ -84,11 +85,14 @@ def _askers_tier(query: Query, best: Sentence, neighbours: Sequence[Sentence]) -
     """The row or rule that is for the asker's own figure, where the likeliest is for another."""
     if not neighbours or is_askers_tier(query, best.part.normal) is not False:
         return None
-    words = [
-        s * (not c.word[0].isdigit()) for s, c in zip(query.topic, query.concepts, strict=True)
+    words = without_figures(query)
+    least = dot(words, best.named) - AS_WELL
+    tiers = [
+        other
+        for other in neighbours
+        if is_askers_tier(query, other.part.normal)
+        and (dot(words, other.named) >= least or adjoin(other.part.normal, best.part.normal))
     ]
-    alike = (s for s in neighbours if dot(words, s.named) >= dot(words, best.named) - AS_WELL)
-    tiers = [s for s in alike if is_askers_tier(query, s.part.normal)]
     return tiers[0] if len(tiers) == 1 else None
 
 

@@ -293,3 +293,8 @@ def test_the_figure_that_stands_by_the_thing_is_the_one(folder):
     formula = "调休假按（在岗天数÷365天）×全年应当享受的调休假天数折算。"
     docs = folder({"a.md": f"## 折算\n\n{formula}\n\n## 标准\n\n正式员工每年享有调休假6天。"})
     assert "6天" in docs.find("调休假几天").quotes[0].text
+
+
+def test_a_quoted_mail_is_shown_without_its_margin(folder):
+    mail = "行政部写道：\n> 各位同事好。公司班车自下月起每天早上七点四十分从\n> 地铁站北口发车。\n"
+    assert "七点四十分从地铁站北口" in folder({"a.txt": mail}).shown("班车几点发车")

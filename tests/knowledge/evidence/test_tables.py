@@ -61,6 +61,8 @@ def cited(found):
         ("orders of Birch or Cobalt", lambda o: o.customer != "Acme Ltd"),
         ("Which orders are over $8,500?", lambda o: o.amount > 8500),
         ("How many orders are over 2000?", lambda o: o.amount > 2000),
+        ("orders over $1,000 and up to $1,500", lambda o: 1000 < o.amount <= 1500),
+        ("orders over $1,000 and under $1,500", lambda o: 1000 < o.amount < 1500),
         ("orders between $1k and $1,500", lambda o: 1000 <= o.amount <= 1500),
         ("orders with a quantity of at least 12", lambda o: o.quantity >= 12),
         (
@@ -323,10 +325,11 @@ def test_a_rota_counts_each_person_once_and_a_follow_up_goes_on_adding(folder):
     assert docs.find("其中夜班呢？", "B组的时长合计是多少？").tally.value == "24"
 
 
-@pytest.mark.parametrize(("years", "days"), [(1, 10), (3, 15), (8, 20)])
-def test_of_a_tables_tiers_the_askers_own_is_marked(folder, years, days):
-    page = "# Annual leave\n\n| Years of service | Days of leave |\n|-|-|\n"
-    page += "| Less than 2 years | 10 |\n| 2 to 5 years | 15 |\n| More than 5 years | 20 |"
-    question = f"I have worked here for {years} years. How much annual leave do I get?"
-    [marked] = folder({"a.md": page}).find(question).marked
-    assert marked.text.endswith(f": {days}")
+def test_a_name_in_two_columns_is_read_in_the_one_that_is_meant(folder):
+    rows = (
+        "Ann Lee,4101,Tom Reed\nTom Reed,4103,Sue Park\nJon Smith,4105,Tom Reed\nSue Park,4104,\n"
+    )
+    docs = folder({"staff.csv": "Name,Extension,Manager\n" + rows})
+    [marked] = docs.find("What is Tom Reed's extension?").marked
+    assert "4103" in marked.text
+    assert docs.find("List all staff with manager Tom Reed").tally.matching == 2

@@ -196,6 +196,7 @@ class TableQuestion:
                     places[normal].append((column, cell))
         wanted: dict[tuple[str, ...], dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         for normal in sorted(places.keys() - GRAMMAR - _YES, key=lambda each: (-len(each), each)):
+            places[normal] = self._meant(normal, places[normal])
             (column, cell), *others = places[normal]
             if not others and self._take(_OTHER_THAN + _whole(normal)):
                 yield Filter(f"{column} ≠ {cell}", {column: self._table.cells[column] - {cell}})
@@ -205,6 +206,15 @@ class TableQuestion:
                 for column, cell in places[normal]:
                     wanted[columns][column].add(cell)
         yield from (_among(allowed, literal=True) for allowed in wanted.values())
+
+    def _meant(self, normal: str, places: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        """Of the columns that hold a name: "whose manager is Ann", or else "Ann's" own row."""
+        for place in places[1:]:
+            before = f"{re.escape(normalise(place[0]))} ?(?:is|是|为|:)? ?"
+            if re.search(before + _whole(normal), self._rest):
+                return [place]
+        owns = places[1:] and re.search(_whole(normal) + "(?:['’]s|[的在呢])", self._rest)
+        return places[:1] if owns and places[0][0] not in self._table.groups else places
 
     def _take_operation(self) -> Operation | None:
         found = [name for name, pattern in OPERATIONS.items() if re.search(pattern, self._rest)]

@@ -1,0 +1,88 @@
+"""The asker's own figure picks their tier: 12年 is 满10年不满20年, though it shares no word."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from knowledge.evidence.bounds import amount_bounds
+from knowledge.evidence.matching import Reading, dot, either
+from knowledge.evidence.query import Query
+from knowledge.figures import Figure, amount_of, figures
+from knowledge.normalising import normalise
+
+ON_TOPIC = (
+    0.5  # of the question without its figures, that a passage must cover to be read for tiers
+)
+
+
+class Amount(NamedTuple):
+    value: Decimal
+    said: str
+
+
+def is_askers_tier(query: Query, normal: str) -> bool | None:
+    """Whether their figure meets the bounds of one of its clauses. None if it sets none on that."""
+    asked = _amounts(query.told, query.text)
+    fits = {_fits(asked, clause) for clause in normal.split(";")} if asked else set()
+    return True in fits or (False if False in fits else None)
+
+
+def adjoin(one: str, other: str) -> bool:
+    """Whether two texts have a limit in common, as the tiers of one rule do."""
+    first, second = (
+        {amount_of(b.figure) for b in amount_bounds(t) if b.figure} for t in (one, other)
+    )
+    return not first.isdisjoint(second)
+
+
+def without_figures(query: Query) -> list[float]:
+    """Each concept's share of the topic, but for the asker's figures and their units."""
+    return [share * (not own) for share, own in zip(query.topic, _of_figures(query), strict=True)]
+
+
+def credit_tiers(query: Query, readings: Sequence[Reading]) -> None:
+    """Count the asker's figure as named by each sentence that sets a bound on it, met or not."""
+    if not _amounts(query.told, query.text):
+        return
+    named, words = _of_figures(query), without_figures(query)
+    for reading in readings:
+        if dot(words, reading.anywhere) >= ON_TOPIC * sum(words):
+            for sentence in reading.sentences:
+                if is_askers_tier(query, sentence.normal) is not None:
+                    sentence.named = either(sentence.named, named)
+                    reading.anywhere = either(reading.anywhere, named)
+                    for concept, own in zip(query.concepts, named, strict=True):
+                        concept.known = max(concept.known, own)
+
+
+def _of_figures(query: Query) -> list[float]:
+    said = " ".join(amount.said for amount in _amounts(query.told, query.text).values())
+    return [float(concept.word in said) for concept in query.concepts]
+
+
+@lru_cache(maxsize=64)
+def _amounts(*texts: str) -> dict[str, Amount]:
+    """By what they measure. A bare 6万 is money."""
+    normal, found = normalise(" ".join(texts)), {}
+    for figure in figures(normal):
+        if figure.kind == "number":
+            said = normal[figure.start : figure.end]
+            measure = "CNY" if re.search("[万千][一二三四五六七八九]?$", said) else _measure(figure)
+            found[measure] = Amount(Decimal(amount_of(figure)[0]), said)
+    return found
+
+
+def _measure(figure: Figure) -> str:
+    """People and attendees are counted alike."""
+    return "" if figure.dimension == "count" else amount_of(figure)[1]
+
+
+def _fits(asked: dict[str, Amount], clause: str) -> bool | None:
+    met = [
+        bound.is_met(asked[measure].value)
+        for bound in amount_bounds(clause)
+        if bound.figure and (measure := _measure(bound.figure)) in asked
+    ]
+    return all(met) if met else None

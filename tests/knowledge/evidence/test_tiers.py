@@ -1,0 +1,55 @@
+import pytest
+
+LEAVE = """# Annual leave
+
+| Years of service | Days of leave |
+|-|-|
+| Less than 2 years | 10 |
+| 2 to 5 years | 15 |
+| More than 5 years | 20 |
+"""
+PURCHASES = """# Approval of purchases
+
+- Purchases up to $500 are approved by the team lead.
+- Purchases over $500 and up to $5,000 are approved by the department head.
+- Purchases over $5,000 are approved by the board.
+
+# Paperwork
+
+Purchases over $75 need a receipt. Purchases over $2,000 need three quotes.
+"""
+RULES = """# 报销审批
+
+- 单笔报销2000元（含）以下的，由部门经理审批。
+- 单笔报销超过2000元、不超过5万元的，由财务总监审批。
+- 单笔报销超过5万元的，由董事长审批。
+
+# 迟到
+
+迟到10分钟以内的，口头提醒。迟到超过10分钟不超过60分钟的，扣款50元。迟到超过60分钟的，按旷工处理。
+"""
+
+
+@pytest.fixture(scope="module")
+def docs(folder):
+    return folder({"leave.md": LEAVE, "purchases.md": PURCHASES, "制度.md": RULES})
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [
+        ("I have worked here for 1 year. How much annual leave do I get?", ": 10"),
+        ("I have worked here for 3 years. How much annual leave do I get?", ": 15"),
+        ("How much annual leave with 96 months of service?", ": 20"),
+        ("Who approves a purchase of $5,000?", "department head"),
+        ("Who approves a purchase of $5,001?", "board"),
+        ("Does a $300 purchase need three quotes?", "three quotes"),
+        ("报销800元谁审批", "部门经理"),
+        ("报销6.5万谁审批", "董事长"),
+        ("报销两万五谁审批", "财务总监"),
+        ("迟到半小时怎么处理", "扣款50元"),
+    ],
+)
+def test_the_askers_own_figure_picks_the_rule_that_is_marked(docs, question, wanted):
+    found = docs.find(question)
+    assert found.enough and [wanted in quote.text for quote in found.marked] == [True]
