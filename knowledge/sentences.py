@@ -40,6 +40,7 @@ _CAPTION = (
     r"|\b(?:table|below|as follows)\b|^[^。.]{2,40}$"
 )
 _NEGATES_NEXT = r"[^\s:：](?:[不未非勿][得能可应再予]?|禁止|严禁)$"
+_PUNCTUATION = r"[，。；！？、]|[,.;:!?](?![a-z\d])"
 _ADDRESS = r" ?\(?https?://[!-~]+"
 _LINE = r"[^\s](?:[^\n\t]*[^\s])?"
 _END = r"[。！？｡.!?][。！？.!?]*+[”’」』）】》\"')\]]*+"
@@ -70,17 +71,13 @@ def spans(text: str) -> list[Span]:
 
 def lines(text: str) -> Iterator[Span]:
     """Each line as its writer meant it: lines that were only wrapped count as one."""
-    start = 0
-    last: Span | None = None
+    run: list[Span] = []
     for line in _written_lines(text):
-        if last is None:
-            start = line[0]
-        elif not _wraps(text, last, line, continues=start < last[0]):
-            yield start, last[1]
-            start = line[0]
-        last = line
-    if last:
-        yield start, last[1]
+        if run and not _wraps(text, run[-1], line, continues=len(run) > 1):
+            yield from _as_meant(text, run)
+            run = []
+        run.append(line)
+    yield from _as_meant(text, run)
 
 
 def numbered_lines(text: str, number: int) -> Iterator[tuple[int, Span]]:
@@ -133,6 +130,15 @@ def _written_lines(text: str) -> Iterator[Span]:
         yield from (line.span() for line in re.compile(_LINE).finditer(text, done, start))
         if done := stop:
             yield start, stop
+
+
+def _as_meant(text: str, run: list[Span]) -> list[Span]:
+    """Lines that look wrapped. Prose does not go on for three without a comma or a stop."""
+    if len(run) < 2:
+        return run
+    start, stop = run[0][0], run[-1][1]
+    is_bare = len(run) > 2 and not re.compile(_PUNCTUATION).search(text, start, stop)
+    return run if is_bare and marker_end(text, start) == start else [(start, stop)]
 
 
 def _wraps(text: str, above: Span, below: Span, continues: bool) -> bool:

@@ -36,6 +36,8 @@ def blocks(text: str) -> Iterator[Block]:
     text = text.replace("\t", " ")
     for number, (line, (start, stop)) in enumerate(sentences.numbered_lines(text, 1)):
         paragraph, place = text[start:stop], Place(line)
+        if paragraph[0] == ">" and "\n>" in paragraph and sentences.is_finished(paragraph):
+            paragraph = re.sub("(?m)^>[> ]*", "", paragraph)  # the margin of a quoted mail
         below = text[stop : stop + 8].lstrip(" ")
         if _RULE.fullmatch(paragraph):
             continue

@@ -41,6 +41,7 @@ LINKED = f"Before you leave, read what it says in our new Travel\nGuide (https:/
             [LINKED],
         ),
         ("\n", ["一线城市住宿每晚600元", "二线城市住宿每晚400元", "超出部分自理。"]),
+        ("\n", ["max_retries = 5", "timeout_seconds = 30", "log_level = warning"]),
         ("\n", ["附件：暂无", "请查收。", "无", "节点失败时停止。"]),
         ("\n", ["Annual leave", "25 days are given each year, and five may be kept."]),
     ],
