@@ -139,6 +139,9 @@ def _contradicts(text: str, label: str) -> bool:
     """Where it does not, the label may be right in other words."""
     wanted = [figure for figure in figures_in(label) if figure.sure]
     if wanted and not any(map(stated_in(text).__contains__, wanted)):
+        bare = {figure.value for figure in figures_in(text) if not figure.unit}
+        if all(figure.value in bare for figure in wanted):  # a cell's 9000 may be 9000元
+            return False
         return not words_of(label) or bool(_of_that_kind(text, wanted))
     return denies(text, label)
 

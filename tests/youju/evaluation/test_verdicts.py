@@ -37,6 +37,7 @@ def judged(answer, question, label, **more):
         (LEAVE, "年假几天？", "10天", "several_figures"),
         (NOTICE, "What is the notice after probation?", "two weeks", "several_figures"),
         (ROW, "What is the hotel limit in Lyon?", "€120", "right"),
+        (["姓名: 李娜 | 月薪: 9000"], "李娜的月薪是多少？", "9000元", "other_words"),
         (ROW, "What is the hotel limit in Lyon?", "€40", "several_figures"),
         (ROW, "What is the hotel limit in Lyon?", "€150", "wrong"),
         (POSTAGE, "运费谁出？", "本店", "right"),
