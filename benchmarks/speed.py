@@ -185,7 +185,7 @@ def cloud(work: Path) -> None:
     server = StandIn(script)
     write_az(work / "bin")
     os.environ.update(server.environment, PATH=f"{work / 'bin'}{os.pathsep}{os.environ['PATH']}")
-    product = [sys.executable, ROOT / "cloud.py", question, "--json", "--data-dir", work / "data"]
+    product = [sys.executable, ROOT / "cloud.py", question, "--json", "--data-dir", work / "cloud"]
     bare = [sys.executable, ROOT / "benchmarks/bare_foundry.py", question]
     ours, theirs = in_turns(
         lambda _: timed(product, b'"mode": "foundry"'), lambda _: timed(bare, b"refund policy")

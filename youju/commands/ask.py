@@ -83,7 +83,8 @@ def _one(options: Namespace) -> int:
                 result = without_run(request, Done(text=text))
             else:
                 result = ask_once(app, request)
-            if any(step["tool"] == "search_docs" for step in result["trace"]):
+            searched = any(step["tool"] == "search_docs" for step in result["trace"])
+            if searched and request.profile == "default":
                 app.warn_of_samples()
                 result["notices"] += notices
     except YoujuError as error:
