@@ -54,8 +54,14 @@ def misplaces(compared: Comparison, number: Figure) -> bool:
         )
         return is_plain and names_another and any(beaten)
 
+    def is_rival(statement: Statement, its: Reach) -> bool:
+        """Not a cell of the row whose key is this number, nor a cell that the claim gives too."""
+        cell = statement.figures_by_clause[its[0]] if CELL_SEPARATOR in statement.text else ()
+        is_given = any(amount_of(figure) in marks for figure in cell)
+        return not is_given and amount_of(number) not in _marks(statement, its)
+
     others = among(compared.nearest, False) if reach else ()
-    rivals = [each for each in others if amount_of(number) not in _marks(*each)]  # nor in its key
+    rivals = [each for each in others if is_rival(*each)]
     if not rivals or not all(is_outdone(*each) for each in among(compared.nearest, True)):
         return False  # as for most claims, which spares reading the figures of whole sources
     stating = [each for source in compared.sources for each in among(source.statements, True)]

@@ -42,7 +42,10 @@ REASONS = {
     Verdict.ALTERED: Message(
         "it changes a source's negation, bound or period", "改动了原文的否定、上下限或周期"
     ),
-    Verdict.WORDING: Message("its wording is too far from its sources", "措辞与来源相差太远"),
+    Verdict.WORDING: Message(
+        "its wording is far from its sources, or changes their sense",
+        "措辞与来源相差太远，或改变了原意",
+    ),
     Verdict.DISPUTED: Message("a second opinion found it unsupported", "模型复核认为来源不支持"),
 }
 

@@ -14,8 +14,8 @@ Value = Decimal | int  # an amount, or a day's ordinal
 _NO_FIGURE = r"(?! (?:to |than )?[$£€¥]?[0-9])"  # "and up to $900" sets a bound of its own
 # For each sign, the words before a figure and the words after one. The first that fits counts.
 _RANGE = {
-    "≥": ("between", r"to|-|~|到|至"),
-    "≤": (r"to|-|~|到|至", "之?间"),
+    "≥": ("between", r"to|[-–~到至]"),
+    "≤": (r"to|(?<=.)[-–~到至]", "之?间"),
 }
 _OF_AMOUNTS = {
     "≥": (
@@ -70,7 +70,11 @@ def amount_bounds(normal: str) -> Iterator[Bound]:
     for figure in figures(normal):
         said = normal[figure.start : figure.end]
         is_amount = figure.kind == "number" or (figure.kind == "date" and said.isdecimal())
-        if is_amount and (signed := _signed(normal, figure.start, figure.end, signs)):
+        counted = figure.dimension == "count" and re.match(
+            f" {figure.unit}s?", normal[figure.end :]
+        )
+        end = figure.end + (counted.end() if counted and figure.unit else 0)  # 200 seats or more
+        if is_amount and (signed := _signed(normal, figure.start, end, signs)):
             value = Decimal(figure.value)
             yield Bound(signed[0], value, value, said, *signed[1:], figure)
 
@@ -90,7 +94,7 @@ def _signed(
     if _RANGE in tables and re.search(r"\bbetween (?:(?! and ).)* and $", normal[:start]):
         return "≤", start, end
     for sign, (before, after) in (item for table in tables for item in table.items()):
-        lead = re.search(f"(?<![a-z])(?:{before}) ?$", normal[:start])
+        lead = re.search(f"(?!(?<=[a-z])[a-z])(?:{before}) ?$", normal[:start])
         tail = after and re.match(f"(?:\\(含\\))? ?(?:{after})(?![a-z])", normal[end:])
         if lead or tail:
             return sign, lead.start() if lead else start, end + (tail.end() if tail else 0)

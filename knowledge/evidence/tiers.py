@@ -1,9 +1,11 @@
 """The asker's own figure picks their tier: 12年 is 满10年不满20年, though it shares no word."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from knowledge.evidence.bounds import amount_bounds
@@ -12,9 +14,8 @@ from knowledge.evidence.query import Query
 from knowledge.figures import Figure, amount_of, figures
 from knowledge.normalising import normalise
 
-ON_TOPIC = (
-    0.5  # of the question without its figures, that a passage must cover to be read for tiers
-)
+# Of the question without its figures, what a passage must cover to be read for tiers.
+ON_TOPIC = 0.5
 
 
 class Amount(NamedTuple):
@@ -29,12 +30,11 @@ def is_askers_tier(query: Query, normal: str) -> bool | None:
     return True in fits or (False if False in fits else None)
 
 
-def adjoin(one: str, other: str) -> bool:
-    """Whether two texts have a limit in common, as the tiers of one rule do."""
-    first, second = (
-        {amount_of(b.figure) for b in amount_bounds(t) if b.figure} for t in (one, other)
-    )
-    return not first.isdisjoint(second)
+def are_tiers(normals: Sequence[str]) -> list[bool]:
+    """For each text, whether it has a limit in common with another, as one rule's tiers do."""
+    limits = [{amount_of(b.figure) for b in amount_bounds(each) if b.figure} for each in normals]
+    uses = Counter(limit for own in limits for limit in own)
+    return [any(uses[limit] > 1 for limit in own) for own in limits]
 
 
 def without_figures(query: Query) -> list[float]:
@@ -43,18 +43,22 @@ def without_figures(query: Query) -> list[float]:
 
 
 def credit_tiers(query: Query, readings: Sequence[Reading]) -> None:
-    """Count the asker's figure as named by each sentence that sets a bound on it, met or not."""
+    """Where a passage has a tier for the asker's figure, count that figure as named by each of its
+    sentences that sets a bound on it. Which of them answers is left to the question's words."""
     if not _amounts(query.told, query.text):
         return
     named, words = _of_figures(query), without_figures(query)
     for reading in readings:
-        if dot(words, reading.anywhere) >= ON_TOPIC * sum(words):
-            for sentence in reading.sentences:
-                if is_askers_tier(query, sentence.normal) is not None:
-                    sentence.named = either(sentence.named, named)
-                    reading.anywhere = either(reading.anywhere, named)
-                    for concept, own in zip(query.concepts, named, strict=True):
-                        concept.known = max(concept.known, own)
+        if dot(words, reading.anywhere) < ON_TOPIC * sum(words):
+            continue
+        fits = [is_askers_tier(query, sentence.normal) for sentence in reading.sentences]
+        if True not in fits:
+            continue
+        reading.anywhere = either(reading.anywhere, named)
+        for sentence in compress(reading.sentences, (fit is not None for fit in fits)):
+            sentence.named = either(sentence.named, named)
+        for concept in compress(query.concepts, named):
+            concept.known = 1.0
 
 
 def _of_figures(query: Query) -> list[float]:

@@ -14,7 +14,8 @@ _PARTICLES = "的至到和与或及是为在以左上之等了时后前内可不
 _GAP = r"(?:st|nd|rd|th)?[)*_+]{0,3}\s{0,3}(?:- ?)?(?:[多余几]?个半?多? ?|[多余几整])?"
 _ADJECTIVES = (
     r"(?:more|full|whole|single|extra|additional) "
-    r"|(?:(?!and|for|the|per|within|over|after|few|many|several|some)[a-z-]{2,15}[a-rt-z] ){1,2}?"
+    r"|(?:(?!(?:and|for|the|per|within|over|after|few|many|several|some) )"
+    r"[a-z-]{2,15}[a-rt-z] ){1,2}?"
     r"(?=(?:business |working )?(?:minute|hour|day|week|month|year)s\b)"
 )
 
@@ -110,7 +111,7 @@ def counted_at(text: str, start: int, *, plural: bool) -> Unit:
     following = text[start : start + 1]
     if "一" <= following <= "鿿" and following not in _PARTICLES:
         return Unit(following)
-    noun = re.compile(r" (?!was|has|does|and|per|for|the)([a-z]{2,20}[^\Wisu])(s?)\b").match(
+    noun = re.compile(r" (?!(?:was|has|does|and|per|for|the)\b)([a-z]{2,20}[^\Wisu])(s?)\b").match(
         text, start
     )
     return Unit(noun[1]) if noun and bool(noun[2]) == plural else NO_UNIT

@@ -12,7 +12,7 @@ from knowledge.evidence.query import Query
 from knowledge.evidence.quoting.conditions import joined, with_conditions
 from knowledge.evidence.quoting.figure_clause import gives_figure
 from knowledge.evidence.sections import section_key
-from knowledge.evidence.tiers import adjoin, is_askers_tier, without_figures
+from knowledge.evidence.tiers import are_tiers, is_askers_tier, without_figures
 from knowledge.passage import Quote
 
 ANSWER_BYTES = 800  # past this, only what the best sentence depends on is quoted
@@ -87,13 +87,15 @@ def _askers_tier(query: Query, best: Sentence, neighbours: Sequence[Sentence]) -
         return None
     words = without_figures(query)
     least = dot(words, best.named) - AS_WELL
-    tiers = [
+    is_tier, *others = are_tiers([each.part.normal for each in (best, *neighbours)])
+    fitting = [
         other
-        for other in neighbours
+        for other, also in zip(neighbours, others, strict=True)
         if is_askers_tier(query, other.part.normal)
-        and (dot(words, other.named) >= least or adjoin(other.part.normal, best.part.normal))
+        and ((is_tier and also) or dot(words, other.named) >= least)
     ]
-    return tiers[0] if len(tiers) == 1 else None
+    # On the limit between two, the higher tier is the one that usually includes it.
+    return max(fitting, key=lambda each: (each.reading.passage.position, each.at), default=None)
 
 
 def _outdoes(query: Query, other: Sentence, best: Sentence) -> bool:

@@ -170,6 +170,7 @@ PHONES = "| Model | Price |\n|-|-|\n| Nova Pro | $799 |\n| Nova Pro Max | $999 |
 LIMITS = "# Limits\n\n| City | Meals (USD) | Taxi (USD) |\n|-|-|-|\n| Madrid | 50 | 25 |"
 PARCELS = "Parcels over 5 kg and up to 20 kg ship for $17; parcels over 20 kg ship for $40."
 TICKETS = "| Age | Ticket price |\n|-|-|\n| 18-64 | $21 |\n| 65 and over | $12 |"
+HOSTS = "| Host | CPU | Memory |\n|-|-|-|\n| Small | 2 vCPU | 16 GB |\n| Big | 8 vCPU | 32 GB |"
 GRANTS = "The grant is $400 for staff who rent a desk and $650 for staff who work from home."
 
 
@@ -188,6 +189,12 @@ GRANTS = "The grant is $400 for staff who rent a desk and $650 for staff who wor
         (LIMITS, "In Madrid the taxi limit is 25.", "In Madrid the taxi limit is 50."),
         (PARCELS, "Parcels over 20 kg ship for $40.", "Parcels over 20 kg ship for $17."),
         (TICKETS, "A ticket for ages 65 and over is $12.", "A ticket for ages 65 and over is $21."),
+        (HOSTS, "Big has 8 vCPU and 32 GB of memory.", "Big has 8 vCPU and 16 GB of memory."),
+        (
+            "You get 3 personal days a year.",
+            "You get 3 personal days.",
+            "You get 3 personal weeks.",
+        ),
         (TIERS, "满2年不满8年：奖励6天。", "满2年不满8年：奖励3天。"),
         (
             GRANTS,

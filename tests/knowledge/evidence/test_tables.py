@@ -333,3 +333,17 @@ def test_a_name_in_two_columns_is_read_in_the_one_that_is_meant(folder):
     [marked] = docs.find("What is Tom Reed's extension?").marked
     assert "4103" in marked.text
     assert docs.find("List all staff with manager Tom Reed").tally.matching == 2
+
+
+@pytest.mark.parametrize(
+    ("questions", "count"),
+    [
+        (["王芳申请了几张报销单？"], 2),
+        (["王芳审批的报销单有多少张？"], 3),
+        (["李强呢？", "审批人是王芳的报销单有几张？"], 2),
+    ],
+)
+def test_a_role_beside_a_name_picks_its_column(folder, questions, count):
+    rows = ["王芳,李强"] * 2 + ["李强,王芳"] * 3 + ["赵敏,陈晨"] * 9
+    table = "单号,申请人,审批人\n" + "".join(f"BX{100 + n},{row}\n" for n, row in enumerate(rows))
+    assert folder({"报销单.csv": table}).find(*questions).tally.matching == count

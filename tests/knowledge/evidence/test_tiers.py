@@ -14,6 +14,12 @@ PURCHASES = """# Approval of purchases
 - Purchases over $500 and up to $5,000 are approved by the department head.
 - Purchases over $5,000 are approved by the board.
 
+# Volume discounts
+
+- 10 to 49 seats: 5% discount
+- 50 to 199 seats: 12% discount
+- 200 seats or more: 20% discount
+
 # Paperwork
 
 Purchases over $75 need a receipt. Purchases over $2,000 need three quotes.
@@ -44,6 +50,8 @@ def docs(folder):
         ("Who approves a purchase of $5,000?", "department head"),
         ("Who approves a purchase of $5,001?", "board"),
         ("Does a $300 purchase need three quotes?", "three quotes"),
+        ("What discount do we get on 75 seats?", "12%"),
+        ("What discount do we get on 250 seats?", "20%"),
         ("报销800元谁审批", "部门经理"),
         ("报销6.5万谁审批", "董事长"),
         ("报销两万五谁审批", "财务总监"),

@@ -105,6 +105,7 @@ class TableQuestion:
 
     def follow(self, earlier: "TableQuestion") -> None:
         """Keeps what it does not replace of the question before: "And in Shenzhen?"."""
+        self.filters = [_narrowed(each, _columns_of(earlier.filters)) for each in self.filters]
         own = _columns_of(self.filters)
         if self._narrows:
             self.filters[:0] = [each._replace(literal=False) for each in earlier.filters]
@@ -208,12 +209,16 @@ class TableQuestion:
         yield from (_among(allowed, literal=True) for allowed in wanted.values())
 
     def _meant(self, normal: str, places: list[tuple[str, str]]) -> list[tuple[str, str]]:
-        """Of the columns that hold a name: "whose manager is Ann", or else "Ann's" own row."""
-        for place in places[1:]:
-            before = f"{re.escape(normalise(place[0]))} ?(?:is|是|为|:)? ?"
-            if re.search(before + _whole(normal), self._rest):
-                return [place]
-        owns = places[1:] and re.search(_whole(normal) + "(?:['’]s|[的在呢])", self._rest)
+        """Of the columns that hold a name: that beside it, or for "Ann's" that of her own row."""
+        if len(places) == 1:
+            return places
+        name = _whole(normal)
+        for beside in ("{role}人? ?(?:is|是|为|:)? ?{name}", "{name} ?(?:as|the|作为)? ?{role}"):
+            for place in places:
+                role = re.escape(normalise(place[0]).removesuffix("人"))
+                if role and re.search(beside.format(role=role, name=name), self._rest):
+                    return [place]
+        owns = re.search(f"{name}(?:['’]s|[的在呢])|\\bof {name}", self._rest)
         return places[:1] if owns and places[0][0] not in self._table.groups else places
 
     def _take_operation(self) -> Operation | None:
@@ -270,6 +275,12 @@ def _among(allowed: dict[str, set[str]], *, literal: bool = False) -> Filter:
     cells = sorted({cell for some in allowed.values() for cell in some})
     said = " / ".join([*cells[:MAX_SAID], *["…"] * (len(cells) > MAX_SAID)])
     return Filter(f"{' / '.join(allowed)} = {said}".removeprefix(" = "), allowed, literal)
+
+
+def _narrowed(own: Filter, columns: set[str]) -> Filter:
+    """A name that several columns hold is looked for where the last one was."""
+    kept = {column: cells for column, cells in own.allowed.items() if column in columns}
+    return _among(kept, literal=own.literal) if 0 < len(kept) < len(own.allowed) else own
 
 
 def _columns_of(filters: list[Filter]) -> set[str]:
