@@ -11,7 +11,6 @@ from agent.check.comparison import Comparison
 from agent.check.reading import BOUNDS, Reading, is_short
 from agent.check.sources import Statement
 from agent.check.weighted_words import LEAST_SURE
-from knowledge.evidence.bounds import amount_bounds
 from knowledge.figures import Figure, amount_of
 from knowledge.normalising import normalise
 from knowledge.sentences import CELL_SEPARATOR, Span
@@ -111,6 +110,5 @@ def _marks(text: Reading, reach: Collection[Span]) -> set[object]:
     """Its amounts, its telling qualifiers, and the side of each limit that it speaks of."""
     clauses = [text.clauses[span] for span in reach]
     amounts = (amount_of(each) for span in reach for each in text.figures_by_clause[span])
-    bounds = (bound for each in clauses for bound in amount_bounds(normalise(each.text)))
-    sides = ((bound.sign in ">≥", amount_of(bound.figure)) for bound in bounds if bound.figure)
+    sides = (side for each in clauses for side in each.sides)
     return {*amounts, *sides, *(word for each in clauses for word in each.qualifiers & TELLING)}

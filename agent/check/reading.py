@@ -12,6 +12,7 @@ from itertools import groupby
 from propcache.api import cached_property
 
 from knowledge import negation, terms
+from knowledge.evidence.bounds import amount_bounds
 from knowledge.figures import Figure, Stated, amount_of, figures
 from knowledge.normalising import HAN, normalise
 from knowledge.sentences import Span
@@ -94,6 +95,12 @@ class Reading:
     @cached_property
     def amounts(self) -> set[object]:
         return set(map(amount_of, self.figures))
+
+    @cached_property
+    def sides(self) -> set[tuple[bool, object]]:
+        """Each limit that it sets, after whether it speaks of what is above that."""
+        bounds = amount_bounds(normalise(self.text))
+        return {(each.sign in ">≥", amount_of(each.figure)) for each in bounds if each.figure}
 
     @cached_property
     def stated(self) -> Stated:

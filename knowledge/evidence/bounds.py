@@ -11,6 +11,7 @@ from knowledge.figures import Figure, amount_of, figures
 
 Value = Decimal | int  # an amount, or a day's ordinal
 
+REACH = 50  # characters around a figure, in which its bound is worded
 _NO_FIGURE = r"(?! (?:to |than )?[$£€¥]?[0-9])"  # "and up to $900" sets a bound of its own
 # For each sign, the words before a figure and the words after one. The first that fits counts.
 _RANGE = {
@@ -91,11 +92,13 @@ def _signed(
     normal: str, start: int, end: int, tables: list[dict[str, tuple[str, str]]]
 ) -> tuple[str, int, int] | None:
     """The sign that the words around a figure give it, and where they all start and end."""
-    if _RANGE in tables and re.search(r"\bbetween (?:(?! and ).)* and $", normal[:start]):
+    first = max(0, start - REACH)
+    ahead, behind = normal[first:start], normal[end : end + REACH]
+    if _RANGE in tables and re.search(r"\bbetween (?:(?! and ).)* and $", ahead):
         return "≤", start, end
     for sign, (before, after) in (item for table in tables for item in table.items()):
-        lead = re.search(f"(?!(?<=[a-z])[a-z])(?:{before}) ?$", normal[:start])
-        tail = after and re.match(f"(?:\\(含\\))? ?(?:{after})(?![a-z])", normal[end:])
+        lead = re.search(f"(?!(?<=[a-z])[a-z])(?:{before}) ?$", ahead)
+        tail = after and re.match(f"(?:\\(含\\))? ?(?:{after})(?![a-z])", behind)
         if lead or tail:
-            return sign, lead.start() if lead else start, end + (tail.end() if tail else 0)
+            return sign, first + lead.start() if lead else start, end + (tail.end() if tail else 0)
     return None
