@@ -41,17 +41,18 @@ def misplaces(compared: Comparison, number: Figure) -> bool:
         names = [span for span in its if not statement.figures_by_clause[span]]
         return marks & _marks(statement, its) | held | _named_cells(statement, names, own)
 
+    def beats(other: Statement, theirs: Reach, statement: Statement, its: Reach) -> bool:
+        if other is statement:
+            return shared(other, theirs) > shared(statement, its)
+        # A sentence names its subject only once, and a row is all about one thing.
+        whole = other.clauses if CELL_SEPARATOR in other.text else theirs
+        return shared(other, whole) > shared(statement, statement.clauses)
+
     def is_outdone(statement: Statement, its: Reach) -> bool:
         clauses = [statement.clauses[span] for span in its]
         is_plain = CELL_SEPARATOR in statement.text or is_short(*clauses)
         names_another = not all(each.words <= said for each in (*clauses, statement.above))
-        # Against another sentence it has all of its own, which names their subject only once.
-        beaten = (
-            shared(other, theirs)
-            > shared(statement, its if other is statement else statement.clauses)
-            for other, theirs in rivals
-        )
-        return is_plain and names_another and any(beaten)
+        return is_plain and names_another and any(beats(*each, statement, its) for each in rivals)
 
     def is_rival(statement: Statement, its: Reach) -> bool:
         """Not a cell of the row whose key is this number, nor a cell that the claim gives too."""
