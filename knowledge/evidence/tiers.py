@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 from itertools import compress
+from operator import mul
 from typing import NamedTuple
 
 from knowledge.evidence.bounds import amount_bounds
@@ -48,17 +49,39 @@ def credit_tiers(query: Query, readings: Sequence[Reading]) -> None:
     if not _amounts(query.told, query.text):
         return
     named, words = _of_figures(query), without_figures(query)
-    for reading in readings:
-        if dot(words, reading.anywhere) < ON_TOPIC * sum(words):
-            continue
-        fits = [is_askers_tier(query, sentence.normal) for sentence in reading.sentences]
-        if True not in fits:
-            continue
+    least = ON_TOPIC * sum(words)
+    found = [
+        (reading, [is_askers_tier(query, sentence.normal) for sentence in reading.sentences])
+        for reading in readings
+        if dot(words, reading.anywhere) >= least
+    ]
+    found = [(reading, fits) for reading, fits in found if True in fits]
+    # Other rules may go by the same tiers. Asked for days, it is the one that gives days.
+    in_unit = [
+        (reading, fits)
+        for reading, fits in found
+        if any(re.search(query.unit, each.normal) for each in compress(reading.sentences, fits))
+    ]
+    if query.unit and in_unit:
+        _discount_digits(query, readings)
+    for reading, fits in in_unit or found:
         reading.anywhere = either(reading.anywhere, named)
         for sentence in compress(reading.sentences, (fit is not None for fit in fits)):
             sentence.named = either(sentence.named, named)
         for concept in compress(query.concepts, named):
             concept.known = 1.0
+
+
+def _discount_digits(query: Query, readings: Sequence[Reading]) -> None:
+    """The 12 of 12年 is not that of 12个月."""
+    said = [amount.said for amount in _amounts(query.told, query.text).values()]
+    owned = zip(query.concepts, _of_figures(query), strict=True)
+    kept = [not (own and concept.word.isdigit()) for concept, own in owned]
+    for reading in readings:
+        if not any(figure in each.normal for each in reading.sentences for figure in said):
+            reading.anywhere = list(map(mul, reading.anywhere, kept))
+            for sentence in reading.sentences:
+                sentence.named = list(map(mul, sentence.named, kept))
 
 
 def _of_figures(query: Query) -> list[float]:

@@ -41,6 +41,15 @@ def docs(folder):
     return folder({"leave.md": LEAVE, "purchases.md": PURCHASES, "制度.md": RULES})
 
 
+def test_of_two_rules_with_the_same_tiers_it_is_the_one_in_the_unit_asked_for(folder):
+    rules = (
+        "# 带薪假\n\n## 第三条\n\n累计工作满1年不满10年的，带薪假5天；满10年的，带薪假10天。\n\n"
+        "## 第四条\n\n累计工作满10年不满20年的职工，请病假16个月以上的，不享受当年的带薪假。"
+    )
+    [marked] = folder({"a.md": rules}).find("工作满16年带薪假几天").marked
+    assert "10天" in marked.text
+
+
 @pytest.mark.parametrize(
     ("question", "wanted"),
     [
