@@ -72,6 +72,13 @@ def test_whoever_forgets_to_name_their_folder_is_told(youju, simulator):
     assert "sample documents" in youju("ask", "How much leave?").stderr
 
 
+@pytest.mark.parametrize("question", ["How many tasks do I have?", "How long do refunds take?"])
+def test_forgetting_is_reported_whether_or_not_the_question_searches(youju, question):
+    alone = youju("ask", "--forget", "--json").json["answer"]
+    notices = youju("ask", question, "--forget", "--json").json["notices"]
+    assert [notice["message"] for notice in notices] == [alone]
+
+
 def test_replay_indents_the_whole_of_an_answer(youju):
     Path("calls.jsonl").write_text('{"input": "Can I get a refund on a custom item?"}')
     _, *answer, _ = youju("replay", "calls.jsonl").stdout.splitlines()

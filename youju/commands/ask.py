@@ -83,10 +83,10 @@ def _one(options: Namespace) -> int:
                 result = without_run(request, Done(text=text))
             else:
                 result = ask_once(app, request)
+                result["notices"] += notices
             searched = any(step["tool"] == "search_docs" for step in result["trace"])
             if searched and request.profile == "default":
                 app.warn_of_samples()
-                result["notices"] += notices
     except YoujuError as error:
         result = failure(request, error)
     except OSError as error:
