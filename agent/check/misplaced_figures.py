@@ -5,7 +5,6 @@ reach of another number in the source has all that its own has of the claim's re
 """
 
 from collections.abc import Collection, Iterable, Iterator
-from itertools import product
 
 from agent.check.comparison import Comparison
 from agent.check.reading import BOUNDS, Reading, is_short
@@ -28,7 +27,8 @@ def misplaces(compared: Comparison, number: Figure) -> bool:
     )
     words = [word for each in compared.clauses if each.span in reach for word in each.words]
     said = {word for span in reach for word in own.clauses[span].words}
-    marks = _marks(own, reach) - {amount_of(number), *product((True, False), [amount_of(number)])}
+    amount = amount_of(number)
+    marks = _marks(own, reach) - {amount, (True, amount), (False, amount)}  # nor its sides
 
     def among(statements: Iterable[Statement], with_it: bool) -> Iterator[tuple[Statement, Reach]]:
         for each in statements:
@@ -38,8 +38,7 @@ def misplaces(compared: Comparison, number: Figure) -> bool:
     def shared(statement: Statement, its: Collection[Span]) -> set[object]:
         terms = statement.above.terms.union(*(statement.clauses[span].terms for span in its))
         held = {word.terms for word in words if word.held_by(terms) >= LEAST_SURE}
-        names = [span for span in its if not statement.figures_by_clause[span]]
-        return marks & _marks(statement, its) | held | _named_cells(statement, names, own)
+        return marks & _marks(statement, its) | held | _named_cells(statement, its, own)
 
     def beats(other: Statement, theirs: Reach, statement: Statement, its: Reach) -> bool:
         if other is statement:
@@ -58,7 +57,7 @@ def misplaces(compared: Comparison, number: Figure) -> bool:
         """Not a cell of the row whose key is this number, nor a cell that the claim gives too."""
         cell = statement.figures_by_clause[its[0]] if CELL_SEPARATOR in statement.text else ()
         is_given = any(amount_of(figure) in marks for figure in cell)
-        return not is_given and amount_of(number) not in _marks(statement, its)
+        return not is_given and amount not in _marks(statement, its)
 
     others = among(compared.nearest, False) if reach else ()
     rivals = [each for each in others if is_rival(*each)]
@@ -101,10 +100,12 @@ def _is_like(one: Figure, other: Figure, in_row: bool) -> bool:
 
 def _named_cells(row: Statement, reach: Collection[Span], claim: Reading) -> set[str]:
     """The columns whose whole cell the claim has, which tells 李明's row from 李明华's."""
-    cells = (row.text[start:end].strip().partition(": ") for start, end in reach)
+    if CELL_SEPARATOR not in row.text:
+        return set()
+    worded = (span for span in reach if not row.figures_by_clause[span])
+    cells = (row.text[start:end].strip().partition(": ") for start, end in worded)
     said = normalise(claim.text)
-    is_row = CELL_SEPARATOR in row.text
-    return {name for name, _, cell in cells if is_row and cell and normalise(cell) in said}
+    return {name for name, _, cell in cells if cell and normalise(cell) in said}
 
 
 def _marks(text: Reading, reach: Collection[Span]) -> set[object]:

@@ -71,11 +71,7 @@ def amount_bounds(normal: str) -> Iterator[Bound]:
     for figure in figures(normal):
         said = normal[figure.start : figure.end]
         is_amount = figure.kind == "number" or (figure.kind == "date" and said.isdecimal())
-        counted = figure.dimension == "count" and re.match(
-            f" {figure.unit}s?", normal[figure.end :]
-        )
-        end = figure.end + (counted.end() if counted and figure.unit else 0)  # 200 seats or more
-        if is_amount and (signed := _signed(normal, figure.start, end, signs)):
+        if is_amount and (signed := _signed(normal, figure.start, _end_of(figure, normal), signs)):
             value = Decimal(figure.value)
             yield Bound(signed[0], value, value, said, *signed[1:], figure)
 
@@ -86,6 +82,13 @@ def day_bounds(normal: str, today: date, year: int | None) -> Iterator[Bound]:
         edges = {"≥": [first], "<": [first], "≤": [last], ">": [last]}.get(sign, [first, last])
         said = " – ".join(dict.fromkeys(map(str, edges)))
         yield Bound(sign, first.toordinal(), last.toordinal(), said, start, end)
+
+
+def _end_of(figure: Figure, normal: str) -> int:
+    """After the noun that it counts, as in "200 seats or more"."""
+    counts = figure.dimension == "count" and figure.unit
+    noun = re.compile(f" {figure.unit}s?").match(normal, figure.end) if counts else None
+    return noun.end() if noun else figure.end
 
 
 def _signed(

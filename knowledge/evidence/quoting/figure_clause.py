@@ -34,9 +34,10 @@ def figure_clause(query: Query, best: Sentence) -> Quote | None:
         Quote(passage, *c.span()) for c in re.compile(_CLAUSE).finditer(passage.text, start, end)
     )
     giving = [clause for clause in clauses if gives_figure(query, normalise(clause.text))]
-    # Tiers differ only in their bounds, so words cannot tell which is the asker's.
-    tiers = [each for each in giving if giving[1:] and is_askers_tier(query, normalise(each.text))]
-    if tiers or (giving[1:] and re.search("[0-9]", query.text)):
-        return tiers[0] if len(tiers) == 1 else whole
+    if len(giving) > 1:
+        # Tiers differ only in their bounds, so words cannot tell which is the asker's.
+        tiers = [clause for clause in giving if is_askers_tier(query, normalise(clause.text))]
+        if tiers or re.search("[0-9]", query.text):
+            return tiers[0] if len(tiers) == 1 else whole
     covers = {clause: dot(query.topic, named_by(clause.text, query.concepts)) for clause in giving}
     return max(giving, key=covers.__getitem__, default=whole)

@@ -16,6 +16,7 @@ from knowledge.uploads.listing import State
 from youju.server.api.caller import Caller, OwnerDep
 from youju.server.records import gaps
 from youju.server.schemas import Body
+from youju.server.validation import explained
 
 PINNED = "pinned/{id}.md"  # a pinned answer's source
 _BYTES = {"content": {"application/octet-stream": {}}, "required": True}
@@ -25,24 +26,13 @@ Readers = Annotated[
     Query(description="Groups, or `everyone`. Without it, a replacement keeps its readers."),
 ]
 
-_FORM = YoujuError(
-    "UNSUPPORTED",
-    "Send the file itself as the body, as `curl -T FILE` does, and not a form.",
-    "请把文件本身作为请求体发送（如 `curl -T 文件`），不要用表单。",
-)
-
 
 async def _no_stray_parameter(caller: OwnerDep) -> None:
     """A misspelt or misplaced `readers`, if it were ignored, would open the text to everyone."""
     connection = caller.connection
     known = {"readers"} if connection.scope["endpoint"] is put_document else set()
     if connection.method != "GET" and (stray := connection.query_params.keys() - known):
-        name = min(stray)[:100]
-        raise YoujuError(
-            "INVALID_REQUEST",
-            f"The parameter `{name}` is not known here.",
-            f"这里不接受参数 `{name}`。",
-        )
+        raise explained([{"type": "extra_forbidden", "loc": ("query", min(stray))}])
 
 
 router = APIRouter(tags=["Owners"], dependencies=[Depends(_no_stray_parameter)])
@@ -104,7 +94,11 @@ async def put_document(path: str, caller: OwnerDep, readers: Readers = None) -> 
     uploads, syncer = caller.service.uploads, caller.service.syncer
     syncer.require_synced()
     if caller.connection.headers.get("content-type", "").lower().startswith("multipart/form-data"):
-        raise _FORM
+        raise YoujuError(
+            "UNSUPPORTED",
+            "Send the file itself as the body, as `curl -T FILE` does, and not a form.",
+            "请把文件本身作为请求体发送（如 `curl -T 文件`），不要用表单。",
+        )
     await in_thread(lambda: uploads.check(path, caller.as_owner))  # before the body is read
     groups = readers and [name for given in readers for name in re.split("[,，]", given)]
     content = await caller.connection.body()
